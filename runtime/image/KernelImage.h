@@ -1,0 +1,137 @@
+// The kernel image: all that the compiler tells the runtime about one translation unit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cuport::image {
+
+/// A `__device__`, `__constant__` or `__managed__` variable, a string literal or a vtable.
+struct Symbol {
+  /// Eight bytes at `offset` that hold the address of symbol `target`, plus `addend`.
+  struct Relocation {
+    uint64_t offset = 0;
+    uint32_t target = 0;
+    int64_t addend = 0;
+  };
+  std::string name; ///< As `__cudaRegisterVar` spells it.
+  uint64_t size = 0;
+  uint32_t alignment = 1;
+  std::vector<uint8_t> initialBytes; ///< The bytes past these are zero.
+  std::vector<Relocation> relocations;
+};
+
+/// A parameter of the CUDA kernel. Pointers are `__global` pointers in OpenCL; the rest is bytes.
+struct Parameter {
+  std::string name;     ///< As the OpenCL source spells it.
+  std::string cudaType; ///< As the CUDA source spells it: `const float *`.
+  uint32_t size = 0;
+  uint32_t alignment = 1;
+  bool isPointer = false;
+  bool mayBeWritten = true; ///< False for a pointer that the kernel provably only reads through.
+};
+
+/// A parameter that follows the CUDA ones, and that the runtime fills in.
+struct HiddenParameter {
+  enum class Kind : uint8_t {
+    DynamicShared,      ///< `__local` memory of the launch's dynamic shared size.
+    DynamicSharedBytes, ///< uint: that size.
+    Symbol,             ///< Pointer to symbol number `index`.
+    Status,             ///< Pointer to the device's StatusHeader.
+    Heap,               ///< Pointer to the device's HeapHeader.
+    Scratch,            ///< Pointer to the stream's scratch memory.
+    GridDim,            ///< uint: the grid's size on axis `index`.
+    BlockDim,           ///< uint: the block's size on axis `index`.
+    Phase,              ///< uint: how often a resumable launch has run already.
+  };
+  Kind kind = Kind::Status;
+  uint32_t index = 0;
+  std::string name;
+};
+
+/// Bits that say what a variant needs of a device.
+enum Feature : uint32_t {
+  Fp64 = 1U << 0,
+  Int64Atomics = 1U << 1,
+  /// Correctly rounded float division and square root.
+  ExactDivide = 1U << 2,
+  /// Shuffles and votes: `-DCUPORT_NVIDIA`, or `-DCUPORT_SUBGROUPS` for sub-groups of 32.
+  WarpOperations = 1U << 3,
+  /// NVIDIA's own thread scheduling: lockstep, waiting inside a block, divergent barriers.
+  NvidiaScheduling = 1U << 4,
+  /// Addresses that stay valid in memory, and every allocation reachable from the kernel.
+  StoredPointers = 1U << 5,
+};
+
+/// A set of block shapes.
+struct BlockShapes {
+  uint32_t minX = 1;
+  uint32_t maxX = 1024;
+  uint32_t multipleOfX = 1;
+  uint32_t maxY = 1024;
+  uint32_t maxZ = 1024;
+};
+
+enum class Form : uint8_t {
+  /// One work-item a thread: the NDRange is the grid, a work-group is a block.
+  Thread,
+  /// Work-groups of one work-item, in one dimension, that draw blocks from a ticket counter. Any
+  /// number of them is right; DeviceAbi.h gives the scratch memory they need.
+  Block,
+};
+
+/// One OpenCL program that implements a kernel for the launches that meet its conditions.
+struct Variant {
+  Form form = Form::Thread;
+  std::string label; ///< For logs: `block, rows`.
+  std::string entryName;
+  /// Whole OpenCL C 1.2 text. It uses two macros that the runtime defines, usually as nothing:
+  /// CUPORT_EXTRA_PARAMETERS ends the kernel's parameter list (the list is never empty before it),
+  /// and CUPORT_PROLOGUE starts its body. Defining CUPORT_BLOCK_X, _Y and _Z fixes the block shape.
+  std::string source;
+  std::vector<uint8_t> spirv; ///< The same program as SPIR-V, or nothing.
+  std::vector<HiddenParameter> hiddenParameters;
+  uint32_t features = 0;
+
+  std::vector<BlockShapes> blockShapes; ///< The block lies in one of these; empty allows any.
+  /// No pointer parameter that may be written shares an allocation with another, or with a symbol.
+  bool needsSeparateAllocations = false;
+  /// Every pointer parameter is a multiple of this.
+  uint32_t pointerAlignment = 1;
+  /// Every live allocation is smaller than this; zero allows any.
+  uint64_t allocationLimit = 0;
+
+  /// The source reads CUPORT_BLOCK_X, _Y and _Z, and gains from them.
+  bool usesFixedBlockShape = false;
+  /// Scratch bytes for each worker of the block form, before dynamic shared memory.
+  uint64_t workerScratchBytes = 0;
+  /// The block form of a kernel with a grid-wide barrier: it takes one worker for each block, and
+  /// runs again with the next Phase while it leaves ScratchHeader::unfinished set.
+  bool isResumable = false;
+};
+
+struct Kernel {
+  std::string name;       ///< As `__cudaRegisterFunction` spells it.
+  std::string sourceName; ///< Demangled, for messages.
+  std::string file;
+  uint32_t line = 0;
+  std::vector<Parameter> parameters;
+  uint32_t staticSharedBytes = 0;
+  uint32_t maxThreadsPerBlock = 1024; ///< From `__launch_bounds__`.
+  bool usesGridSync = false;
+  std::vector<Variant> variants; ///< Within a form, the best comes first.
+};
+
+struct KernelImage {
+  std::vector<Symbol> symbols;
+  std::vector<Kernel> kernels;
+  bool flushDenormals = false; ///< `-ftz=true`.
+};
+
+/// The versioned bytes that a built program holds. They start with their own length.
+std::vector<uint8_t> serialize(const KernelImage &image);
+
+} // namespace cuport::image
