@@ -18,5 +18,30 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CUP
 # Includes are spelled from the top of the tree: "translator/support/Diagnostics.h".
 include_directories(${PROJECT_SOURCE_DIR})
 
-add_subdirectory(runtime)
-add_subdirectory(translator)
+# The build tree is laid out like an installed one, so the programs find their files the same way
+# in both. The toolkit folder is shaped like NVIDIA's, and is on no default search path.
+set(CUPORT_TOOLKIT_SUBDIR lib/cuport)
+set(CUPORT_TOOLKIT_DIR ${PROJECT_BINARY_DIR}/${CUPORT_TOOLKIT_SUBDIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CUPORT_TOOLKIT_DIR}/lib64)
+file(MAKE_DIRECTORY ${CUPORT_TOOLKIT_DIR}/bin ${CUPORT_TOOLKIT_DIR}/lib64)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/cuport/include ${CUPORT_TOOLKIT_DIR}/include SYMBOLIC)
+
+option(CUPORT_BUILD_TESTS "Build the tests and samples" ON)
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+
+# Adds each folder that matches one of the patterns and has a CMakeLists.txt.
+function(cuport_add_folders)
+  list(TRANSFORM ARGN APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
+  foreach(pattern IN LISTS patterns)
+    file(GLOB lists CONFIGURE_DEPENDS ${pattern})
+    foreach(list IN LISTS lists)
+      cmake_path(GET list PARENT_PATH folder)
+      add_subdirectory(${folder})
+    endforeach()
+  endforeach()
+endfunction()
+
+cuport_add_folders(runtime translator translator/frontend translator/emit translator/driver tools/*)
+if(CUPORT_BUILD_TESTS)
+  cuport_add_folders(samples unittests lit-tests)
+endif()
