@@ -4,9 +4,13 @@
 // printed with it, and runs to the next one. Its name is `cuport_NAME`. A helper that spells its
 // types `floatN`, `intN`, `as_uintN`, ... has a vector form; ELEMENT (ELEMENTN) and SPACE stand for
 // a type and an address space. Each use of a helper is printed under a name of its own.
+// LANES is the lane count. A helper may be written twice, without and with N, for its scalar and
+// vector forms, and may be only a macro, a typedef or a table. The helpers that it names get its
+// own lanes, element and space, unless it writes `cuport_f<1>`, `cuport_f<int>` or
+// `cuport_f<__local>`.
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +46,7 @@ public:
   bool needsFp64() const { return usesFp64; }
 
 private:
-  std::set<std::string> printed;
+  std::map<std::string, HelperSignature> printed;
   std::string text;
   bool usesFp64 = false;
 };

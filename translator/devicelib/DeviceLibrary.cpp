@@ -1,0 +1,127 @@
+#include "translator/devicelib/DeviceLibrary.h"
+
+#include "translator/devicelib/HelperText.h"
+#include "translator/support/Diagnostics.h"
+
+#include <llvm/ADT/Twine.h>
+
+#include <map>
+
+namespace cuport {
+namespace {
+
+using devicelib::HelperText;
+using devicelib::kPrefix;
+
+struct Forms {
+  std::optional<HelperText> scalar;
+  std::optional<HelperText> vector;
+};
+
+const std::map<std::string_view, Forms> &library() {
+  static const auto helpers = [] {
+    std::map<std::string_view, Forms> all;
+    for (std::string_view file : devicelib::embeddedFiles())
+      for (const HelperText &helper : devicelib::splitHelpers(file)) {
+        auto &form = helper.hasLanes ? all[helper.name].vector : all[helper.name].scalar;
+        if (helper.name.empty() || form)
+          internalError("helper with no name of its own: " + std::string(helper.text));
+        form = helper;
+      }
+    return all;
+  }();
+  return helpers;
+}
+
+const HelperText &chooseForm(std::string_view name, unsigned lanes) {
+  if (const auto found = library().find(name); found != library().end()) {
+    const Forms &forms = found->second;
+    if (forms.vector && (lanes > 1 || !forms.scalar)) return *forms.vector;
+    if (forms.scalar) return *forms.scalar;
+  }
+  internalError("the device library has no helper cuport_" + std::string(name));
+}
+
+/// `use`, less what `helper` has no placeholder for.
+HelperUse relevantPart(const HelperText &helper, const HelperUse &use) {
+  if ((helper.hasElement && use.element.empty()) || (helper.hasSpace && use.space.empty()))
+    internalError("no element or space for helper cuport_" + std::string(helper.name));
+  return {helper.hasLanes ? use.lanes : 1, helper.hasElement ? use.element : "",
+          helper.hasSpace ? use.space : ""};
+}
+
+std::string printedName(std::string_view name, const HelperUse &use) {
+  std::string printed = std::string(kPrefix).append(name);
+  if (!use.element.empty()) printed += "_" + use.element;
+  if (!use.space.empty()) printed += "_" + use.space.substr(use.space.find_first_not_of('_'));
+  if (use.lanes > 1) printed += "_x" + std::to_string(use.lanes);
+  return printed;
+}
+
+std::string fillPlaceholders(std::string_view token, const HelperUse &use) {
+  if (token == "SPACE") return use.space;
+  if (token == "LANES") return std::to_string(use.lanes);
+  std::string word = devicelib::fillLanes(token, use.lanes > 1 ? std::to_string(use.lanes) : "")
+                         .value_or(std::string(token));
+  constexpr std::string_view kElement = "ELEMENT";
+  if (const size_t at = word.find(kElement); at != std::string::npos)
+    word.replace(at, kElement.size(), use.element);
+  return word;
+}
+
+/// Reads what follows a callee's name in `cuport_f<1>`, `cuport_f<int>` or `cuport_f<__local>`.
+HelperUse readCalleeUse(std::string_view text, size_t &position, HelperUse use) {
+  while (text.substr(position).starts_with('<')) {
+    size_t end = position + 1;
+    const std::string word = fillPlaceholders(devicelib::nextToken(text, end), use);
+    if (word.empty() || !text.substr(end).starts_with('>')) break;
+    position = end + 1;
+    if (word.find_first_not_of("0123456789") == std::string::npos)
+      use.lanes = std::stoul(word);
+    else
+      (word.starts_with("__") ? use.space : use.element) = word;
+  }
+  return use;
+}
+
+} // namespace
+
+bool isHelper(std::string_view name) { return library().contains(name); }
+
+bool hasVectorForm(std::string_view name) {
+  const auto found = library().find(name);
+  return found != library().end() && found->second.vector.has_value();
+}
+
+HelperSignature HelperSet::use(std::string_view name, const HelperUse &use) {
+  const HelperText &helper = chooseForm(name, use.lanes);
+  const HelperUse own = relevantPart(helper, use);
+  const std::string ownName = printedName(name, own);
+  if (const auto known = printed.find(ownName); known != printed.end()) return known->second;
+  HelperSignature &signature = printed[ownName];
+  signature.name = ownName;
+
+  std::string definition;
+  for (size_t position = 0; position < helper.text.size();) {
+    const size_t start = position;
+    const std::string_view token = devicelib::nextToken(helper.text, position);
+    definition += helper.text.substr(start, position - start - token.size());
+    // Other names with the prefix are the helper's own business, such as a second macro.
+    if (token.starts_with(kPrefix) && isHelper(token.substr(kPrefix.size())))
+      definition +=
+          this->use(token.substr(kPrefix.size()), readCalleeUse(helper.text, position, own)).name;
+    else
+      definition += fillPlaceholders(token, own);
+  }
+
+  usesFp64 |= devicelib::requiresFp64(definition);
+  const devicelib::Definition parsed = devicelib::parseDefinition(definition, ownName);
+  signature = parsed.signature;
+  if (parsed.builtin.empty())
+    text += definition + "\n\n";
+  else
+    signature.name = parsed.builtin;
+  return signature;
+}
+
+} // namespace cuport

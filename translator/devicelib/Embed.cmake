@@ -1,0 +1,15 @@
+# Writes a C++ file that holds the text of every helper. This happens while configuring, so that
+# tools which only read compile_commands.json find the file.
+function(cuport_embed_device_library output)
+  file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.cl)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(source "#include <string_view>\n#include <vector>\n\nnamespace cuport::devicelib {\n")
+  string(APPEND source "std::vector<std::string_view> embeddedFiles() {\n  return {\n")
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    string(APPEND source "R\"opencl(${text})opencl\",\n")
+  endforeach()
+  string(APPEND source "  };\n}\n} // namespace cuport::devicelib\n")
+  file(WRITE ${output}.new "${source}")
+  file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
+endfunction()
