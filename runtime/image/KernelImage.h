@@ -22,6 +22,7 @@ struct Symbol {
   uint32_t alignment = 1;
   std::vector<uint8_t> initialBytes; ///< The bytes past these are zero.
   std::vector<Relocation> relocations;
+  std::string layout; ///< Its type, as docs/trace-format.md spells one; empty if unknown.
 };
 
 /// A parameter of the CUDA kernel. Pointers are `__global` pointers in OpenCL; the rest is bytes.
@@ -32,6 +33,7 @@ struct Parameter {
   uint32_t alignment = 1;
   bool isPointer = false;
   bool mayBeWritten = true; ///< False for a pointer that the kernel provably only reads through.
+  std::string layout;       ///< Its type, as docs/trace-format.md spells one; empty if unknown.
 };
 
 /// A parameter that follows the CUDA ones, and that the runtime fills in.
