@@ -1,0 +1,45 @@
+// The part of the C and C++ libraries that device code has, and the headers that nvcc brings in
+// unasked, which programs rely on.
+#pragma once
+#pragma clang system_header
+
+#include "../services/heap.h"
+#include "common.h"
+
+#include <stddef.h>
+
+CUPORT_DEVICE_FN void *memcpy(void *to, const void *from, size_t bytes) {
+  return __builtin_memcpy(to, from, bytes);
+}
+CUPORT_DEVICE_FN void *memset(void *to, int value, size_t bytes) {
+  return __builtin_memset(to, value, bytes);
+}
+CUPORT_DEVICE_FN long clock() { return __nvvm_read_ptx_sreg_clock64(); }
+
+extern "C" {
+__device__ int printf(const char *format, ...);
+__device__ int vprintf(const char *format, const char *arguments);
+__device__ __attribute__((noreturn)) void __assertfail(const char *condition, const char *file,
+                                                       unsigned line, const char *function,
+                                                       size_t characterSize);
+}
+
+/// What the C library's `assert` calls.
+CUPORT_DEVICE_FN __attribute__((noreturn)) void
+__assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+  __assertfail(condition, file, line, function, sizeof(char));
+}
+
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <new>
+#include <utility>

@@ -1,0 +1,19 @@
+// Barriers, fences, clocks and traps. __syncthreads itself is built into Clang.
+#pragma once
+#pragma clang system_header
+
+#include "common.h"
+
+CUPORT_DEVICE_FN int __syncthreads_count(int predicate) { return __nvvm_bar0_popc(predicate); }
+CUPORT_DEVICE_FN int __syncthreads_and(int predicate) { return __nvvm_bar0_and(predicate); }
+CUPORT_DEVICE_FN int __syncthreads_or(int predicate) { return __nvvm_bar0_or(predicate); }
+CUPORT_DEVICE_FN void __syncwarp(unsigned mask = 0xffffffff) { __nvvm_bar_warp_sync(mask); }
+
+CUPORT_DEVICE_FN void __threadfence_block() { __nvvm_membar_cta(); }
+CUPORT_DEVICE_FN void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+CUPORT_DEVICE_FN void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+CUPORT_DEVICE_FN long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
+CUPORT_DEVICE_FN void __nanosleep(unsigned nanoseconds) { __nvvm_nanosleep(nanoseconds); }
+CUPORT_DEVICE_FN __attribute__((noreturn)) void __trap() { __builtin_trap(); }
+CUPORT_DEVICE_FN void __brkpt() { __builtin_trap(); }
