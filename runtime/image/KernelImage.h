@@ -22,7 +22,8 @@ struct Symbol {
   uint32_t alignment = 1;
   std::vector<uint8_t> initialBytes; ///< The bytes past these are zero.
   std::vector<Relocation> relocations;
-  std::string layout; ///< Its type, as docs/trace-format.md spells one; empty if unknown.
+  bool isManaged = false; ///< In section `cuport_managed`: the host uses it too.
+  std::string layout;     ///< Its type, as docs/trace-format.md spells one; empty if unknown.
 };
 
 /// A parameter of the CUDA kernel. Pointers are `__global` pointers in OpenCL; the rest is bytes.

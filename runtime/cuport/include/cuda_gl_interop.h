@@ -1,0 +1,5 @@
+/* OpenGL interoperability, which the runtime refuses. */
+#pragma once
+#define __CUDA_GL_INTEROP_H__
+
+#include "cuda_runtime_api.h"

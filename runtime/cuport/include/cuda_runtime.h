@@ -1,0 +1,21 @@
+/* The CUDA runtime: its C interface, the C++ overloads and, in CUDA code, the device side. */
+#pragma once
+#define __CUDA_RUNTIME_H__
+
+#include "channel_descriptor.h"
+#include "cuda_runtime_api.h"
+#include "driver_functions.h"
+#include "library_types.h"
+#include "vector_functions.h"
+
+#ifdef __CUDA__
+#include <cuport/device.h>
+#else
+#include <stdlib.h>
+#endif
+
+#ifdef __cplusplus
+extern "C++" {
+#include "cuport/api/overloads.h"
+}
+#endif
