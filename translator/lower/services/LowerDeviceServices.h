@@ -1,0 +1,11 @@
+#pragma once
+
+#include "translator/support/PassContext.h"
+
+namespace cuport {
+
+/// Turns printf, failed asserts and traps into writes to the status buffer, which the runtime reads
+/// after the launch. OpenCL's own printf lacks CUDA's formats, and OpenCL has no way to fail.
+void lowerDeviceServices(llvm::Module &module, PassContext &context);
+
+} // namespace cuport

@@ -1,0 +1,21 @@
+// Code that writes the status buffer, whose layout is in runtime/image/DeviceAbi.h.
+#pragma once
+
+#include "translator/lower/builder/Emitter.h"
+
+namespace cuport {
+
+/// The values of cudaError_t that a kernel can leave.
+enum class KernelError : uint16_t { Assert = 710, IllegalAddress = 700, LaunchFailure = 719 };
+
+/// Appends a record for printf's `format` and `arguments`, which have had C's promotions.
+void emitPrint(Emitter &emit, llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments,
+               bool isError = false);
+
+/// Fails the launch, and ends the thread.
+void emitFailure(Emitter &emit, KernelError error);
+
+/// The same, after a message on stderr that starts with the source position.
+void emitFailure(Emitter &emit, KernelError error, const llvm::Twine &message);
+
+} // namespace cuport
