@@ -1,0 +1,79 @@
+#include "translator/driver/CompileCuda.h"
+
+#include "translator/driver/DeviceLink.h"
+#include "translator/driver/Failure.h"
+#include "translator/driver/Files.h"
+#include "translator/driver/Program.h"
+#include "translator/driver/Registration.h"
+#include "translator/frontend/HostBackend.h"
+#include "translator/pipeline/Translate.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/thread.h>
+#include <llvm/Support/xxhash.h>
+
+using namespace llvm;
+
+namespace cuport {
+namespace {
+
+/// The same for the same command, so that builds are repeatable.
+std::string unitIdOf(const NvccCommand &command, const std::string &file,
+                     const std::string &identity) {
+  SmallString<128> path(file);
+  std::ignore = sys::fs::make_absolute(path);
+  const std::string all =
+      join_items('\n', path, identity, join(command.source.compilerFlags, "\n"));
+  return utohexstr(xxh3_64bits(all), /*LowerCase=*/true);
+}
+
+} // namespace
+
+std::optional<std::vector<uint8_t>> buildImage(Module &device, const TranslateOptions &options,
+                                               raw_ostream &messages) {
+  Diagnostics diagnostics(messages);
+  PassContext context{options, diagnostics};
+  const std::optional<image::KernelImage> image = translateToImage(device, context);
+  if (!image) return std::nullopt;
+  return image::serialize(*image);
+}
+
+CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
+                           const std::string &identity) {
+  SourceOptions options = command.source;
+  if (options.relocatable) options.unitId = unitIdOf(command, file, identity);
+
+  FrontendResult device;
+  std::optional<std::vector<uint8_t>> image;
+  std::string translatorMessages;
+  llvm::thread deviceThread(std::optional(kStackBytes), [&] {
+    device = compileHalf(Half::Device, file, options);
+    if (!device.succeeded || options.relocatable) return;
+    raw_string_ostream messages(translatorMessages);
+    image = buildImage(*device.module, command.translate, messages);
+    device.succeeded = image.has_value();
+  });
+  FrontendResult host = compileHalf(Half::Host, file, options);
+  if (host.succeeded) {
+    prepareRegistration(*host.module, options.unitId);
+    optimizeHost(host);
+  }
+  deviceThread.join();
+
+  printMessages(host.messages, device.messages);
+  errs() << translatorMessages;
+  if (!host.succeeded || !device.succeeded) throw Failure();
+  if (options.relocatable)
+    embedDeviceUnit(*host.module, *device.module, options.unitId, command.translate);
+  else if (registersDeviceCode(*host.module))
+    embedImage(*host.module, *image);
+
+  std::optional<std::string> bytes = emitHostObject(host);
+  if (!bytes) throw Failure();
+  append_range(host.files, device.files);
+  return {std::move(*bytes), std::move(host.files)};
+}
+
+} // namespace cuport

@@ -1,0 +1,23 @@
+// From a CUDA source to an object file.
+#pragma once
+
+#include "translator/driver/NvccCommand.h"
+#include "translator/frontend/Frontend.h"
+
+namespace cuport {
+
+struct CompiledObject {
+  std::string bytes;
+  std::vector<IncludedFile> files;
+};
+
+/// Prints Clang's and the translator's messages, and throws a Failure if one is an error.
+/// `identity` tells this compilation from others of the same file.
+CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
+                           const std::string &identity);
+
+/// The serialised image of `device`; nothing if the translator wrote an error to `messages`.
+std::optional<std::vector<uint8_t>>
+buildImage(llvm::Module &device, const TranslateOptions &options, llvm::raw_ostream &messages);
+
+} // namespace cuport

@@ -1,0 +1,91 @@
+#include "translator/driver/Registration.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace cuport {
+namespace {
+
+constexpr StringRef kWrapperName = "__cuda_fatbin_wrapper";
+constexpr unsigned kWrapperImageField = 2;
+constexpr StringRef kLinkedPrefix = "__cudaRegisterLinkedBinary";
+/// The first priority that is not reserved for the C++ library.
+constexpr unsigned kEarlyPriority = 101;
+
+/// Clang registers after the file's static constructors have run, but those may launch kernels.
+void registerFirst(Module &host) {
+  const Function *registration = host.getFunction("__cuda_module_ctor");
+  GlobalVariable *list = host.getNamedGlobal("llvm.global_ctors");
+  if (!registration || !list) return;
+  auto *entries = cast<ConstantArray>(list->getInitializer());
+  SmallVector<Constant *> changed;
+  for (Value *operand : entries->operands()) {
+    auto *entry = cast<ConstantStruct>(operand);
+    Constant *priority = entry->getOperand(0);
+    if (entry->getOperand(1) == registration)
+      priority = ConstantInt::get(priority->getType(), kEarlyPriority);
+    changed.push_back(ConstantStruct::get(entry->getType(), priority, entry->getOperand(1),
+                                          entry->getOperand(2)));
+  }
+  list->setInitializer(ConstantArray::get(entries->getType(), changed));
+}
+
+/// Clang gives a kernel's host stub a name of its own. C++ files, which know nothing of kernels,
+/// refer to it by the kernel's name.
+void aliasStubs(Module &host) {
+  Function *registerFunction = host.getFunction("__cudaRegisterFunction");
+  if (!registerFunction) return;
+  for (User *user : registerFunction->users()) {
+    const auto *call = dyn_cast<CallInst>(user);
+    auto *stub = call ? dyn_cast<Function>(call->getArgOperand(1)) : nullptr;
+    if (!stub || stub->isDeclaration() || !stub->hasExternalLinkage()) continue;
+    const Constant *text = cast<GlobalVariable>(call->getArgOperand(2))->getInitializer();
+    const StringRef name = cast<ConstantDataArray>(text)->getAsCString();
+    if (!host.getNamedValue(name))
+      GlobalAlias::create(name, stub)->setVisibility(stub->getVisibility());
+  }
+}
+
+} // namespace
+
+void prepareRegistration(Module &host, StringRef unitId) {
+  GlobalVariable *wrapper = host.getNamedGlobal(kWrapperName);
+  if (!wrapper) return;
+  // NVIDIA's tools would take what is in their sections for their own.
+  for (GlobalVariable &variable : host.globals())
+    if (variable.getSection().starts_with(".nv") || variable.getSection().starts_with("__nv_"))
+      variable.setSection("");
+  registerFirst(host);
+  aliasStubs(host);
+  if (unitId.empty()) return;
+  // Clang's names here depend on the file's name alone, which two objects may share.
+  for (GlobalAlias &alias : make_early_inc_range(host.aliases()))
+    if (alias.getAliasee() == wrapper) alias.eraseFromParent();
+  for (Function &function : host)
+    if (function.getName().starts_with(kLinkedPrefix))
+      function.setName(linkedRegistrationName(unitId));
+}
+
+bool registersDeviceCode(const Module &host) { return host.getNamedGlobal(kWrapperName); }
+
+void embedImage(Module &host, ArrayRef<uint8_t> image) {
+  Constant *bytes = ConstantDataArray::get(host.getContext(), image);
+  auto *variable = new GlobalVariable(host, bytes->getType(), /*isConstant=*/true,
+                                      GlobalValue::PrivateLinkage, bytes, "cuport.image");
+  variable->setAlignment(Align(8));
+  GlobalVariable *wrapper = host.getNamedGlobal(kWrapperName);
+  auto *fields = cast<ConstantStruct>(wrapper->getInitializer());
+  SmallVector<Constant *> changed;
+  for (Value *field : fields->operands()) changed.push_back(cast<Constant>(field));
+  changed[kWrapperImageField] = variable;
+  wrapper->setInitializer(ConstantStruct::get(fields->getType(), changed));
+}
+
+std::string linkedRegistrationName(StringRef unitId) {
+  return (kLinkedPrefix + "_" + unitId).str();
+}
+
+} // namespace cuport

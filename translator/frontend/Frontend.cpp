@@ -1,0 +1,130 @@
+#include "translator/frontend/Frontend.h"
+
+#include "translator/frontend/LaunchChevrons.h"
+
+#include <clang/Basic/Stack.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Frontend/Utils.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/TargetSelect.h>
+
+using namespace clang;
+
+namespace cuport {
+namespace {
+
+/// Formats as Clang does, into a list.
+class MessageCollector : public DiagnosticConsumer {
+public:
+  explicit MessageCollector(Messages &messages) : messages(messages), printer(stream, style()) {
+    stream.enable_colors(llvm::sys::Process::StandardErrHasColors());
+  }
+
+  void BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor) override {
+    printer.BeginSourceFile(language, preprocessor);
+  }
+  void EndSourceFile() override { printer.EndSourceFile(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
+    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level != DiagnosticsEngine::Note || messages.empty()) {
+      SmallString<128> key;
+      diagnostic.FormatDiagnostic(key);
+      if (diagnostic.getLocation().isValid())
+        key += diagnostic.getLocation().printToString(diagnostic.getSourceManager());
+      messages.push_back({std::string(key), {}});
+    }
+    printer.HandleDiagnostic(level, diagnostic);
+    messages.back().text += std::exchange(text, {});
+  }
+
+private:
+  static DiagnosticOptions *style() {
+    auto *options = new DiagnosticOptions;
+    options->ShowColors = llvm::sys::Process::StandardErrHasColors();
+    options->ShowOptionNames = true;
+    return options;
+  }
+
+  Messages &messages;
+  std::string text;
+  llvm::raw_string_ostream stream{text};
+  TextDiagnosticPrinter printer;
+};
+
+class FileCollector : public DependencyCollector {
+public:
+  explicit FileCollector(std::vector<IncludedFile> &files) : files(files) {}
+
+  bool needSystemDependencies() override { return true; }
+  bool sawDependency(StringRef path, bool, bool isSystem, bool isModule, bool isMissing) override {
+    if (!isModule && !isMissing && !path.starts_with("<") && seen.insert(path).second)
+      files.push_back({path.str(), isSystem});
+    return false;
+  }
+
+private:
+  std::vector<IncludedFile> &files;
+  llvm::StringSet<> seen;
+};
+
+class PreprocessToText : public PreprocessorFrontendAction {
+public:
+  explicit PreprocessToText(std::string &text) : stream(text) {}
+
+private:
+  void ExecuteAction() override {
+    PreprocessorOutputOptions options;
+    options.ShowCPP = true;
+    DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &stream, options);
+  }
+
+  llvm::raw_string_ostream stream;
+};
+
+void run(FrontendAction &action, Half half, const std::string &file, const SourceOptions &options,
+         FrontendResult &result) {
+  noteBottomOfStack();
+  MessageCollector collector(result.messages);
+  result.invocation = makeInvocation(clangArguments(half, options), file, collector);
+  if (!result.invocation) return;
+  result.invocation->getLangOpts().CUID = options.unitId;
+  // This only turns off the closing count of errors; the collector has its own style.
+  result.invocation->getDiagnosticOpts().ShowCarets = false;
+
+  CompilerInstance compiler;
+  compiler.setInvocation(result.invocation);
+  compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
+  compiler.createFileManager(joiningLaunchChevrons(llvm::vfs::getRealFileSystem()));
+  compiler.addDependencyCollector(std::make_shared<FileCollector>(result.files));
+  result.succeeded = compiler.ExecuteAction(action);
+}
+
+} // namespace
+
+void initializeFrontend() {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+}
+
+FrontendResult compileHalf(Half half, const std::string &file, const SourceOptions &options) {
+  FrontendResult result;
+  EmitLLVMOnlyAction action(new llvm::LLVMContext);
+  run(action, half, file, options, result);
+  if (result.succeeded) result.module = action.takeModule().release();
+  return result;
+}
+
+FrontendResult preprocessHalf(Half half, const std::string &file, const SourceOptions &options) {
+  FrontendResult result;
+  PreprocessToText action(result.text);
+  run(action, half, file, options, result);
+  return result;
+}
+
+} // namespace cuport

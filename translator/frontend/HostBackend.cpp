@@ -1,0 +1,58 @@
+#include "translator/frontend/HostBackend.h"
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/CodeGen/BackendUtil.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace llvm;
+
+namespace cuport {
+namespace {
+
+/// Shows errors, such as bad inline assembly, and keeps quiet about loops that did not unroll.
+struct BackendErrors : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    if (info.getSeverity() != DS_Error) return true;
+    DiagnosticPrinterRawOStream printer(errs() << "error: ");
+    info.print(printer);
+    errs() << "\n";
+    return true;
+  }
+};
+
+bool runBackend(const FrontendResult &host, clang::BackendAction action,
+                std::unique_ptr<raw_pwrite_stream> output) {
+  const clang::CompilerInvocation &settings = *host.invocation;
+  clang::CodeGenOptions codeGen = settings.getCodeGenOpts();
+  codeGen.DisableLLVMPasses = action != clang::Backend_EmitNothing;
+  auto style = makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+  clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, style,
+                                       new clang::TextDiagnosticPrinter(errs(), style.get()));
+  LLVMContext &context = host.module->getContext();
+  context.setDiagnosticHandler(std::make_unique<BackendErrors>());
+  clang::EmitBackendOutput(diagnostics, settings.getHeaderSearchOpts(), codeGen,
+                           settings.getTargetOpts(), settings.getLangOpts(),
+                           host.module->getDataLayoutStr(), host.module, action,
+                           vfs::getRealFileSystem(), std::move(output));
+  return !diagnostics.hasErrorOccurred() && !context.getDiagHandlerPtr()->HasErrors;
+}
+
+} // namespace
+
+void optimizeHost(FrontendResult &host) {
+  host.succeeded = runBackend(host, clang::Backend_EmitNothing, nullptr);
+}
+
+std::optional<std::string> emitHostObject(const FrontendResult &host) {
+  SmallString<0> bytes;
+  if (!runBackend(host, clang::Backend_EmitObj, std::make_unique<raw_svector_ostream>(bytes)))
+    return std::nullopt;
+  return std::string(bytes);
+}
+
+} // namespace cuport

@@ -1,0 +1,32 @@
+#include "translator/frontend/Installation.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace cuport {
+
+const std::string &toolkitFolder() {
+  static const std::string folder = [] {
+    const std::string program = sys::fs::getMainExecutable(nullptr, nullptr);
+    const StringRef prefix = sys::path::parent_path(sys::path::parent_path(program));
+    return (prefix + "/" CUPORT_TOOLKIT_SUBDIR).str();
+  }();
+  return folder;
+}
+
+std::string includeFolder() { return toolkitFolder() + "/include"; }
+std::string libraryFolder() { return toolkitFolder() + "/lib64"; }
+
+std::string cacheFolder() {
+  SmallString<128> folder;
+  if (!sys::path::cache_directory(folder) || !sys::path::is_absolute(folder)) return {};
+  return (folder + "/cuport").str();
+}
+
+const char *clangProgram() { return CUPORT_CLANG; }
+const char *cuportVersion() { return CUPORT_VERSION; }
+
+} // namespace cuport
