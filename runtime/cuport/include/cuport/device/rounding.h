@@ -5,7 +5,6 @@
 
 #include "math_functions.h"
 
-#pragma float_control(push)
 // CUDA promises that these are never fused with their neighbours.
 #pragma clang fp contract(off)
 
@@ -114,4 +113,4 @@ CUPORT_FOR_EACH_ROUNDING(CUPORT_BOTH_PRECISIONS)
 #undef CUPORT_BOTH_PRECISIONS
 #undef CUPORT_OPERATIONS
 
-#pragma float_control(pop)
+#pragma STDC FP_CONTRACT DEFAULT
