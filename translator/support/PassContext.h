@@ -16,6 +16,7 @@ struct TranslateOptions {
   bool flushDenormals = false;
   bool preciseDivision = true;
   bool preciseSquareRoot = true;
+  bool checkMemory = false; ///< `--check`
 };
 
 struct PassContext {
