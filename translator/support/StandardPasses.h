@@ -1,0 +1,15 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace cuport {
+
+/// Runs LLVM's own function passes, spelled as for `opt -passes`. Callers name each pass, because
+/// LLVM's ready-made pipelines exploit undefined behaviour that real CUDA programs rely on.
+void runStandardPasses(llvm::Function &function, llvm::StringRef passes);
+
+} // namespace cuport
