@@ -15,6 +15,16 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 option(CUPORT_WERROR "Treat compiler warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CUPORT_WERROR}>:-Werror>)
 
+# LLD links the programs in a fraction of the time.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld CUPORT_HAS_LLD)
+add_link_options($<$<BOOL:${CUPORT_HAS_LLD}>:-fuse-ld=lld>)
+
+# CMake's own spelling holds an absolute path that stops ccache sharing objects between checkouts.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -include-pch <PCH_FILE>)
+endif()
+
 # Includes are spelled from the top of the tree: "translator/support/Diagnostics.h".
 include_directories(${PROJECT_SOURCE_DIR})
 

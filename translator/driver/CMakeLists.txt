@@ -1,4 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(cuport-driver STATIC ${sources})
+cuport_add_llvm_library(cuport-driver ${sources})
 target_link_libraries(cuport-driver PUBLIC cuport-frontend cuport-translator)
-target_compile_options(cuport-driver PRIVATE $<$<CONFIG:Release>:-O1>)
