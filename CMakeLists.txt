@@ -52,6 +52,7 @@ function(cuport_add_folders)
 endfunction()
 
 cuport_add_folders(runtime translator translator/frontend translator/emit translator/driver tools/*)
+include(tools/packaging/Products.cmake)
 if(CUPORT_BUILD_TESTS)
   cuport_add_folders(samples unittests lit-tests)
 endif()

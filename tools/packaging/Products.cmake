@@ -1,0 +1,20 @@
+# What users get: every program and shared library defined so far, as the target cuport-programs.
+
+function(cuport_collect_products folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+      list(APPEND products ${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    cuport_collect_products(${child})
+  endforeach()
+  set(products ${products} PARENT_SCOPE)
+endfunction()
+
+cuport_collect_products(${PROJECT_SOURCE_DIR})
+add_custom_target(cuport-programs)
+add_dependencies(cuport-programs ${products})
