@@ -24,7 +24,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(source / "lit-tests")
 config.test_exec_root = str(build / "lit-tests")
 
-for variable in ("HOME", "XDG_CACHE_HOME"):
+for variable in ("HOME", "XDG_CACHE_HOME", "DEVICES"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
