@@ -28,13 +28,13 @@ void dropHints(Function &function) {
   }
 }
 
+} // namespace
+
 void zeroUndefined(Function &function) {
   for (Instruction &instruction : instructions(function))
     for (Use &operand : instruction.operands())
       if (isa<UndefValue>(operand)) operand.set(Constant::getNullValue(operand->getType()));
 }
-
-} // namespace
 
 void promoteLocalsIn(Function &function) {
   dropHints(function);

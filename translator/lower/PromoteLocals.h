@@ -9,5 +9,6 @@ namespace cuport {
 /// optimiser may otherwise conclude that only that lane exists.
 void promoteLocals(llvm::Module &module, PassContext &context);
 void promoteLocalsIn(llvm::Function &function);
+void zeroUndefined(llvm::Function &function);
 
 } // namespace cuport

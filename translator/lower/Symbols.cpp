@@ -89,6 +89,7 @@ std::vector<image::Symbol> describeSymbols(Module &module) {
     symbol.name = variable->getName();
     symbol.size = layout.getTypeAllocSize(variable->getValueType());
     symbol.alignment = layout.getPreferredAlign(variable).value();
+    symbol.isManaged = variable->getSection() == "cuport_managed";
     InitialValueWriter(symbol, layout, numbers).write(*variable->getInitializer(), 0);
   }
   return symbols;

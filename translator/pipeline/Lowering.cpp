@@ -1,0 +1,48 @@
+#include "translator/pipeline/Lowering.h"
+
+#include "translator/lower/BindParameters.h"
+#include "translator/lower/DropUnreachable.h"
+#include "translator/lower/FuseMultiplyAdd.h"
+#include "translator/lower/InlineCalls.h"
+#include "translator/lower/LowerVotingBarriers.h"
+#include "translator/lower/MakeReducible.h"
+#include "translator/lower/MatchNvidiaArithmetic.h"
+#include "translator/lower/PromoteLocals.h"
+#include "translator/lower/ScalarizeAccesses.h"
+#include "translator/lower/builder/Refusals.h"
+#include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
+#include "translator/lower/pointers/LowerSpaceQueries.h"
+#include "translator/lower/services/LowerDeviceServices.h"
+#include "translator/support/Kernels.h"
+
+#include <llvm/IR/Module.h>
+
+namespace cuport {
+
+void lowerModule(llvm::Module &module, PassContext &context) {
+  module.setIsNewDbgInfoFormat(true);
+  markKernels(module);
+  dropUnreachable(module, context);
+  promoteLocals(module, context);
+  lowerNvvmIntrinsics(module, context);
+  lowerDeviceServices(module, context);
+  inlineCalls(module, context);
+  lowerSpaceQueries(module, context);
+  // Constants have now removed the code that cannot run, so what is refused here is reached.
+  reportRefusals(module, context);
+  finishCalls(module, context);
+  if (context.diagnostics.hasErrors()) return;
+
+  dropUnreachable(module, context);
+  lowerVotingBarriers(module, context);
+  bindParameters(module, context);
+  if (context.diagnostics.hasErrors()) return;
+
+  scalarizeAccesses(module, context);
+  matchNvidiaArithmetic(module, context);
+  // nvcc fuses across calls, so this follows inlining.
+  fuseMultiplyAdd(module, context);
+  makeReducible(module, context);
+}
+
+} // namespace cuport
