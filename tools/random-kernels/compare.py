@@ -1,0 +1,144 @@
+"""Builds a file of kernels for the reference and for each target, and compares what they write."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+TEST_DEVICES = ("pocl3", "pocl7", "intel", "oclgrind")
+BUILD_SECONDS = 600
+# Undefined behaviour in a kernel stops the reference.
+HOST_FLAGS = (
+    *("-std=c++17", "-ffp-contract=off", "-fsanitize-undefined-trap-on-error", "-x", "c++"),
+    "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,bounds,float-cast-overflow",
+)
+
+
+class BuildError(Exception):
+    pass
+
+
+class InvalidKernelError(Exception):
+    """The reference does not give one defined result."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """nvcc, or one form of cuport's on one device."""
+
+    device: str
+    form: str
+
+    def __str__(self) -> str:
+        return f"{self.device}:{self.form}" if self.form else self.device
+
+    def command(self, program: Path) -> list[str | Path]:
+        prefix: list[str | Path] = ["env"]
+        if self.device in TEST_DEVICES:
+            prefix = [HERE.parent / "with-device", self.device, "env"]
+        elif self != NVCC:
+            prefix.append(f"CUPORT_DEVICE={self.device}")
+        return [*prefix, *([f"CUPORT_FORM={self.form}"] if self.form else []), program]
+
+
+NVCC = Target("nvcc", "")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    kind: str  # right, refused, wrong, crashed or unbuilt
+    detail: str = ""
+
+    @property
+    def is_failure(self) -> bool:
+        return self.kind not in ("right", "refused")
+
+
+def build(compiler: Sequence[str | Path], source: Path, program: Path) -> Path:
+    command: list[str | Path] = [*compiler, "-w", f"-I{HERE}", source, "-o", program]
+    try:
+        result = subprocess.run(command, capture_output=True, text=True, timeout=BUILD_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise BuildError(f"{compiler[0]} did not finish") from None
+    if result.returncode != 0:
+        raise BuildError(result.stderr.strip() or f"{compiler[0]}: status {result.returncode}")
+    return program
+
+
+def run(command: Sequence[str | Path], seeds: list[int]) -> dict[int, list[str] | Outcome]:
+    """Each kernel's words. A kernel that ends the program costs the later ones nothing."""
+    results: dict[int, list[str] | Outcome] = {}
+    while remaining := [seed for seed in seeds if seed not in results]:
+        ran = subprocess.run(
+            [*command, *map(str, remaining)], capture_output=True, text=True, errors="replace"
+        )
+        for seed, words in re.findall(r"^(\d+)(.*) end$", ran.stdout, re.MULTILINE):
+            results[int(seed)] = words.split()
+        if stopped := [seed for seed in remaining if seed not in results]:
+            results[stopped[0]] = explain_stop(ran.returncode, ran.stderr.strip())
+    return results
+
+
+def explain_stop(status: int, message: str) -> Outcome:
+    if "CUPORT_FORM" in message:
+        return Outcome("refused", message)
+    if status < 0:
+        message = f"{signal.strsignal(-status)}\n{message}".strip()
+    return Outcome("crashed", message)
+
+
+def judge(expected: list[str], actual: list[str] | Outcome) -> Outcome:
+    if isinstance(actual, Outcome):
+        return actual
+    if actual == expected:
+        return Outcome("right")
+    wanted, got = (dict(word.split("=") for word in words) for words in (expected, actual))
+    places = [place for place in wanted | got if wanted.get(place) != got.get(place)]
+    first = places[0]
+    values = f"0x{got.get(first, 0)}, not 0x{wanted.get(first, 0)}"
+    return Outcome("wrong", f"{len(places)} words differ; {first} is {values}")
+
+
+def reference_results(source: Path, seeds: list[int]) -> Mapping[int, list[str]]:
+    try:
+        program = build([os.environ.get("CXX", "c++"), *HOST_FLAGS], source, source.with_suffix(""))
+    except BuildError as error:
+        raise InvalidKernelError(f"the reference does not build: {error}") from None
+    forward, backward = run([program], seeds), run(["env", "REVERSED=1", program], seeds)
+    results = {}
+    for seed, words in forward.items():
+        if isinstance(words, Outcome):
+            raise InvalidKernelError(f"kernel {seed} stops the reference: {words.detail}")
+        if words != backward[seed]:
+            raise InvalidKernelError(f"kernel {seed} has a race")
+        results[seed] = words
+    return results
+
+
+def compare(code: str, targets: list[Target], compiler: Path) -> dict[tuple[int, Target], Outcome]:
+    seeds = [int(seed) for seed in re.findall(r"^LAUNCH\((\d+),", code, re.MULTILINE)]
+    if not seeds:
+        raise InvalidKernelError("the file has no LAUNCH line")
+    outcomes = {}
+    with tempfile.TemporaryDirectory(prefix="random-kernels-") as folder:
+        source = Path(folder, "kernels.cu")
+        source.write_text(code, encoding="utf-8")
+        expected = reference_results(source, seeds)
+        for target in targets:
+            program = Path(folder, "nvcc" if target == NVCC else "cuport")
+            try:
+                if not program.exists():
+                    build(
+                        ["nvcc", "-arch=native"] if target == NVCC else [compiler], source, program
+                    )
+            except BuildError as error:
+                outcomes |= {(seed, target): Outcome("unbuilt", str(error)) for seed in seeds}
+                continue
+            for seed, actual in run(target.command(program), seeds).items():
+                outcomes[seed, target] = judge(expected[seed], actual)
+    return outcomes
