@@ -124,7 +124,7 @@ def compare(code: str, targets: list[Target], compiler: Path) -> dict[tuple[int,
     seeds = [int(seed) for seed in re.findall(r"^LAUNCH\((\d+),", code, re.MULTILINE)]
     if not seeds:
         raise InvalidKernelError("the file has no LAUNCH line")
-    outcomes = {}
+    outcomes: dict[tuple[int, Target], Outcome] = {}
     with tempfile.TemporaryDirectory(prefix="random-kernels-") as folder:
         source = Path(folder, "kernels.cu")
         source.write_text(code, encoding="utf-8")
