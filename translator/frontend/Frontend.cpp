@@ -1,12 +1,15 @@
 #include "translator/frontend/Frontend.h"
 
+#include "translator/frontend/Instantiations.h"
 #include "translator/frontend/LaunchChevrons.h"
+#include "translator/frontend/Prelude.h"
 
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Process.h>
@@ -61,6 +64,8 @@ public:
   explicit FileCollector(std::vector<IncludedFile> &files) : files(files) {}
 
   bool needSystemDependencies() override { return true; }
+  /// The prelude lists its own files.
+  void attachToASTReader(ASTReader &) override {}
   bool sawDependency(StringRef path, bool, bool isSystem, bool isModule, bool isMissing) override {
     if (!isModule && !isMissing && !path.starts_with("<") && seen.insert(path).second)
       files.push_back({path.str(), isSystem});
@@ -86,6 +91,41 @@ private:
   llvm::raw_string_ostream stream;
 };
 
+class CompileToModule : public EmitLLVMOnlyAction {
+public:
+  explicit CompileToModule(FrontendResult &result)
+      : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result) {}
+
+private:
+  void EndSourceFileAction() override {
+    result.unusedTemplates = findUnusedTemplates(getCompilerInstance().getASTContext());
+    EmitLLVMOnlyAction::EndSourceFileAction();
+  }
+
+  FrontendResult &result;
+};
+
+/// Has the compiler read `prelude`, which must outlive it, in place of the first forced include.
+void usePrelude(const Prelude &prelude, CompilerInvocation &invocation,
+                llvm::vfs::OverlayFileSystem &files) {
+  constexpr StringRef kPath = "/<cuport>/cuda_runtime.pch";
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  memory->addFileNoOwn(kPath, 0, {prelude.precompiled, kPath});
+  files.pushOverlay(memory);
+  PreprocessorOptions &preprocessor = invocation.getPreprocessorOpts();
+  preprocessor.Includes.erase(preprocessor.Includes.begin());
+  preprocessor.ImplicitPCHInclude = kPath;
+  preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+}
+
+void appendToSource(const std::string &file, const std::string &text, CompilerInstance &compiler) {
+  // Clang itself reports a file that cannot be read.
+  if (const auto source = compiler.getVirtualFileSystem().getBufferForFile(file))
+    compiler.getPreprocessorOpts().addRemappedFile(
+        file, llvm::MemoryBuffer::getMemBufferCopy(((*source)->getBuffer() + text).str(), file)
+                  .release());
+}
+
 void run(FrontendAction &action, Half half, const std::string &file, const SourceOptions &options,
          FrontendResult &result) {
   noteBottomOfStack();
@@ -96,12 +136,21 @@ void run(FrontendAction &action, Half half, const std::string &file, const Sourc
   // This only turns off the closing count of errors; the collector has its own style.
   result.invocation->getDiagnosticOpts().ShowCarets = false;
 
+  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      joiningLaunchChevrons(llvm::vfs::getRealFileSystem()));
+  const std::optional<Prelude> prelude =
+      action.usesPreprocessorOnly() ? std::nullopt : loadPrelude(*result.invocation, options);
+  if (prelude) usePrelude(*prelude, *result.invocation, *files);
+
   CompilerInstance compiler;
   compiler.setInvocation(result.invocation);
   compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
-  compiler.createFileManager(joiningLaunchChevrons(llvm::vfs::getRealFileSystem()));
+  compiler.createFileManager(files);
+  if (!options.instantiations.empty())
+    appendToSource(file, instantiatingText(options.instantiations), compiler);
   compiler.addDependencyCollector(std::make_shared<FileCollector>(result.files));
   result.succeeded = compiler.ExecuteAction(action);
+  if (prelude) llvm::append_range(result.files, prelude->files);
 }
 
 } // namespace
@@ -114,7 +163,7 @@ void initializeFrontend() {
 
 FrontendResult compileHalf(Half half, const std::string &file, const SourceOptions &options) {
   FrontendResult result;
-  EmitLLVMOnlyAction action(new llvm::LLVMContext);
+  CompileToModule action(result);
   run(action, half, file, options, result);
   if (result.succeeded) result.module = action.takeModule().release();
   return result;

@@ -19,6 +19,11 @@ struct IncludedFile {
   bool isSystem = false;
 };
 
+struct UnusedTemplate {
+  std::string name;
+  std::string position; ///< `file:line:column`
+};
+
 struct FrontendResult {
   bool succeeded = false;
   Messages messages;
@@ -26,6 +31,7 @@ struct FrontendResult {
   std::shared_ptr<clang::CompilerInvocation> invocation;
   /// From compileHalf; no pass has run. It and its context are never freed, which saves time.
   llvm::Module *module = nullptr;
+  std::vector<UnusedTemplate> unusedTemplates; ///< From compileHalf.
   std::string text; ///< From preprocessHalf.
 };
 

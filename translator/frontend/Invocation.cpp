@@ -160,6 +160,7 @@ std::shared_ptr<clang::CompilerInvocation> makeInvocation(const Arguments &argum
   clang::CodeGenOptions &codeGen = invocation->getCodeGenOpts();
   // Both halves are reshaped before any pass runs.
   codeGen.DisableLLVMPasses = true;
+  codeGen.ClearASTBeforeBackend = false;
   // Otherwise -O0 would mark every device function `noinline`.
   if (invocation->getLangOpts().CUDAIsDevice)
     codeGen.setInlining(clang::CodeGenOptions::NormalInlining);
