@@ -1,6 +1,7 @@
 #include "translator/devicelib/DeviceLibrary.h"
 
 #include "translator/devicelib/HelperText.h"
+#include "translator/devicelib/Precision.h"
 #include "translator/support/Diagnostics.h"
 
 #include <llvm/ADT/Twine.h>
@@ -18,19 +19,39 @@ struct Forms {
   std::optional<HelperText> vector;
 };
 
-const std::map<std::string_view, Forms> &library() {
-  static const auto helpers = [] {
-    std::map<std::string_view, Forms> all;
+using Library = std::map<std::string, Forms, std::less<>>;
+
+void add(Library &all, const HelperText &helper, std::string_view suffix) {
+  Forms &forms = all[std::string(helper.name).append(suffix)];
+  auto &form = helper.hasLanes ? forms.vector : forms.scalar;
+  if (helper.name.empty() || form)
+    internalError("helper with no name of its own: " + std::string(helper.text));
+  form = helper;
+}
+
+const Library &library() {
+  static const Library helpers = [] {
+    Library all;
     for (std::string_view file : devicelib::embeddedFiles())
       for (const HelperText &helper : devicelib::splitHelpers(file)) {
-        auto &form = helper.hasLanes ? all[helper.name].vector : all[helper.name].scalar;
-        if (helper.name.empty() || form)
-          internalError("helper with no name of its own: " + std::string(helper.text));
-        form = helper;
+        if (!helper.hasPrecision)
+          add(all, helper, "");
+        else
+          for (std::string_view suffix : devicelib::kPrecisionSuffixes) add(all, helper, suffix);
       }
     return all;
   }();
   return helpers;
+}
+
+/// The helper that `token` names inside one whose own name ends in `suffix`; empty if none. Other
+/// names with the prefix are the helper's own business, such as a second macro.
+std::string calleeName(std::string_view token, std::string_view suffix) {
+  if (!token.starts_with(kPrefix)) return {};
+  std::string name(token.substr(kPrefix.size()));
+  if (std::string samePrecision = name + std::string(suffix); isHelper(samePrecision))
+    return samePrecision;
+  return isHelper(name) ? name : std::string();
 }
 
 const HelperText &chooseForm(std::string_view name, unsigned lanes) {
@@ -101,15 +122,16 @@ HelperSignature HelperSet::use(std::string_view name, const HelperUse &use) {
   HelperSignature &signature = printed[ownName];
   signature.name = ownName;
 
+  const std::string_view suffix = devicelib::precisionSuffix(name);
+  const std::string filled =
+      helper.hasPrecision ? devicelib::fillPrecision(helper.text, suffix) : std::string(helper.text);
   std::string definition;
-  for (size_t position = 0; position < helper.text.size();) {
+  for (size_t position = 0; position < filled.size();) {
     const size_t start = position;
-    const std::string_view token = devicelib::nextToken(helper.text, position);
-    definition += helper.text.substr(start, position - start - token.size());
-    // Other names with the prefix are the helper's own business, such as a second macro.
-    if (token.starts_with(kPrefix) && isHelper(token.substr(kPrefix.size())))
-      definition +=
-          this->use(token.substr(kPrefix.size()), readCalleeUse(helper.text, position, own)).name;
+    const std::string_view token = devicelib::nextToken(filled, position);
+    definition += filled.substr(start, position - start - token.size());
+    if (const std::string callee = calleeName(token, suffix); !callee.empty())
+      definition += this->use(callee, readCalleeUse(filled, position, own)).name;
     else
       definition += fillPlaceholders(token, own);
   }

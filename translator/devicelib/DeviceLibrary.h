@@ -7,7 +7,7 @@
 // LANES is the lane count. A helper may be written twice, without and with N, for its scalar and
 // vector forms, and may be only a macro, a typedef or a table. The helpers that it names get its
 // own lanes, element and space, unless it writes `cuport_f<1>`, `cuport_f<int>` or
-// `cuport_f<__local>`.
+// `cuport_f<__local>`. Precision.h says how one text serves float and double.
 #pragma once
 
 #include <map>

@@ -1,7 +1,7 @@
 # Writes a C++ file that holds the text of every helper. This happens while configuring, so that
 # tools which only read compile_commands.json find the file.
 function(cuport_embed_device_library output)
-  file(GLOB files CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.cl)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/*.cl)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(source "#include <string_view>\n#include <vector>\n\nnamespace cuport::devicelib {\n")
   string(APPEND source "std::vector<std::string_view> embeddedFiles() {\n  return {\n")

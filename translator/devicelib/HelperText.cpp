@@ -1,5 +1,7 @@
 #include "translator/devicelib/HelperText.h"
 
+#include "translator/devicelib/Precision.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -46,7 +48,9 @@ HelperText describe(std::string_view text) {
   HelperText helper{text, definedName(text)};
   for (std::string_view token : tokenize(text)) {
     const bool isOwnName = token.starts_with(kPrefix);
-    helper.hasLanes |= token == "LANES" || fillLanes(token, "").has_value();
+    helper.hasLanes |= token == "LANES" || token == "realN" || token == "wordN" ||
+                       fillLanes(token, "").has_value();
+    helper.hasPrecision |= token == "real" || token == "realN" || token == kEither;
     helper.hasElement |= !isOwnName && token.find("ELEMENT") != std::string_view::npos;
     helper.hasSpace |= token == "SPACE";
   }

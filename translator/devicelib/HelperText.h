@@ -19,6 +19,7 @@ struct HelperText {
   bool hasLanes = false;
   bool hasElement = false;
   bool hasSpace = false;
+  bool hasPrecision = false; ///< Written once for float and double.
 };
 
 std::vector<HelperText> splitHelpers(std::string_view file);

@@ -1,0 +1,87 @@
+// Roots and the lengths of vectors.
+
+/// 1 / sqrt(x)
+floatN cuport_rsqrt_f32(floatN x) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  __asm__("rsqrt.approx" cuport_ftz ".f32 %0, %0;" : "+f"(x));
+  return x;
+#elif defined(__AVX512F__) && LANES == 16
+  const floatN estimate = __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
+  const floatN error = fma(-x * estimate, estimate, 1.0f);
+  return error == error ? fma(0.5f * estimate, error, estimate) : estimate;
+#else
+  return 1 / sqrt(x);
+#endif
+}
+
+/// 1 / sqrt(x)
+doubleN cuport_rsqrt_f64(doubleN x) {
+  if (cuport_on_nvidia) return rsqrt(x);
+  return 1 / sqrt(x);
+}
+
+/// 1 / sqrt(x), correctly rounded: the estimate moves if the root lies beyond a midpoint beside it.
+float cuport_rounded_rsqrt_f32(float x) {
+  if (!(x > 0 && x < INFINITY)) return 1 / sqrt(x);
+  const int halved = cuport_exponent(x) >> 1;
+  const float reduced = cuport_scale(x, -2 * halved);
+  ulong root = (ulong)(0x1p24f / sqrt(reduced));
+  const ulong scaled = (ulong)(reduced * 0x1p23f);
+  // In these units, reduced * midpoint^2 < 1 reads scaled * (2 root +- 1)^2 < 2^73.
+  while (mul_hi(scaled, (2 * root + 1) * (2 * root + 1)) < 512) ++root;
+  while (mul_hi(scaled, (2 * root - 1) * (2 * root - 1)) >= 512) --root;
+  return cuport_scale((float)root, -24 - halved);
+}
+
+/// x^(1 / divisor) with the sign of x, for a finite x other than zero.
+cuport_inline realN cuport_odd_root(realN x, real divisor) {
+  const cuport_pair logarithm = cuport_log_as_pair(fabs(x));
+  return copysign(cuport_exp_of_pair(cuport_pair_divide(logarithm, cuport_widen(divisor))), x);
+}
+
+/// The cube root.
+realN cuport_cbrt(realN x) {
+  if (cuport_on_nvidia) return cbrt(x);
+  return fabs(x) > 0 && fabs(x) < INFINITY ? cuport_odd_root(x, 3) : x;
+}
+
+/// 1 / cbrt(x)
+realN cuport_rcbrt(realN x) {
+  return fabs(x) > 0 && fabs(x) < INFINITY ? cuport_odd_root(x, -3) : 1 / x;
+}
+
+/// A power of two that brings `largest` to where its square neither overflows nor loses bits.
+cuport_inline realN cuport_length_scale(realN largest) {
+  const realN up = largest < EITHER(0x1p-30, 0x1p-400) ? (realN)EITHER(0x1p90, 0x1p700) : (realN)1;
+  return largest > EITHER(0x1p50, 0x1p400) ? (realN)EITHER(0x1p-80, 0x1p-700) : up;
+}
+
+/// sqrt(x * x + y * y)
+realN cuport_hypot(realN x, realN y) {
+  if (cuport_on_nvidia) return hypot(x, y);
+  const realN largest = fmax(fabs(x), fabs(y)), scale = cuport_length_scale(largest);
+  x *= scale, y *= scale;
+  return largest == INFINITY ? largest : sqrt(fma(x, x, y * y)) / scale;
+}
+
+/// The length of a vector, or its inverse. An infinite part outweighs a NaN.
+cuport_inline realN cuport_length(realN x, realN y, realN z, realN w, bool inverse) {
+  const realN largest = fmax(fmax(fabs(x), fabs(y)), fmax(fabs(z), fabs(w)));
+  const realN scale = cuport_length_scale(largest);
+  x *= scale, y *= scale, z *= scale, w *= scale;
+  const cuport_pair root = cuport_pair_root(
+      cuport_pair_add(cuport_pair_add(cuport_exact_product(x, x), cuport_exact_product(y, y)),
+                      cuport_pair_add(cuport_exact_product(z, z), cuport_exact_product(w, w))));
+  if (!inverse) return largest == INFINITY ? largest : cuport_narrow(root) / scale;
+  const realN result = cuport_narrow(cuport_pair_divide(cuport_widen(1), root)) * scale;
+  return largest == INFINITY || root.high == 0 ? 1 / largest : result;
+}
+
+/// The length of a vector.
+realN cuport_norm4d(realN x, realN y, realN z, realN w) { return cuport_length(x, y, z, w, false); }
+
+/// The inverse length of a vector.
+realN cuport_rnorm4d(realN x, realN y, realN z, realN w) { return cuport_length(x, y, z, w, true); }
+
+/// 1 / hypot(x, y)
+realN cuport_rhypot(realN x, realN y) { return cuport_length(x, y, (realN)0, (realN)0, true); }
