@@ -2,6 +2,7 @@
 
 #include "translator/driver/Failure.h"
 #include "translator/driver/Files.h"
+#include "translator/frontend/ForeignHeaders.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -172,7 +173,7 @@ private:
 
   /// Makefiles often name NVIDIA's headers. Those must not hide ours, so they are searched last.
   void includeFolder(const std::string &flag, const std::string &folder) {
-    compilerFlag(sys::fs::exists(folder + "/crt/host_config.h") ? "-idirafter" : flag);
+    compilerFlag(isNvidiaHeaderFolder(folder) ? "-idirafter" : flag);
     compilerFlag(folder);
   }
 

@@ -1,7 +1,10 @@
 #include "translator/frontend/Frontend.h"
 
+#include "translator/frontend/ForeignHeaders.h"
 #include "translator/frontend/Instantiations.h"
 #include "translator/frontend/LaunchChevrons.h"
+#include "translator/frontend/LenientDeclarations.h"
+#include "translator/frontend/LenientSyntax.h"
 #include "translator/frontend/Prelude.h"
 
 #include <clang/Basic/Stack.h>
@@ -97,6 +100,12 @@ public:
       : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result) {}
 
 private:
+  void ExecuteAction() override {
+    acceptNvccSyntax(getCompilerInstance());
+    acceptNvccDeclarations(getCompilerInstance());
+    EmitLLVMOnlyAction::ExecuteAction();
+  }
+
   void EndSourceFileAction() override {
     result.unusedTemplates = findUnusedTemplates(getCompilerInstance().getASTContext());
     EmitLLVMOnlyAction::EndSourceFileAction();
@@ -151,6 +160,7 @@ void run(FrontendAction &action, Half half, const std::string &file, const Sourc
   compiler.addDependencyCollector(std::make_shared<FileCollector>(result.files));
   result.succeeded = compiler.ExecuteAction(action);
   if (prelude) llvm::append_range(result.files, prelude->files);
+  if (!result.succeeded) explainNvidiaHeaders(result);
 }
 
 } // namespace
