@@ -74,11 +74,13 @@ class Expressions:
             node = text(f"(@ {self.random.choice(('&&', '||', '!='))} @)", *operands)
             node.substitutes = operands
             return node
-        if kind < 0.5:
-            return text(f"(@ {comparison} @)", self.index(), self.index())
-        if kind < 0.8:
+        if kind < 0.45:
+            return text(f"(@ {comparison} @)", self._index_term(), self._index_term())
+        if kind < 0.6:
+            return text(f"(@ % 3 {comparison} 1)", self.index())
+        if kind < 0.85:
             bits = self.random.choice((1, 2, 3, 4, 5, 16))
-            return text(f"((@ & {bits}) != 0)", self.value("u32", depth))
+            return text(f"((in[@] & {bits}) == 0)", self.index())
         type_ = self.random.choice(TYPES)
         # Without the plus, C++ takes `if (u8(a) ...` for a declaration.
         return text(f"(+@ {comparison} @)", self.value(type_, depth), self.value(type_, 0))

@@ -33,7 +33,7 @@ class Statements:
         simple: list[tuple[str, int, Callable[[Scope], Node | None]]] = [
             ("", 8, self._assignment),
             ("", 5, self._store),
-            ("", 6, self._jump),
+            ("", 14, self._jump),
             ("barriers", 6, self._array_update),
             ("barriers", 1, self._barrier_vote),
             ("warps", 5, self._shuffle),
@@ -51,8 +51,8 @@ class Statements:
             ("", 1, self._function),
             ("warps", 2, self._masked_branch),
             ("warps", 1, self._masked_loop),
-            ("gotos", 2, self._forward_goto),
-            ("gotos", 1, self._irreducible_loop),
+            ("gotos", 4, self._forward_goto),
+            ("gotos", 3, self._irreducible_loop),
         ]
         self.simple_kinds, self.nested_kinds = (
             [
@@ -119,7 +119,9 @@ class Statements:
     def _loop_body(self, scope: Scope, counter: str) -> Node:
         counters = (*scope.counters, Variable(counter, "i32", scope.convergence.level))
         scope = replace(scope, counters=counters, loop_depth=scope.loop_depth + 1)
-        return self.body(self._with_jumps(scope, "break;", "continue;"))
+        # Without a trace of each round, most loops could end early unnoticed.
+        trace = [statement(f"hash = hash * 5 + {counter};")] * (self.random.random() < 0.7)
+        return Node([*trace, self.body(self._with_jumps(scope, "break;", "continue;"))])
 
     # Data
 
@@ -131,12 +133,12 @@ class Statements:
         return statement(f"{target.name} {self.random.choice(operators)} @;", value)
 
     def _store(self, scope: Scope) -> Node:
-        operator = self.random.choice(("=", "+=", "^="))
+        operator = self.random.choice(("=", "+=", "+=", "^="))
         value = self._any_value(scope)
         if self.random.random() < 0.4:
             index = self._expressions(scope).value("u32", 1)
             return statement(f"mine[@ % 6] {operator} @;", index, value)
-        target = self.random.choice((*OUTPUTS, "hash", "hash", "narrow[gid]"))
+        target = self.random.choice((*OUTPUTS, "narrow[gid]"))
         return statement(f"{target} {operator} @;", value)
 
     def _array_update(self, scope: Scope) -> Node | None:
@@ -317,7 +319,9 @@ class Statements:
         if not (jumps := self._under(scope, level).legal_jumps()):
             return None
         condition = self._expressions(scope, level).condition()
-        return statement(f"if @ {self.random.choice(jumps)}", condition)
+        # The second statement shows in the results whether the jump was taken.
+        trace = statement(f"hash = hash * 3 + {next(self.numbers)};")
+        return Node([statement(f"if @ {self.random.choice(jumps)}", condition), trace])
 
     def _return(self, scope: Scope) -> Node | None:
         if scope.in_function:
