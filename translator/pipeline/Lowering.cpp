@@ -13,7 +13,6 @@
 #include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
 #include "translator/lower/pointers/LowerSpaceQueries.h"
 #include "translator/lower/services/LowerDeviceServices.h"
-#include "translator/support/Kernels.h"
 
 #include <llvm/IR/Module.h>
 
@@ -21,7 +20,6 @@ namespace cuport {
 
 void lowerModule(llvm::Module &module, PassContext &context) {
   module.setIsNewDbgInfoFormat(true);
-  markKernels(module);
   dropUnreachable(module, context);
   promoteLocals(module, context);
   lowerNvvmIntrinsics(module, context);

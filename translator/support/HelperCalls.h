@@ -24,6 +24,9 @@ enum class Effects {
   AcrossLanes,
 };
 
+/// The helper that stands for a vector literal: it takes one value for all lanes, or one for each.
+constexpr llvm::StringLiteral kVectorLiteral = "vector";
+
 /// Calls `__cuport_NAME`, declaring it for these types and this `use`.
 llvm::CallInst *callHelper(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
                            llvm::ArrayRef<llvm::Value *> arguments, Effects effects = Effects::None,

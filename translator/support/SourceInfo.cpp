@@ -44,8 +44,10 @@ SourcePosition positionOf(const Function &function) {
 
 bool isLibraryFunction(const Function &function) {
   const DISubprogram *subprogram = function.getSubprogram();
-  return !subprogram || isLibraryFile(subprogram->getFilename());
+  return !subprogram || isLibraryScope(*subprogram);
 }
+
+bool isLibraryScope(const DIScope &scope) { return isLibraryFile(scope.getFilename()); }
 
 std::string sourceNameOf(const Function &function) {
   std::string name = function.getName().str();

@@ -4,6 +4,7 @@
 #include <string>
 
 namespace llvm {
+class DIScope;
 class Function;
 class Instruction;
 } // namespace llvm
@@ -25,6 +26,7 @@ SourcePosition positionOf(const llvm::Function &function);
 
 /// Whether `function` comes from cuport's, Clang's or the C++ library's headers.
 bool isLibraryFunction(const llvm::Function &function);
+bool isLibraryScope(const llvm::DIScope &scope);
 
 /// The demangled name, with template arguments but without parameters: `sum<float>`.
 std::string sourceNameOf(const llvm::Function &function);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "translator/print/Statement.h"
+#include "translator/print/Variables.h"
+
+namespace cuport::print {
+
+/// Writes a kernel's statements as indented text. Each variable is declared in the innermost scope
+/// that holds all its uses, and gets the name that it wants if no enclosing scope has taken it.
+class BodyWriter {
+public:
+  BodyWriter(const Statements &body, Variables &variables, CTypes &types,
+             const std::set<std::string> &globalNames);
+
+  /// Names a variable that the caller declares: a parameter, or an object in memory.
+  std::string nameAtTop(unsigned number);
+  std::string write();
+
+private:
+  /// The position of a statement: for each enclosing list, that list and an index into it.
+  using Path = std::vector<std::pair<const Statements *, size_t>>;
+
+  void survey(const Statements &statements, Path &path);
+  void noteUses(const std::string &text, const Path &path);
+  void writeList(const Statements &statements, unsigned depth);
+  void writeStatement(const Statement &statement, const std::string &declared, unsigned depth);
+  void writeIf(const Statement &statement, unsigned depth);
+  std::string withNames(const std::string &text) const;
+  std::string claim(unsigned number);
+
+  const Statements &body;
+  Variables &variables;
+  CTypes &types;
+  std::set<std::string> taken;
+  std::map<unsigned, std::string> names;
+  /// The first statement that uses each variable, in the innermost list that holds all its uses.
+  std::map<unsigned, Path> firstUses;
+  std::set<unsigned> usedByLaterStatements;
+  std::map<const Statement *, std::vector<unsigned>> declarations;
+  std::string text;
+};
+
+} // namespace cuport::print

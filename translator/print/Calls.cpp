@@ -1,0 +1,154 @@
+#include "translator/analyze/GpuOperations.h"
+#include "translator/print/ExpressionPrinter.h"
+#include "translator/support/Diagnostics.h"
+#include "translator/support/HelperCalls.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+
+namespace cuport::print {
+namespace {
+
+using Kind = CType::Kind;
+
+/// The helper's name without its type, or nothing.
+StringRef realFunctionOf(Intrinsic::ID id) {
+  switch (id) {
+  case Intrinsic::fma: return "fma";
+  case Intrinsic::sqrt: return "sqrt";
+  case Intrinsic::fabs: return "fabs";
+  case Intrinsic::floor: return "floor";
+  case Intrinsic::ceil: return "ceil";
+  case Intrinsic::trunc: return "trunc";
+  case Intrinsic::rint: return "rint";
+  case Intrinsic::round: return "round";
+  case Intrinsic::copysign: return "copysign";
+  case Intrinsic::minnum: return "fmin";
+  case Intrinsic::maxnum: return "fmax";
+  default: return {};
+  }
+}
+
+StringRef bitFunctionOf(Intrinsic::ID id) {
+  switch (id) {
+  case Intrinsic::ctpop: return "count_ones";
+  case Intrinsic::ctlz: return "leading_zeros";
+  case Intrinsic::cttz: return "trailing_zeros";
+  case Intrinsic::bswap: return "swap_bytes";
+  case Intrinsic::fshl: return "funnel_left";
+  case Intrinsic::fshr: return "funnel_right";
+  default: return {};
+  }
+}
+
+} // namespace
+
+Expr ExpressionPrinter::builtin(const std::string &name, ArrayRef<Expr> arguments,
+                                const CType *result) {
+  auto texts = map_range(arguments, [](const Expr &argument) { return argument.text; });
+  return {name + "(" + join(SmallVector<std::string>(texts), ", ") + ")", Binding::Primary, result};
+}
+
+Expr ExpressionPrinter::workItemQuery(const char *name, unsigned axis) {
+  return convert(builtin(name, {{std::to_string(axis)}}, types.number(Kind::Unsigned, 64)),
+                 types.number(Kind::Unsigned, 32));
+}
+
+std::optional<Expr> ExpressionPrinter::globalIndex(const BinaryOperator &operation) {
+  using namespace PatternMatch;
+  const Value *left = nullptr, *right = nullptr, *thread = nullptr;
+  auto isProduct = [&](GpuOperation other) {
+    if (operationOf(*left) == GpuOperation::BlockSize) std::swap(left, right);
+    return operationOf(*left) == other && operationOf(*right) == GpuOperation::BlockSize &&
+           axisOf(*left) == axisOf(*right);
+  };
+  auto product = m_Mul(m_Value(left), m_Value(right));
+  if (match(&operation, product) && isProduct(GpuOperation::GridSize))
+    return workItemQuery("get_global_size", axisOf(*left));
+  if (match(&operation, m_c_Add(product, m_Value(thread))) && isProduct(GpuOperation::BlockIndex) &&
+      operationOf(*thread) == GpuOperation::ThreadIndex && axisOf(*thread) == axisOf(*left))
+    return workItemQuery("get_global_id", axisOf(*left));
+  return std::nullopt;
+}
+
+Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const HelperUse &use) {
+  if (!isHelper(name)) internalError("the device library lacks '" + name + "'", &call);
+  HelperSignature signature = helpers.use(name, use);
+  SmallVector<Expr> arguments;
+  for (auto [index, value] : enumerate(call.args())) {
+    // ctlz and cttz have a flag that the helpers lack.
+    if (isa<IntrinsicInst>(call) && value->getType()->isIntegerTy(1)) continue;
+    Expr argument = this->use(*value);
+    std::string parameter = index < signature.parameters.size() ? signature.parameters[index] : "";
+    if (const CType *type = types.named(parameter))
+      argument = isa<ConstantInt>(value) && type->isInteger() && type->size >= 4
+                     ? integerLiteral(cast<ConstantInt>(value)->getSExtValue(), type)
+                     : convert(argument, type);
+    else if (StringRef(parameter).contains('*'))
+      argument.text = "(" + parameter + ")" + argument.within(Binding::Unary);
+    arguments.push_back(argument);
+  }
+  if (call.getType()->isVoidTy()) return builtin(signature.name, arguments, nullptr);
+  if (call.getType()->isFPOrFPVectorTy() && !call.mayReadOrWriteMemory()) lastRounding = &call;
+  const CType *needed = types.ofValue(*call.getType()), *given = types.named(signature.result);
+  Expr result = builtin(signature.name, arguments, given ? given : needed);
+  return result.type->size == needed->size && needed->isInteger() ? result : convert(result, needed);
+}
+
+Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
+  const CType *type = types.ofValue(*call.getType());
+  Intrinsic::ID id = call.getIntrinsicID();
+  const Value &first = *call.getArgOperand(0);
+  std::string bits = std::to_string(type->bits());
+  HelperUse lanes{type->lanes, "", ""};
+  if (StringRef name = realFunctionOf(id); !name.empty())
+    return helper(name.str() + "_f" + bits, call, lanes);
+  if (StringRef name = bitFunctionOf(id); !name.empty())
+    return helper(name, call, {type->lanes, elementNameOf(*call.getType()->getScalarType()), ""});
+  if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)
+    return helper("f" + std::to_string(first.getType()->getScalarSizeInBits()) +
+                      (id == Intrinsic::fptosi_sat ? "_to_i" : "_to_u") + bits,
+                  call, lanes);
+  // A literal is an int, which would make the overloads of narrower types ambiguous.
+  auto exactly = [&](const Value &value, bool isSigned) {
+    Expr printed = useSigned(value, isSigned);
+    if (type->size < 4) printed.text = "(" + printed.type->name + ")" + printed.within(Binding::Unary);
+    return printed;
+  };
+  if (id == Intrinsic::abs) return builtin("abs", {exactly(first, true)}, type);
+  const auto *extreme = dyn_cast<MinMaxIntrinsic>(&call);
+  if (!extreme)
+    internalError(call.getCalledFunction()->getName() + " has no spelling in OpenCL C", &call);
+  return builtin(id == Intrinsic::smin || id == Intrinsic::umin ? "min" : "max",
+                 {exactly(first, extreme->isSigned()), exactly(*extreme->getRHS(), extreme->isSigned())},
+                 types.withSign(type, extreme->isSigned()));
+}
+
+Expr ExpressionPrinter::call(const CallInst &call) {
+  switch (operationOf(call)) {
+  case GpuOperation::ThreadIndex: return workItemQuery("get_local_id", axisOf(call));
+  case GpuOperation::BlockSize: return workItemQuery("get_local_size", axisOf(call));
+  case GpuOperation::BlockIndex: return workItemQuery("get_group_id", axisOf(call));
+  case GpuOperation::GridSize: return workItemQuery("get_num_groups", axisOf(call));
+  case GpuOperation::BlockBarrier: return {"barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"};
+  default: break;
+  }
+  if (const auto *known = dyn_cast<IntrinsicInst>(&call); known && call.arg_size() > 0)
+    return intrinsic(*known);
+  StringRef name = helperNameOf(call);
+  if (name.empty())
+    internalError(call.getCalledOperand()->getName() + " has no spelling in OpenCL C", &call);
+  if (name != kVectorLiteral) return helper(name, call, helperUseOf(call));
+
+  const CType *type = types.ofValue(*call.getType());
+  SmallVector<Expr> lanes;
+  for (const Value *lane : call.args()) lanes.push_back(useSigned(*lane, type->kind == Kind::Signed));
+  Expr literal = builtin("(" + types.spell(type) + ")", lanes, type);
+  literal.binding = Binding::Unary;
+  return literal;
+}
+
+} // namespace cuport::print

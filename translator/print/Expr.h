@@ -1,0 +1,67 @@
+// A piece of C with the type and precedence that its user needs to know.
+#pragma once
+
+#include "translator/print/CTypes.h"
+
+#include <string>
+
+namespace cuport::print {
+
+/// How tightly an expression's outermost operator binds.
+enum class Binding : uint8_t {
+  Choice,
+  LogicalOr,
+  LogicalAnd,
+  Bitwise,
+  Equality,
+  Relation,
+  Shift,
+  Sum,
+  Product,
+  Unary,
+  Primary,
+};
+
+struct Expr {
+  std::string text;
+  Binding binding = Binding::Primary;
+  const CType *type = nullptr;
+  /// A shorter text that gives the same when it is assigned to `type`, or nothing.
+  std::string assignable = {};
+  /// For `left op right`: the length of `left` in `text`.
+  size_t leftLength = 0;
+
+  /// The text, in parentheses if it binds less tightly than `needed`.
+  std::string within(Binding needed) const { return binding < needed ? "(" + text + ")" : text; }
+};
+
+/// `left op right`, with the parentheses that C needs and those that a reader does.
+inline Expr combine(const Expr &left, const std::string &op, const Expr &right, Binding binding,
+                    const CType *type) {
+  auto leftNeeds = binding, rightNeeds = static_cast<Binding>(static_cast<int>(binding) + 1);
+  if (binding == Binding::Bitwise || binding == Binding::Shift)
+    leftNeeds = rightNeeds = Binding::Unary;
+  if (binding == Binding::Equality || binding == Binding::Relation)
+    leftNeeds = rightNeeds = Binding::Shift;
+  auto operand = [&](const Expr &each, Binding needs) {
+    bool isLogical = binding == Binding::LogicalOr || binding == Binding::LogicalAnd;
+    return each.within(!isLogical ? needs : each.binding == binding ? binding : Binding::Bitwise);
+  };
+  std::string first = operand(left, leftNeeds);
+  return {first + " " + op + " " + operand(right, rightNeeds), binding, type, {}, first.size()};
+}
+
+/// A test and its opposite, so that either reads well.
+struct Condition {
+  Expr holds;
+  Expr fails;
+
+  Condition operator!() const { return {fails, holds}; }
+  Condition operator&&(const Condition &other) const {
+    return {combine(holds, "&&", other.holds, Binding::LogicalAnd, holds.type),
+            combine(fails, "||", other.fails, Binding::LogicalOr, holds.type)};
+  }
+  Condition operator||(const Condition &other) const { return !(!*this && !other); }
+};
+
+} // namespace cuport::print

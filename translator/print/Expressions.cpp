@@ -1,0 +1,405 @@
+#include "translator/print/ExpressionPrinter.h"
+#include "translator/support/Diagnostics.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <array>
+#include <charconv>
+
+using namespace llvm;
+
+namespace cuport::print {
+namespace {
+
+using Kind = CType::Kind;
+
+constexpr std::string_view kLaneDigits = "0123456789abcdef";
+
+Expr realLiteral(const APFloat &value, const CType *type) {
+  bool isFloat = type->bits() == 32;
+  if (!value.isFinite())
+    return {"as_" + type->name + "(0x" + toString(value.bitcastToAPInt(), 16, false) +
+                (isFloat ? "u)" : "UL)"),
+            Binding::Primary, type};
+  std::array<char, 32> digits{};
+  char *end = isFloat ? std::to_chars(digits.begin(), digits.end(), value.convertToFloat()).ptr
+                      : std::to_chars(digits.begin(), digits.end(), value.convertToDouble()).ptr;
+  std::string text(digits.begin(), end);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return {isFloat ? text + "f" : text, value.isNegative() ? Binding::Unary : Binding::Primary, type};
+}
+
+std::pair<const char *, Binding> operatorOf(unsigned opcode) {
+  switch (opcode) {
+  case Instruction::Add:
+  case Instruction::FAdd: return {"+", Binding::Sum};
+  case Instruction::Sub:
+  case Instruction::FSub: return {"-", Binding::Sum};
+  case Instruction::Mul:
+  case Instruction::FMul: return {"*", Binding::Product};
+  case Instruction::URem:
+  case Instruction::SRem: return {"%", Binding::Product};
+  case Instruction::Shl: return {"<<", Binding::Shift};
+  case Instruction::LShr:
+  case Instruction::AShr: return {">>", Binding::Shift};
+  case Instruction::And: return {"&", Binding::Bitwise};
+  case Instruction::Or: return {"|", Binding::Bitwise};
+  case Instruction::Xor: return {"^", Binding::Bitwise};
+  default: return {"/", Binding::Product};
+  }
+}
+
+/// Null where C has no operator with the predicate's answer for NaN.
+const char *operatorOf(CmpInst::Predicate predicate) {
+  switch (ICmpInst::isUnsigned(predicate) ? CmpInst::getSignedPredicate(predicate) : predicate) {
+  case CmpInst::ICMP_EQ:
+  case CmpInst::FCMP_OEQ: return "==";
+  case CmpInst::ICMP_NE:
+  case CmpInst::FCMP_UNE: return "!=";
+  case CmpInst::ICMP_SLT:
+  case CmpInst::FCMP_OLT: return "<";
+  case CmpInst::ICMP_SLE:
+  case CmpInst::FCMP_OLE: return "<=";
+  case CmpInst::ICMP_SGT:
+  case CmpInst::FCMP_OGT: return ">";
+  case CmpInst::ICMP_SGE:
+  case CmpInst::FCMP_OGE: return ">=";
+  default: return nullptr;
+  }
+}
+
+Expr prefixed(const char *op, const Expr &value) {
+  return {op + value.within(Binding::Primary), Binding::Unary, value.type};
+}
+
+Expr negated(const Expr &test) { return prefixed(test.type->lanes > 1 ? "~" : "!", test); }
+
+} // namespace
+
+Expr ExpressionPrinter::integerLiteral(int64_t number, const CType *type) {
+  if (type->kind == Kind::Bool) return {number ? "true" : "false", Binding::Primary, type};
+  unsigned bits = type->bits();
+  bool isSigned = type->kind == Kind::Signed;
+  APInt value = APInt(64, number).zextOrTrunc(bits);
+  if (isSigned && bits >= 32 && value.isMinSignedValue())
+    return {bits == 32 ? "INT_MIN" : "LONG_MIN", Binding::Primary, type};
+  bool readsAsBits = !isSigned && value.getActiveBits() > 16;
+  std::string digits = readsAsBits ? "0x" + toString(value, 16, false) : toString(value, 10, isSigned);
+  std::string suffix = bits < 32 ? "" : bits == 32 ? (isSigned ? "" : "u") : isSigned ? "L" : "UL";
+  Expr literal{digits + suffix, digits[0] == '-' ? Binding::Unary : Binding::Primary, type};
+  if (value.getActiveBits() < 32) literal.assignable = digits;
+  return literal;
+}
+
+Expr ExpressionPrinter::constant(const Constant &value) {
+  const CType *type = types.ofValue(*value.getType());
+  if (isa<UndefValue>(value)) return constant(*Constant::getNullValue(value.getType()));
+  if (value.getType()->isVectorTy()) {
+    bool isMask = value.getType()->isIntOrIntVectorTy(1);
+    if (type->isInteger()) type = types.withSign(type, true);
+    SmallVector<std::string> lanes;
+    for (unsigned lane = 0; lane < (value.getSplatValue() ? 1 : type->lanes); ++lane) {
+      const Constant &element = *value.getAggregateElement(lane);
+      lanes.push_back(isMask ? (element.isOneValue() ? "-1" : "0") : constant(element).text);
+    }
+    return {"(" + types.spell(type) + ")(" + join(lanes, ", ") + ")", Binding::Unary, type};
+  }
+  if (const auto *integer = dyn_cast<ConstantInt>(&value))
+    return integerLiteral(integer->getSExtValue(),
+                          type->isInteger() ? types.withSign(type, true) : type);
+  if (const auto *real = dyn_cast<ConstantFP>(&value))
+    return realLiteral(real->getValueAPF(), type);
+  if (isa<ConstantPointerNull>(value))
+    return {"(" + types.spell(type) + ")0", Binding::Unary, type, "0"};
+  internalError("a constant has no spelling in OpenCL C");
+}
+
+Expr ExpressionPrinter::use(const Value &value) {
+  if (variables.isInlined(value)) return compute(cast<Instruction>(value));
+  if (value.getType()->isPointerTy() && !isa<ConstantData>(value)) return addressOf(value, false);
+  if (const auto *fixed = dyn_cast<Constant>(&value)) return constant(*fixed);
+  return variable(variables.numberOf(value));
+}
+
+Expr ExpressionPrinter::useSigned(const Value &value, bool isSigned) {
+  const CType *type = types.ofValue(*value.getType());
+  if (type->kind == Kind::Bool && isSigned) return prefixed("-", use(value));
+  if (!type->isInteger()) return use(value);
+  type = types.withSign(type, isSigned);
+  const auto *fixed = dyn_cast<ConstantInt>(&value);
+  return fixed ? integerLiteral(fixed->getSExtValue(), type) : convert(use(value), type);
+}
+
+/// Two values of one IR type as one C type: signed only if neither variable is unsigned.
+std::pair<Expr, Expr> ExpressionPrinter::useAlike(const Value &left, const Value &right) {
+  Expr first = use(left), second = use(right);
+  const CType *type = first.type;
+  if (isa<ConstantData>(left) || (!isa<ConstantData>(right) && type->kind == Kind::Signed))
+    type = second.type;
+  auto as = [&](const Value &value, const Expr &printed) {
+    const auto *fixed = dyn_cast<ConstantInt>(&value);
+    return fixed ? integerLiteral(fixed->getSExtValue(), type) : convert(printed, type);
+  };
+  return {as(left, first), as(right, second)};
+}
+
+Expr ExpressionPrinter::convert(const Expr &value, const CType *type) {
+  if (value.type == type) return value;
+  if (type->lanes > 1) {
+    if (type->isInteger() && value.type->isInteger() && type->size == value.type->size)
+      return reinterpret(value, type);
+    return builtin(helpers.use("convert").name, {value, {types.spell(type)}}, type);
+  }
+  Expr cast{"(" + types.spell(type) + ")" + value.within(Binding::Unary), Binding::Unary, type};
+  if (type->isNumber() && value.type->kind != Kind::Pointer) {
+    bool keepsBits = type->isInteger() && value.type->isInteger() && type->size <= value.type->size;
+    cast.assignable = keepsBits && !value.assignable.empty() ? value.assignable : value.text;
+  }
+  return cast;
+}
+
+Expr ExpressionPrinter::reinterpret(const Expr &value, const CType *type) {
+  if (value.type == type) return value;
+  if (type->lanes == 1 && value.type->lanes == 1 && type->isInteger() && value.type->isInteger())
+    return convert(value, type);
+  return builtin("as_" + types.spell(type), {value}, type);
+}
+
+Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
+  const Value &left = *operation.getOperand(0), &right = *operation.getOperand(1);
+  unsigned opcode = operation.getOpcode();
+  auto [op, binding] = operatorOf(opcode);
+  Expr first, second;
+  if (operation.isBitwiseLogicOp()) {
+    std::tie(first, second) = useAlike(left, right);
+  } else if (operation.isShift()) {
+    first = opcode == Instruction::Shl && !isa<Constant>(left)
+                ? use(left)
+                : useSigned(left, opcode == Instruction::AShr);
+    second = first.type->lanes > 1 ? convert(use(right), first.type) : use(right);
+  } else {
+    // Signed overflow is undefined in C, so whatever may wrap is unsigned.
+    bool isSigned = operation.isIntDivRem()
+                        ? opcode == Instruction::SDiv || opcode == Instruction::SRem
+                        : operation.hasNoSignedWrap();
+    first = useSigned(left, isSigned);
+    second = useSigned(right, isSigned);
+    const auto *step = dyn_cast<ConstantInt>(&right);
+    if (opcode == Instruction::Add && step && step->isNegative() && !step->isMinValue(true)) {
+      second = integerLiteral(-step->getSExtValue(), first.type);
+      op = "-";
+    }
+  }
+  const CType *type = first.type;
+  if (type->lanes > 1 || type->size >= 4) {
+    if (isa<ConstantInt>(right) && !isa<Constant>(left) && !second.assignable.empty())
+      second.text = second.assignable;
+    return combine(first, op, second, binding, type);
+  }
+  // C computes narrower types as int, which a product of two ushorts can overflow.
+  const CType *promoted = types.number(opcode == Instruction::Mul ? Kind::Unsigned : Kind::Signed, 32);
+  if (opcode == Instruction::Mul) first = convert(first, promoted);
+  return convert(combine(first, op, second, binding, promoted), type);
+}
+
+Expr ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
+  using namespace PatternMatch;
+  const Value &left = *operation.getOperand(0), &right = *operation.getOperand(1);
+  unsigned opcode = operation.getOpcode();
+  if (operation.getType()->isIntegerTy(1)) return condition(operation).holds;
+  if (operation.getType()->isIntOrIntVectorTy()) {
+    if (auto index = globalIndex(operation)) return *index;
+    bool isWide = operation.getType()->isVectorTy() || operation.getType()->getIntegerBitWidth() >= 32;
+    if (isWide && opcode == Instruction::Xor && match(&right, m_AllOnes()))
+      return prefixed("~", use(left));
+    if (isWide && opcode == Instruction::Sub && match(&left, m_Zero()))
+      return prefixed("-", useSigned(right, operation.hasNoSignedWrap()));
+    return integerArithmetic(operation);
+  }
+  Expr first = use(left), second = use(right);
+  if (opcode != Instruction::FAdd && opcode != Instruction::FSub) lastRounding = &operation;
+  if (opcode == Instruction::FRem) return builtin("fmod", {first, second}, first.type);
+  auto [op, binding] = operatorOf(opcode);
+  return combine(first, op, second, binding, first.type);
+}
+
+Condition ExpressionPrinter::comparison(const CmpInst &compare) {
+  const Value &left = *compare.getOperand(0), &right = *compare.getOperand(1);
+  auto [first, second] = compare.isSigned() || (compare.isUnsigned() && !left.getType()->isPointerTy())
+                             ? std::pair(useSigned(left, compare.isSigned()),
+                                         useSigned(right, compare.isSigned()))
+                             : useAlike(left, right);
+  if (isa<ConstantData>(right) && !second.assignable.empty() &&
+      (compare.isEquality() || !right.getType()->isPointerTy()))
+    second.text = second.assignable;
+  const CType *result = types.ofValue(*compare.getType());
+  // A comparison of vectors gives lanes as wide as those compared.
+  const CType *raw =
+      result->lanes > 1 ? types.number(Kind::Signed, first.type->bits(), result->lanes) : result;
+  auto direct = [&](CmpInst::Predicate predicate) -> std::optional<Expr> {
+    if (const char *op = operatorOf(predicate))
+      return combine(first, op, second, Binding::Relation, raw);
+    if (predicate == CmpInst::FCMP_ONE) return builtin("islessgreater", {first, second}, raw);
+    if (predicate == CmpInst::FCMP_UNO) return builtin("isunordered", {first, second}, raw);
+    if (predicate == CmpInst::FCMP_FALSE) return convert(constant(*ConstantInt::getFalse(compare.getType())), raw);
+    return std::nullopt;
+  };
+  auto holds = direct(compare.getPredicate()), fails = direct(compare.getInversePredicate());
+  if (!holds && !fails) internalError("a comparison has no spelling in OpenCL C", &compare);
+  return {convert(holds ? *holds : negated(*fails), result),
+          convert(fails ? *fails : negated(*holds), result)};
+}
+
+Condition ExpressionPrinter::condition(const Value &value) {
+  using namespace PatternMatch;
+  const auto *instruction = dyn_cast<Instruction>(&value);
+  if (instruction && (variables.isInlined(value) || instruction == defining)) {
+    const Value *left = nullptr, *right = nullptr;
+    if (const auto *compare = dyn_cast<CmpInst>(&value)) return comparison(*compare);
+    if (match(&value, m_Not(m_Value(left)))) return !condition(*left);
+    if (match(&value, m_LogicalAnd(m_Value(left), m_Value(right))) ||
+        match(&value, m_Mul(m_Value(left), m_Value(right))))
+      return condition(*left) && condition(*right);
+    if (match(&value, m_LogicalOr(m_Value(left), m_Value(right))))
+      return condition(*left) || condition(*right);
+    if (match(&value, m_BinOp(m_Value(left), m_Value(right)))) {
+      Expr first = use(*left), second = use(*right);
+      return {combine(first, "!=", second, Binding::Equality, first.type),
+              combine(first, "==", second, Binding::Equality, first.type)};
+    }
+  }
+  Expr test = use(value);
+  return {test, negated(test)};
+}
+
+Expr ExpressionPrinter::conversion(const CastInst &cast) {
+  const Value &source = *cast.getOperand(0);
+  const CType *type = types.ofValue(*cast.getType());
+  bool isFromMask = source.getType()->isVectorTy() && source.getType()->isIntOrIntVectorTy(1);
+  auto extended = [&](bool isSigned) {
+    Expr value = useSigned(source, isSigned || isFromMask);
+    return isFromMask && !isSigned ? prefixed("-", value) : value;
+  };
+  switch (cast.getOpcode()) {
+  case Instruction::Trunc: {
+    Expr value = use(source);
+    if (!cast.getType()->isIntOrIntVectorTy(1))
+      return convert(value, types.withSign(type, value.type->kind == Kind::Signed));
+    Expr bit = combine(value, "&", convert(constant(*ConstantInt::get(source.getType(), 1)), value.type),
+                       Binding::Bitwise, value.type);
+    return type->lanes > 1 ? prefixed("-", convert(bit, type)) : convert(bit, type);
+  }
+  case Instruction::ZExt:
+  case Instruction::SExt: {
+    Expr value = extended(isa<SExtInst>(cast));
+    const CType *wide = types.withSign(type, isa<SExtInst>(cast) || type->bits() == 32);
+    return convert(value, wide);
+  }
+  case Instruction::UIToFP:
+  case Instruction::SIToFP: return convert(extended(isa<SIToFPInst>(cast)), type);
+  case Instruction::FPToSI: return convert(use(source), types.withSign(type, true));
+  case Instruction::BitCast:
+    return reinterpret(source.getType()->isIntegerTy() ? useSigned(source, false) : use(source), type);
+  case Instruction::AddrSpaceCast: return use(source);
+  default: return convert(use(source), type);
+  }
+}
+
+Expr ExpressionPrinter::choice(const Instruction &select) {
+  Expr test = use(*select.getOperand(0));
+  auto [whenTrue, whenFalse] = useAlike(*select.getOperand(1), *select.getOperand(2));
+  const CType *type = whenTrue.type;
+  if (test.type->lanes > 1) test = convert(test, types.number(Kind::Signed, type->bits(), type->lanes));
+  return {test.within(Binding::LogicalOr) + " ? " + whenTrue.within(Binding::LogicalOr) + " : " +
+              whenFalse.within(Binding::LogicalOr),
+          Binding::Choice, type};
+}
+
+Expr ExpressionPrinter::shuffle(const ShuffleVectorInst &shuffle) {
+  auto [first, second] = useAlike(*shuffle.getOperand(0), *shuffle.getOperand(1));
+  unsigned width = first.type->lanes;
+  ArrayRef<int> mask = shuffle.getShuffleMask();
+  const CType *type = types.number(first.type->kind, first.type->bits(), mask.size());
+  std::string swizzle;
+  SmallVector<std::string> lanes;
+  for (int each : mask) {
+    unsigned source = std::max(each, 0);
+    swizzle += kLaneDigits[source % width];
+    lanes.push_back((source < width ? first : second).within(Binding::Primary) + ".s" + swizzle.back());
+  }
+  if (*max_element(mask) < static_cast<int>(width))
+    return {first.within(Binding::Primary) + ".s" + swizzle, Binding::Primary, type};
+  return {"(" + types.spell(type) + ")(" + join(lanes, ", ") + ")", Binding::Unary, type};
+}
+
+Expr ExpressionPrinter::compute(const Instruction &instruction) {
+  if (!variables.isInlined(instruction)) defining = &instruction;
+  if (const auto *operation = dyn_cast<BinaryOperator>(&instruction)) return arithmetic(*operation);
+  if (const auto *cast = dyn_cast<CastInst>(&instruction)) return conversion(*cast);
+  switch (instruction.getOpcode()) {
+  case Instruction::FNeg: return prefixed("-", use(*instruction.getOperand(0)));
+  case Instruction::ICmp:
+  case Instruction::FCmp: return comparison(cast<CmpInst>(instruction)).holds;
+  case Instruction::Select: return choice(instruction);
+  case Instruction::Freeze: return use(*instruction.getOperand(0));
+  case Instruction::Load: return accessed(instruction);
+  case Instruction::GetElementPtr: return addressOf(instruction, true);
+  case Instruction::Call: return call(cast<CallInst>(instruction));
+  case Instruction::ShuffleVector: return shuffle(cast<ShuffleVectorInst>(instruction));
+  case Instruction::ExtractElement: {
+    Expr vector = use(*instruction.getOperand(0));
+    uint64_t lane = cast<ConstantInt>(instruction.getOperand(1))->getZExtValue();
+    return convert({vector.within(Binding::Primary) + ".s" + kLaneDigits[lane], Binding::Primary,
+                    types.number(vector.type->kind, vector.type->bits())},
+                   instruction.getType()->isIntegerTy(1)
+                       ? types.boolean()
+                       : types.number(vector.type->kind, vector.type->bits()));
+  }
+  default:
+    internalError(Twine("'") + instruction.getOpcodeName() + "' has no spelling in OpenCL C",
+                  &instruction);
+  }
+}
+
+std::string ExpressionPrinter::assignment(const Expr &target, const Expr &value) {
+  Expr converted = target.type->lanes > 1 && target.type->kind != value.type->kind
+                       ? reinterpret(value, target.type)
+                       : convert(value, target.type);
+  bool isPlain = target.type == value.type && value.binding > Binding::LogicalAnd &&
+                 value.binding != Binding::Equality && value.binding != Binding::Relation;
+  if (isPlain && value.text.substr(0, value.leftLength) == target.text) {
+    auto [op, operand] = StringRef(value.text).drop_front(value.leftLength + 1).split(' ');
+    if (operand == "1" && value.binding == Binding::Sum && target.binding == Binding::Primary)
+      return (target.text + op + op).str();
+    return (target.text + " " + op + "= " + operand).str();
+  }
+  if (target.type->kind == Kind::Pointer && value.assignable == "0") return target.text + " = 0";
+  return target.text + " = " + (converted.assignable.empty() ? converted.text : converted.assignable);
+}
+
+std::string ExpressionPrinter::assignment(const Value &assigned, const Expr &value) {
+  defining = nullptr;
+  unsigned number = variables.numberOf(assigned);
+  Variable &target = variables[number];
+  if (!target.type) {
+    target.type = value.type;
+    const CType *declared = nullptr;
+    if (assigned.getType()->isPointerTy())
+      declared = types.ofSourcePointer(target.sourceType, value.type->space, mayAlias);
+    else if (value.type->isInteger() && value.type->lanes == 1)
+      declared = types.ofSource(target.sourceType);
+    if (declared && declared->size == value.type->size &&
+        declared->isInteger() == value.type->isInteger())
+      target.type = declared;
+    // A pointer that the source has cast reaches memory of another type.
+    if (target.type->kind == Kind::Pointer && target.type->element != value.type->element &&
+        declared)
+      target.type = types.ofSourcePointer(target.sourceType, value.type->space, true);
+  }
+  return assignment(variable(number), value);
+}
+
+} // namespace cuport::print

@@ -1,0 +1,79 @@
+#include "translator/print/Names.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+using namespace llvm;
+
+namespace cuport::print {
+namespace {
+
+constexpr size_t kMaxNameLength = 96;
+
+bool isReserved(StringRef name) {
+  static const Regex kReserved(
+      "^((u?(char|short|int|long)|bool|half|float|double|quad)[0-9]*(x[0-9]+)?|"
+      "auto|break|case|const|continue|default|do|else|enum|extern|for|goto|if|inline|register|"
+      "restrict|return|signed|sizeof|static|struct|switch|typedef|union|unsigned|void|volatile|"
+      "while|asm|typeof|true|false|global|local|constant|private|generic|kernel|read_only|"
+      "write_only|read_write|uniform|pipe|complex|imaginary|vec_step|addrspace_cast|linux|unix|"
+      "main|kernel_exec|memory_order.*|memory_scope.*|atomic_(u?int|u?long|float|double|flag)|"
+      "(size|ptrdiff|u?intptr|event|sampler|queue|ndrange|clk_event|reserve_id|image[123]d.*)_t|"
+      // Drivers define many macros in capitals.
+      "NAN|INFINITY|MAXFLOAT|NULL|INTTYPE|[A-Z][A-Z0-9]*_[A-Z0-9_]*[A-Z0-9])$");
+  return kReserved.match(name);
+}
+
+bool isBuiltin(StringRef name) {
+  static const Regex kBuiltin(
+      "^((a?(cos|sin|tan)(h|pi)?)|atan2(pi)?|cbrt|ceil|copysign|erfc?|exp(2|10|m1)?|fabs|fdim|"
+      "floor|fma|fmax|fmin|fmod|fract|frexp|hypot|ilogb|ldexp|lgamma(_r)?|log(2|10|1p|b)?|mad|"
+      "maxmag|minmag|modf|nan|nextafter|pow[nr]?|remainder|remquo|rint|rootn|round|r?sqrt|sincos|"
+      "tgamma|trunc|abs(_diff)?|(add|sub|mad)_sat|r?hadd|clamp|clz|ctz|(mad|mul)(_hi|24)|max|min|"
+      "rotate|upsample|popcount|degrees|mix|radians|(smooth)?step|sign|cross|dot(_acc_sat)?|"
+      "(fast_)?(distance|length|normalize)|is(equal|notequal|greater.*|less.*|finite|inf|nan|"
+      "normal|ordered|unordered)|signbit|any|all|(bit)?select|shuffle2?|printf|prefetch|barrier|"
+      "(read_|write_)?mem_fence|wait_group_events|mem(cpy|set|move)|bit_reverse|"
+      "(get_(global|local|group|num|work|image|sub|max|enq|fence|default|kernel|pipe)|as_|convert_|"
+      "vload|vstore|atomic_|atom_|native_|half_|async_|(read|write)_image|sub_group_|work_group_|"
+      "bitfield_|intel_|amd_|arm_).*[^_])$");
+  return kBuiltin.match(name);
+}
+
+} // namespace
+
+std::string legalName(StringRef wanted) {
+  std::string name;
+  for (char letter : wanted.take_front(kMaxNameLength)) {
+    if (isAlnum(letter))
+      name += letter;
+    else if (!name.empty() && (letter == '_' || name.back() != '_'))
+      name += '_';
+  }
+  if (!wanted.ends_with("_")) name = StringRef(name).rtrim('_').str();
+  auto starts = [&](StringRef prefix) { return StringRef(name).starts_with_insensitive(prefix); };
+  if (name.empty() || isDigit(name.front()) || starts("cl_") || starts("cuport_") ||
+      starts("any_") || starts("unaligned_"))
+    name.insert(0, "v");
+  return isReserved(name) ? name + "_" : name;
+}
+
+std::string legalGlobalName(StringRef wanted) {
+  std::string name = legalName(wanted);
+  return isBuiltin(name) ? name + "_" : name;
+}
+
+std::string claimName(const std::string &name, std::set<std::string> &taken) {
+  if (taken.insert(name).second) return name;
+  auto numbered = [&](size_t number) { return name + "_" + std::to_string(number); };
+  // Doubling and halving keeps thousands of values with one name from taking quadratic time.
+  size_t used = 1, free = 2;
+  for (; taken.contains(numbered(free)); free *= 2) used = free;
+  while (free - used > 1) {
+    size_t middle = (used + free) / 2;
+    (taken.contains(numbered(middle)) ? used : free) = middle;
+  }
+  return *taken.insert(numbered(free)).first;
+}
+
+} // namespace cuport::print

@@ -1,0 +1,20 @@
+// Identifiers that OpenCL C accepts.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <set>
+#include <string>
+
+namespace cuport::print {
+
+/// `wanted` as an identifier that is no keyword, type or macro of OpenCL C, and none of cuport's.
+std::string legalName(llvm::StringRef wanted);
+
+/// The same for a kernel or a type, which must also differ from every builtin function.
+std::string legalGlobalName(llvm::StringRef wanted);
+
+/// `name`, or `name_2` and so on: the first that `taken` lacks, which it then has.
+std::string claimName(const std::string &name, std::set<std::string> &taken);
+
+} // namespace cuport::print
