@@ -66,13 +66,14 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
   auto size = static_cast<int64_t>(stride);
   int64_t fixed = divideFloorSigned(address.offset, size);
   address.offset -= fixed * size;
-  auto *rest = std::stable_partition(address.indices.begin(), address.indices.end(),
-                                     [&](auto &index) { return index.second % size != 0; });
+  auto isWhole = [&](const auto &index) { return index.second % size == 0; };
+  auto whole = to_vector(make_filter_range(address.indices, isWhole));
+  erase_if(address.indices, isWhole);
   const CType *wide = types.number(Kind::Signed, 64), *plain = types.number(Kind::Signed, 32);
   auto literal = [&](int64_t number) { return integerLiteral(number, isInt<32>(number) ? plain : wide); };
   std::optional<Expr> sum;
-  bool isAlone = fixed == 0 && address.indices.end() - rest == 1;
-  for (auto [value, scale] : make_range(rest, address.indices.end())) {
+  bool isAlone = fixed == 0 && whole.size() == 1;
+  for (auto [value, scale] : whole) {
     const auto *extension = dyn_cast<CastInst>(value);
     Expr term;
     if (isAlone && scale == size && isa<SExtInst, ZExtInst>(value) && variables.isInlined(*value))
@@ -84,7 +85,6 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
     if (scale != size) term = combine(term, "*", literal(scale / size), Binding::Product, wide);
     sum = sum ? combine(*sum, "+", term, Binding::Sum, wide) : term;
   }
-  address.indices.erase(rest, address.indices.end());
   if (fixed == 0) return sum;
   return sum ? combine(*sum, "+", literal(fixed), Binding::Sum, wide) : literal(fixed);
 }

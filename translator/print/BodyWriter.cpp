@@ -91,7 +91,7 @@ void BodyWriter::writeIf(const Statement &statement, unsigned depth) {
   text += indent(depth) + "}";
   const Statements &otherwise = statement.otherwise;
   if (otherwise.size() == 1 && otherwise[0].kind == Kind::If &&
-      !declarations.contains(otherwise.data())) {
+      declarations[otherwise.data()].empty()) {
     text += " else ";
     return writeIf(otherwise[0], depth);
   }
@@ -143,8 +143,7 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
   std::vector<std::string> inScope;
   for (const Statement &statement : statements) {
     std::string declared, loopCounter;
-    auto own = declarations.find(&statement);
-    for (unsigned number : own == declarations.end() ? ArrayRef<unsigned>() : own->second) {
+    for (unsigned number : declarations[&statement]) {
       std::string name = claim(number), declaration = types.spell(variables[number].type, name);
       if (initializes(statement.start, number) && !usedByLaterStatements.contains(number)) {
         declared = declaration;

@@ -84,11 +84,6 @@ Value *lowerUpdate(AtomicRMWInst &update) {
   AtomicRMWInst::BinOp operation = update.getOperation();
   bool isGlobal = !isPointerInto(*update.getPointerOperand(), kSharedSpace);
   Term bits = operand.asInteger();
-  if (isPointerInto(*update.getPointerOperand(), kPrivateSpace)) {
-    Term old = address.load(operand.type());
-    address.store(updatedValue(emit, operation, old, operand, false));
-    return old;
-  }
   if (operation == AtomicRMWInst::FAdd)
     return callHelper(emit,
                       std::string(isGlobal ? "atomic_add_global_f" : "atomic_add_local_f") +
@@ -112,14 +107,8 @@ void lowerSwap(AtomicCmpXchgInst &swap) {
   Term expected = emit(swap.getCompareOperand()).asInteger();
   Term wanted = emit(swap.getNewValOperand()).asInteger();
   auto update = [&](Term old) { return (old == expected).choose(wanted, old); };
-  Term old = expected;
-  if (isPointerInto(*swap.getPointerOperand(), kPrivateSpace)) {
-    old = address.load(expected.type());
-    address.store(update(old));
-  } else {
-    old = expected.bits() >= 32 ? callAtomic(emit, "cmpxchg", address, {expected, wanted})
-                                : updateBySwaps(emit, address, expected.type(), update);
-  }
+  Term old = expected.bits() >= 32 ? callAtomic(emit, "cmpxchg", address, {expected, wanted})
+                                   : updateBySwaps(emit, address, expected.type(), update);
   old = old.as(swap.getCompareOperand()->getType());
   for (User *user : make_early_inc_range(swap.users())) replace(*cast<Instruction>(user), old);
   swap.eraseFromParent();

@@ -278,13 +278,15 @@ private:
 
 } // namespace
 
+void assignAddressSpacesIn(Function &kernel) {
+  prepare(kernel);
+  Rewriter(kernel).run();
+  removePrivateAtomics(kernel);
+}
+
 void assignAddressSpaces(Module &module, PassContext & /*context*/) {
-  for (Function &kernel : module) {
-    if (kernel.isDeclaration()) continue;
-    prepare(kernel);
-    Rewriter(kernel).run();
-    removePrivateAtomics(kernel);
-  }
+  for (Function &kernel : module)
+    if (!kernel.isDeclaration()) assignAddressSpacesIn(kernel);
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (isPointerInto(variable, kSharedSpace) && variable.use_empty()) variable.eraseFromParent();

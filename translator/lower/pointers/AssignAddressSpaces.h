@@ -11,5 +11,6 @@ namespace cuport {
 /// Addresses start as allocas, shared variables, and arguments that have a space already; a shared
 /// argument is the dynamic shared memory. No memcpy or memset may remain.
 void assignAddressSpaces(llvm::Module &module, PassContext &context);
+void assignAddressSpacesIn(llvm::Function &kernel);
 
 } // namespace cuport
