@@ -300,7 +300,7 @@ class Statements:
         self.random.shuffle(labels)
         cases = (f"{label}: {{\n@}}" + self.random.choice(("\n", " break;\n")) for label in labels)
         return statement(
-            "switch (@ % 5) {\n" + "".join(cases) + "}",
+            "switch (+@ % 5) {\n" + "".join(cases) + "}",
             self._expressions(scope, level).value("u32", 1),
             *(self.body(inner) for _ in labels),
         )
