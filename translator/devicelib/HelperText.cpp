@@ -68,7 +68,9 @@ std::string resultType(const Tokens &tokens, size_t nameIndex) {
   Tokens type;
   for (size_t i = nameIndex; i-- > 0;) {
     const std::string_view token = tokens[i];
-    if (token == "static" || token == "inline" || token.starts_with("CUPORT_")) break;
+    if (token == "static" || token == "inline" || token == "cuport_inline" ||
+        token.starts_with("CUPORT_"))
+      break;
     if (token != "*" && !isWordCharacter(token[0])) break;
     type.insert(type.begin(), token);
   }

@@ -41,19 +41,19 @@ real cuport_round(real x) { return round(x); }
 #endif
 
 /// Rounds down.
-realN cuport_floor(realN x) { return (cuport_rounding(floor, floor)(x)); }
+cuport_inline realN cuport_floor(realN x) { return cuport_rounding(floor, floor)(x); }
 
 /// Rounds up.
-realN cuport_ceil(realN x) { return (cuport_rounding(ceil, ceil)(x)); }
+cuport_inline realN cuport_ceil(realN x) { return cuport_rounding(ceil, ceil)(x); }
 
 /// Rounds toward zero.
-realN cuport_trunc(realN x) { return (cuport_rounding(trunc, trunc)(x)); }
+cuport_inline realN cuport_trunc(realN x) { return cuport_rounding(trunc, trunc)(x); }
 
 /// Rounds to nearest, ties to even.
-realN cuport_rint(realN x) { return (cuport_rounding(roundeven, rint)(x)); }
+cuport_inline realN cuport_rint(realN x) { return cuport_rounding(roundeven, rint)(x); }
 
 /// Rounds to nearest, ties away from zero.
-realN cuport_round(realN x) {
+cuport_inline realN cuport_round(realN x) {
   return cuport_trunc(x + copysign((realN)EITHER(0x1.fffffep-2, 0x1.fffffffffffffp-2), x));
 }
 
@@ -61,26 +61,26 @@ realN cuport_round(realN x) {
 realN cuport_nextafter(realN x, realN toward) { return nextafter(x, toward); }
 
 /// The exponent of x, which is positive and finite.
-wordN cuport_exponent(realN x) {
+cuport_inline wordN cuport_exponent(realN x) {
   const wordN isDenormal = x < cuport_smallest_normal;
   const wordN field = as_wordN(isDenormal ? x * 0x1p64 : x) >> cuport_fraction_bits;
   return (isDenormal ? field - 64 : field) - cuport_exponent_bias;
 }
 
 /// The exponent of x, and INT_MIN for zero and NaN.
-intN cuport_ilogb(realN x) {
+cuport_inline intN cuport_ilogb(realN x) {
   const wordN exponent = fabs(x) == INFINITY ? (wordN)INT_MAX : cuport_exponent(fabs(x));
   return convert_intN(fabs(x) > 0 ? exponent : (wordN)INT_MIN);
 }
 
 /// The exponent of x as a floating-point number.
-realN cuport_logb(realN x) {
+cuport_inline realN cuport_logb(realN x) {
   const realN exponent = convert_realN(cuport_exponent(fabs(x)));
   return x == 0 ? (realN)(-INFINITY) : fabs(x) < INFINITY ? exponent : fabs(x);
 }
 
 /// x * 2^n. Only the last step can round.
-realN cuport_ldexp(realN x, intN n) {
+cuport_inline realN cuport_ldexp(realN x, intN n) {
   const word limit = 3 * (cuport_exponent_bias - 1);
   const wordN isOrdinary = fabs(x) > 0 && fabs(x) < INFINITY;
   const wordN exponent = isOrdinary ? cuport_exponent(fabs(x)) : (wordN)0;
@@ -90,7 +90,7 @@ realN cuport_ldexp(realN x, intN n) {
 }
 
 /// While the quotient is a whole number with bits to spare, one fused step leaves the remainder.
-realN cuport_fmod(realN x, realN y) {
+cuport_inline realN cuport_fmod(realN x, realN y) {
   const realN dividend = fabs(x), divisor = fabs(y);
   const realN quotient = cuport_trunc(dividend / divisor);
   if (cuport_some_lane(!(quotient < EITHER(0x1p23, 0x1p52) && divisor < INFINITY)))

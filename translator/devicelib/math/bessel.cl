@@ -5,7 +5,7 @@
 
 /// J (sign -1) or I (sign 1) of order 0 or 1 at x >= 0. `weighted` gets the same series with each
 /// term times H(k) + H(k + order), for the harmonic numbers H, which Y needs.
-cuport_pair cuport_bessel_series(int order, real x, real sign, cuport_pair *weighted) {
+cuport_outline cuport_pair cuport_bessel_series(int order, real x, real sign, cuport_pair *weighted) {
   const cuport_pair factor = cuport_exact_product(0.5 * sign * x, 0.5 * x);
   cuport_pair term = cuport_widen(order == 0 ? 1 : 0.5 * x), sum = term;
   cuport_pair harmonics = cuport_widen(order);
@@ -45,7 +45,7 @@ real cuport_bessel_wave(int kind, int order, real x) {
 }
 
 /// log(x) to the full precision of a pair, as Y cancels much of it.
-cuport_pair cuport_full_log(real x) {
+cuport_outline cuport_pair cuport_full_log(real x) {
   real exponent;
   const real f = cuport_log_parts(x, &exponent);
   const cuport_pair s = cuport_pair_divide(cuport_widen(f), cuport_ordered_sum(2, f));

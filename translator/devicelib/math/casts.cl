@@ -1,7 +1,7 @@
 // Casts from floating point to integers.
 
 /// Truncates as NVIDIA does: what lies outside [lowest, highest] gives the nearest integer.
-ELEMENTN cuport_saturate(realN x, real lowest, real highest, ELEMENT largest, ELEMENT forNan) {
+cuport_inline ELEMENTN cuport_saturate(realN x, real lowest, real highest, ELEMENT largest, ELEMENT forNan) {
   const realN raised = x > lowest ? x : (realN)lowest;
   const ELEMENTN inside = convert_ELEMENTN(raised < highest ? raised : (realN)highest);
   const ELEMENTN whole = convert_ELEMENTN(x > highest) ? (ELEMENTN)largest : inside;
@@ -9,7 +9,7 @@ ELEMENTN cuport_saturate(realN x, real lowest, real highest, ELEMENT largest, EL
 }
 
 /// CUDA's cast from float to int, which saturates.
-intN cuport_f32_to_i32(floatN x) {
+cuport_inline intN cuport_f32_to_i32(floatN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   int whole;
   __asm__("cvt.rzi.s32.f32 %0, %1;" : "=r"(whole) : "f"(x));
@@ -20,7 +20,7 @@ intN cuport_f32_to_i32(floatN x) {
 }
 
 /// CUDA's cast from float to uint, which saturates.
-uintN cuport_f32_to_u32(floatN x) {
+cuport_inline uintN cuport_f32_to_u32(floatN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   uint whole;
   __asm__("cvt.rzi.u32.f32 %0, %1;" : "=r"(whole) : "f"(x));
@@ -31,7 +31,7 @@ uintN cuport_f32_to_u32(floatN x) {
 }
 
 /// CUDA's cast from float to long, which saturates.
-longN cuport_f32_to_i64(floatN x) {
+cuport_inline longN cuport_f32_to_i64(floatN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   long whole;
   __asm__("cvt.rzi.s64.f32 %0, %1;" : "=l"(whole) : "f"(x));
@@ -42,7 +42,7 @@ longN cuport_f32_to_i64(floatN x) {
 }
 
 /// CUDA's cast from float to ulong, which saturates.
-ulongN cuport_f32_to_u64(floatN x) {
+cuport_inline ulongN cuport_f32_to_u64(floatN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   ulong whole;
   __asm__("cvt.rzi.u64.f32 %0, %1;" : "=l"(whole) : "f"(x));
@@ -53,7 +53,7 @@ ulongN cuport_f32_to_u64(floatN x) {
 }
 
 /// CUDA's cast from double to int, which saturates.
-intN cuport_f64_to_i32(doubleN x) {
+cuport_inline intN cuport_f64_to_i32(doubleN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   int whole;
   __asm__("cvt.rzi.s32.f64 %0, %1;" : "=r"(whole) : "d"(x));
@@ -64,7 +64,7 @@ intN cuport_f64_to_i32(doubleN x) {
 }
 
 /// CUDA's cast from double to uint, which saturates.
-uintN cuport_f64_to_u32(doubleN x) {
+cuport_inline uintN cuport_f64_to_u32(doubleN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   uint whole;
   __asm__("cvt.rzi.u32.f64 %0, %1;" : "=r"(whole) : "d"(x));
@@ -75,7 +75,7 @@ uintN cuport_f64_to_u32(doubleN x) {
 }
 
 /// CUDA's cast from double to long, which saturates.
-longN cuport_f64_to_i64(doubleN x) {
+cuport_inline longN cuport_f64_to_i64(doubleN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   long whole;
   __asm__("cvt.rzi.s64.f64 %0, %1;" : "=l"(whole) : "d"(x));
@@ -86,7 +86,7 @@ longN cuport_f64_to_i64(doubleN x) {
 }
 
 /// CUDA's cast from double to ulong, which saturates.
-ulongN cuport_f64_to_u64(doubleN x) {
+cuport_inline ulongN cuport_f64_to_u64(doubleN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   ulong whole;
   __asm__("cvt.rzi.u64.f64 %0, %1;" : "=l"(whole) : "d"(x));

@@ -14,7 +14,7 @@ cuport_inline realN cuport_exp_reduced(realN r, realN rounded) {
 }
 
 /// e^x
-realN cuport_exp(realN x) {
+cuport_inline realN cuport_exp(realN x) {
   if (cuport_on_nvidia) return exp(x);
   x = cuport_limit(x, cuport_exp_limit);
   const realN rounded = fma(x, cuport_log2_e[0], cuport_rounder), n = rounded - cuport_rounder;
@@ -22,7 +22,7 @@ realN cuport_exp(realN x) {
 }
 
 /// 2^x
-realN cuport_exp2(realN x) {
+cuport_inline realN cuport_exp2(realN x) {
   if (cuport_on_nvidia) return exp2(x);
   x = cuport_limit(x, cuport_exp_limit);
   const realN rounded = x + cuport_rounder, fraction = x - (rounded - cuport_rounder);
@@ -48,13 +48,13 @@ cuport_inline realN cuport_exp_of_pair(cuport_pair x) {
 }
 
 /// 10^x
-realN cuport_exp10(realN x) {
+cuport_inline realN cuport_exp10(realN x) {
   if (cuport_on_nvidia) return exp10(x);
   return cuport_exp_of_pair(cuport_pair_multiply(cuport_widen(x), cuport_constant(cuport_ln10)));
 }
 
 /// e^x - 1
-realN cuport_expm1(realN x) {
+cuport_inline realN cuport_expm1(realN x) {
   if (cuport_on_nvidia) return expm1(x);
   wordN exponent;
   const cuport_pair power = cuport_exp_parts(cuport_widen(x < -40 ? (realN)(-40) : x), &exponent);
@@ -73,19 +73,19 @@ cuport_inline realN cuport_exp_mean(realN x, real sign) {
 }
 
 /// The hyperbolic sine.
-realN cuport_sinh(realN x) {
+cuport_inline realN cuport_sinh(realN x) {
   if (cuport_on_nvidia) return sinh(x);
   return fabs(x) < cuport_negligible ? x : copysign(cuport_exp_mean(fabs(x), -1), x);
 }
 
 /// The hyperbolic cosine.
-realN cuport_cosh(realN x) {
+cuport_inline realN cuport_cosh(realN x) {
   if (cuport_on_nvidia) return cosh(x);
   return cuport_exp_mean(fabs(x), 1);
 }
 
 /// The hyperbolic tangent.
-realN cuport_tanh(realN x) {
+cuport_inline realN cuport_tanh(realN x) {
   if (cuport_on_nvidia) return tanh(x);
   const realN size = cuport_limit(fabs(x), 20), square = size * size;
   const realN small = fma(size, square * cuport_polynomial(square, cuport_tanh_terms), size);
@@ -109,7 +109,7 @@ cuport_inline realN cuport_log_specials(realN x, realN result) {
 }
 
 /// The natural logarithm.
-realN cuport_log(realN x) {
+cuport_inline realN cuport_log(realN x) {
   if (cuport_on_nvidia) return log(x);
   realN n;
   const realN f = cuport_log_parts(x, &n);
@@ -140,7 +140,7 @@ cuport_inline cuport_pair cuport_log_of_pair(cuport_pair x) {
 }
 
 /// The logarithm to base 2.
-realN cuport_log2(realN x) {
+cuport_inline realN cuport_log2(realN x) {
   if (cuport_on_nvidia) return log2(x);
   realN n;
   const realN f = cuport_log_parts(x, &n);
@@ -150,7 +150,7 @@ realN cuport_log2(realN x) {
 }
 
 /// The logarithm to base 10, which is exact for powers of ten.
-realN cuport_log10(realN x) {
+cuport_inline realN cuport_log10(realN x) {
   if (cuport_on_nvidia) return log10(x);
   const cuport_pair result =
       cuport_pair_multiply(cuport_log_as_pair(x), cuport_constant(cuport_log10_e));
@@ -158,7 +158,7 @@ realN cuport_log10(realN x) {
 }
 
 /// log(1 + x)
-realN cuport_log1p(realN x) {
+cuport_inline realN cuport_log1p(realN x) {
   if (cuport_on_nvidia) return log1p(x);
   const cuport_pair sum = cuport_exact_sum((realN)1, cuport_limit(x, EITHER(0x1p100, 0x1p1000)));
   const realN result = cuport_log_of_pair(cuport_pair_of(1 + x, sum.low)).high;
@@ -198,7 +198,7 @@ realN cuport_atanh(realN x) {
 }
 
 /// x^y, which is exact for small whole results.
-realN cuport_pow(realN x, realN y) {
+cuport_inline realN cuport_pow(realN x, realN y) {
   if (cuport_on_nvidia) return pow(x, y);
   if (!cuport_some_lane(y != 2)) return x * x;
   const realN size = fabs(x);

@@ -15,31 +15,31 @@
 #endif
 
 /// ex2.approx
-floatN cuport_fast_exp2_f32(floatN x) {
+cuport_inline floatN cuport_fast_exp2_f32(floatN x) {
   cuport_approximate(x, "ex2.approx" cuport_ftz, cuport_exp2(x));
   return x;
 }
 
 /// __expf
-floatN cuport_fast_exp_f32(floatN x) { return cuport_fast_exp2(x * M_LOG2E_F); }
+cuport_inline floatN cuport_fast_exp_f32(floatN x) { return cuport_fast_exp2(x * M_LOG2E_F); }
 
 /// __exp10f
-floatN cuport_fast_exp10_f32(floatN x) { return cuport_fast_exp2(x * 3.32192809f); }
+cuport_inline floatN cuport_fast_exp10_f32(floatN x) { return cuport_fast_exp2(x * 3.32192809f); }
 
 /// __log2f
-floatN cuport_fast_log2_f32(floatN x) {
+cuport_inline floatN cuport_fast_log2_f32(floatN x) {
   cuport_approximate(x, "lg2.approx" cuport_ftz, cuport_log2(x));
   return x;
 }
 
 /// __logf
-floatN cuport_fast_log_f32(floatN x) { return cuport_fast_log2(x) * M_LN2_F; }
+cuport_inline floatN cuport_fast_log_f32(floatN x) { return cuport_fast_log2(x) * M_LN2_F; }
 
 /// __log10f
-floatN cuport_fast_log10_f32(floatN x) { return cuport_fast_log2(x) * 0.301029996f; }
+cuport_inline floatN cuport_fast_log10_f32(floatN x) { return cuport_fast_log2(x) * 0.301029996f; }
 
 /// __powf, which knows no negative base.
-floatN cuport_fast_pow_f32(floatN x, floatN y) { return cuport_fast_exp2(y * cuport_fast_log2(x)); }
+cuport_inline floatN cuport_fast_pow_f32(floatN x, floatN y) { return cuport_fast_exp2(y * cuport_fast_log2(x)); }
 
 /// sin(x + pi * phase). It is cheap because the error may grow with x; the result stays in range.
 cuport_inline floatN cuport_rough_sine_f32(floatN x, float phase) {
@@ -52,19 +52,19 @@ cuport_inline floatN cuport_rough_sine_f32(floatN x, float phase) {
 }
 
 /// __sinf
-floatN cuport_fast_sin_f32(floatN x) {
+cuport_inline floatN cuport_fast_sin_f32(floatN x) {
   cuport_approximate(x, "sin.approx" cuport_ftz, cuport_rough_sine(x, 0));
   return x;
 }
 
 /// __cosf
-floatN cuport_fast_cos_f32(floatN x) {
+cuport_inline floatN cuport_fast_cos_f32(floatN x) {
   cuport_approximate(x, "cos.approx" cuport_ftz, cuport_rough_sine(x, 0.5f));
   return x;
 }
 
 /// __fdividef. As on NVIDIA, the inverse of a divisor above 2^126 counts as zero.
-floatN cuport_fast_divide_f32(floatN x, floatN y) {
+cuport_inline floatN cuport_fast_divide_f32(floatN x, floatN y) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   __asm__("div.approx" cuport_ftz ".f32 %0, %0, %1;" : "+f"(x) : "f"(y));
   return x;
@@ -74,30 +74,30 @@ floatN cuport_fast_divide_f32(floatN x, floatN y) {
 }
 
 /// __tanf
-floatN cuport_fast_tan_f32(floatN x) {
+cuport_inline floatN cuport_fast_tan_f32(floatN x) {
   return cuport_fast_divide(cuport_fast_sin(x), cuport_fast_cos(x));
 }
 
 /// __tanhf
-floatN cuport_fast_tanh_f32(floatN x) {
+cuport_inline floatN cuport_fast_tanh_f32(floatN x) {
   cuport_approximate(x, "tanh.approx", cuport_tanh(x));
   return x;
 }
 
 /// sqrt.approx, and square roots under -prec-sqrt=false.
-floatN cuport_fast_sqrt_f32(floatN x) {
+cuport_inline floatN cuport_fast_sqrt_f32(floatN x) {
   cuport_approximate(x, "sqrt.approx" cuport_ftz, sqrt(x));
   return x;
 }
 
 /// rcp.approx
-floatN cuport_fast_reciprocal_f32(floatN x) {
+cuport_inline floatN cuport_fast_reciprocal_f32(floatN x) {
   cuport_approximate(x, "rcp.approx" cuport_ftz, 1 / x);
   return x;
 }
 
 /// div.full, and division under -prec-div=false.
-floatN cuport_full_divide_f32(floatN x, floatN y) {
+cuport_inline floatN cuport_full_divide_f32(floatN x, floatN y) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   __asm__("div.full" cuport_ftz ".f32 %0, %0, %1;" : "+f"(x) : "f"(y));
   return x;

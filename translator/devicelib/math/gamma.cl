@@ -2,7 +2,7 @@
 
 /// log(gamma(x)) for a positive x that is far from overflow: by Stirling's series from 10 on, and
 /// below by the recurrence from a polynomial around 2.
-cuport_pair cuport_log_gamma_as_pair(realN x) {
+cuport_outline cuport_pair cuport_log_gamma_as_pair(realN x) {
   const wordN isLarge = x >= 10;
   const realN whole = cuport_rint(x), t = x - whole;
   cuport_pair product = cuport_pair_multiply(cuport_widen(x), cuport_exact_sum(x, (realN)1));
@@ -25,7 +25,7 @@ cuport_pair cuport_log_gamma_as_pair(realN x) {
 }
 
 /// log|gamma(x)| away from the poles, by reflection for a negative x.
-cuport_pair cuport_log_abs_gamma(realN x) {
+cuport_outline cuport_pair cuport_log_abs_gamma(realN x) {
   const cuport_pair mirrored = cuport_log_gamma_as_pair(fabs(x));
   if (!cuport_some_lane(x < -EITHER(0x1p-30, 0x1p-60))) return mirrored;
   const cuport_pair ratio =

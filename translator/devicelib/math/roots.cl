@@ -1,7 +1,7 @@
 // Roots and the lengths of vectors.
 
 /// 1 / sqrt(x)
-floatN cuport_rsqrt_f32(floatN x) {
+cuport_inline floatN cuport_rsqrt_f32(floatN x) {
 #if defined(CUPORT_NVIDIA) && LANES == 1
   __asm__("rsqrt.approx" cuport_ftz ".f32 %0, %0;" : "+f"(x));
   return x;
@@ -15,7 +15,7 @@ floatN cuport_rsqrt_f32(floatN x) {
 }
 
 /// 1 / sqrt(x)
-doubleN cuport_rsqrt_f64(doubleN x) {
+cuport_inline doubleN cuport_rsqrt_f64(doubleN x) {
   if (cuport_on_nvidia) return rsqrt(x);
   return 1 / sqrt(x);
 }
@@ -40,13 +40,13 @@ cuport_inline realN cuport_odd_root(realN x, real divisor) {
 }
 
 /// The cube root.
-realN cuport_cbrt(realN x) {
+cuport_inline realN cuport_cbrt(realN x) {
   if (cuport_on_nvidia) return cbrt(x);
   return fabs(x) > 0 && fabs(x) < INFINITY ? cuport_odd_root(x, 3) : x;
 }
 
 /// 1 / cbrt(x)
-realN cuport_rcbrt(realN x) {
+cuport_inline realN cuport_rcbrt(realN x) {
   return fabs(x) > 0 && fabs(x) < INFINITY ? cuport_odd_root(x, -3) : 1 / x;
 }
 
@@ -57,7 +57,7 @@ cuport_inline realN cuport_length_scale(realN largest) {
 }
 
 /// sqrt(x * x + y * y)
-realN cuport_hypot(realN x, realN y) {
+cuport_inline realN cuport_hypot(realN x, realN y) {
   if (cuport_on_nvidia) return hypot(x, y);
   const realN largest = fmax(fabs(x), fabs(y)), scale = cuport_length_scale(largest);
   x *= scale, y *= scale;

@@ -7,8 +7,16 @@
 #define cuport_on_nvidia 0
 #endif
 
-/// For pieces whose constant arguments and unused results should fold away.
+/// A call would pass vectors through memory. But Oclgrind cannot run what inlining makes of a
+/// function that returns a struct.
+#if defined(__SPIR__) && __OPENCL_VERSION__ == 120
+#define cuport_inline __attribute__((noinline))
+#else
 #define cuport_inline static inline __attribute__((always_inline))
+#endif
+
+/// For long and rarely used pieces.
+#define cuport_outline __attribute__((noinline))
 
 /// The stored bits of a significand.
 #define cuport_fraction_bits EITHER(23, 52)

@@ -1,7 +1,7 @@
 // Circular functions and their inverses.
 
 /// Takes whole quarter turns off a large, finite angle, with the bits of 2 / pi that matter to it.
-cuport_pair cuport_reduce_large_angle(real x, EITHER(int, long) *quadrant) {
+cuport_outline cuport_pair cuport_reduce_large_angle(real x, EITHER(int, long) *quadrant) {
   const uword bits = as_uword(fabs(x)), one = (uword)1 << cuport_fraction_bits;
   const ulong significand = (bits & (one - 1)) | one;
   const int first = (int)(bits >> cuport_fraction_bits) - cuport_exponent_bias - cuport_fraction_bits + 62;
@@ -37,7 +37,7 @@ typedef struct {
 } cuport_angle;
 
 /// Corrects the lanes whose angle is large. Kept apart, as few programs get here.
-__attribute__((noinline)) cuport_angle cuport_reduce_large_lanes(realN x, cuport_angle angle) {
+cuport_outline cuport_angle cuport_reduce_large_lanes(realN x, cuport_angle angle) {
   union {
     realN whole;
     real lane[LANES];
@@ -89,21 +89,21 @@ cuport_inline cuport_pair cuport_sine_as_pair(wordN quadrant, cuport_pair r) {
 }
 
 /// The sine.
-realN cuport_sin(realN x) {
+cuport_inline realN cuport_sin(realN x) {
   if (cuport_on_nvidia) return sin(x);
   const cuport_angle angle = cuport_reduce_angle(x);
   return x == 0 ? x : cuport_sine_in(angle.quadrant, angle.high);
 }
 
 /// The cosine.
-realN cuport_cos(realN x) {
+cuport_inline realN cuport_cos(realN x) {
   if (cuport_on_nvidia) return cos(x);
   const cuport_angle angle = cuport_reduce_angle(x);
   return cuport_sine_in((angle.quadrant & 3) + 1, angle.high);
 }
 
 /// The tangent.
-realN cuport_tan(realN x) {
+cuport_inline realN cuport_tan(realN x) {
   if (cuport_on_nvidia) return tan(x);
   const cuport_angle angle = cuport_reduce_angle(x);
   const cuport_pair r = cuport_pair_of(angle.high, angle.low);
@@ -121,13 +121,13 @@ cuport_inline cuport_pair cuport_sine_of_turns(realN x, int quarters) {
 }
 
 /// sin(pi * x)
-realN cuport_sinpi(realN x) {
+cuport_inline realN cuport_sinpi(realN x) {
   const realN result = cuport_sine_of_turns(x, 0).high;
   return result == 0 ? copysign(result, x) : result;
 }
 
 /// cos(pi * x)
-realN cuport_cospi(realN x) {
+cuport_inline realN cuport_cospi(realN x) {
   const realN result = cuport_sine_of_turns(x, 1).high;
   return result == 0 ? (realN)0 : result;
 }
@@ -148,7 +148,7 @@ cuport_inline realN cuport_arc_parts(realN x, realN *tail) {
 }
 
 /// The inverse sine.
-realN cuport_asin(realN x) {
+cuport_inline realN cuport_asin(realN x) {
   if (cuport_on_nvidia) return asin(x);
   realN tail;
   const realN head = cuport_arc_parts(x, &tail);
@@ -156,7 +156,7 @@ realN cuport_asin(realN x) {
 }
 
 /// The inverse cosine.
-realN cuport_acos(realN x) {
+cuport_inline realN cuport_acos(realN x) {
   if (cuport_on_nvidia) return acos(x);
   realN tail;
   const realN head = cuport_arc_parts(x, &tail), sign = copysign((realN)1, x);
@@ -171,7 +171,7 @@ cuport_inline realN cuport_arc_of_ratio(realN quarters, realN sign, realN ratio)
 }
 
 /// The inverse tangent.
-realN cuport_atan(realN x) {
+cuport_inline realN cuport_atan(realN x) {
   if (cuport_on_nvidia) return atan(x);
   const wordN isSteep = fabs(x) > 1;
   const realN quarters = isSteep ? (realN)1 : (realN)0;
@@ -179,7 +179,7 @@ realN cuport_atan(realN x) {
 }
 
 /// The angle of the point (x, y).
-realN cuport_atan2(realN y, realN x) {
+cuport_inline realN cuport_atan2(realN y, realN x) {
   if (cuport_on_nvidia) return atan2(y, x);
   const wordN isSteep = fabs(y) > fabs(x);
   const realN side = copysign((realN)1, x), quotient = fabs((isSteep ? x : y) / (isSteep ? y : x));
