@@ -254,7 +254,7 @@ class Statements:
     def _masked_loop(self, scope: Scope) -> Node | None:
         if not (mask := scope.convergence.mask) or scope.loop_depth >= MAX_LOOP_DEPTH:
             return None
-        counter, limit, inner = self._name("i"), self._name("limit"), self._name("mask")
+        counter, limit, inner = self._name("k"), self._name("limit"), self._name("mask")
         return statement(
             f"{{\nint {limit} = @ % 4;\nu32 {inner} = {mask};\n"
             f"for (int {counter} = 0;; ++{counter}) {{\n"
@@ -279,7 +279,7 @@ class Statements:
         if scope.loop_depth >= MAX_LOOP_DEPTH:
             return None
         level = self._level()
-        i = self._name("i")
+        i = self._name("k")
         # Threads may leave a loop one by one even though they share its bound.
         bound = self._expressions(scope, min(level, self._level())).value("u32", 1)
         heads = [
@@ -339,7 +339,7 @@ class Statements:
         if scope.loop_depth >= MAX_LOOP_DEPTH:
             return None
         level = self._level()
-        i, label = self._name("i"), self._name("middle")
+        i, label = self._name("k"), self._name("middle")
         inner = self._under(scope, level)
         return statement(
             f"{{\nint {i} = 0;\nif @ goto {label};\n"
