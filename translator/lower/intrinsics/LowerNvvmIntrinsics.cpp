@@ -121,6 +121,7 @@ private:
   Value *lowerArithmetic() {
     bool isSigned = !words.back().starts_with("u");
     if (has("mulhi")) return multiplyHigh(emit, argument(0), argument(1), isSigned);
+    if (has("bitreverse")) return reverseBits(emit, argument(0));
     if (has("mul24")) return low24Bits(argument(0), isSigned) * low24Bits(argument(1), isSigned);
     if (has("sad")) return absoluteDifference(argument(0), argument(1), isSigned) + argument(2);
     if (name == "prmt") return permuteBytes(emit, argument(0), argument(1), argument(2));
@@ -155,7 +156,9 @@ void refuseIntrinsic(CallInst &call, StringRef name) {
 void lowerNvvmIntrinsics(Module &module, PassContext & /*context*/) {
   for (Function &function : make_early_inc_range(module)) {
     StringRef name = function.getName();
-    if (!name.consume_front("llvm.nvvm.") || isCanonical(name)) continue;
+    bool isNvvm = name.consume_front("llvm.nvvm.");
+    // Clang spells `brev` with LLVM's own intrinsic.
+    if (isNvvm ? isCanonical(name) : !name.starts_with("llvm.bitreverse.")) continue;
     for (CallInst *call : callsOf(&function)) {
       if (Value *result = IntrinsicCall(*call, name).lower()) replace(*call, result);
       else refuseIntrinsic(*call, name);
