@@ -51,7 +51,7 @@ function(cuport_add_folders)
   endforeach()
 endfunction()
 
-cuport_add_folders(runtime translator translator/frontend translator/emit translator/driver tools/*)
+cuport_add_folders(runtime translator translator/* tools/*)
 include(tools/packaging/Products.cmake)
 if(CUPORT_BUILD_TESTS)
   cuport_add_folders(samples unittests lit-tests)

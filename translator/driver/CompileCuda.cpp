@@ -1,10 +1,11 @@
 #include "translator/driver/CompileCuda.h"
 
 #include "translator/driver/DeviceLink.h"
-#include "translator/driver/Failure.h"
-#include "translator/driver/Files.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 #include "translator/driver/Program.h"
 #include "translator/driver/Registration.h"
+#include "translator/emit/Spirv.h"
 #include "translator/frontend/HostBackend.h"
 #include "translator/pipeline/Translate.h"
 
@@ -31,13 +32,16 @@ std::string unitIdOf(const NvccCommand &command, const std::string &file,
 
 } // namespace
 
-std::optional<std::vector<uint8_t>> buildImage(Module &device, const TranslateOptions &options,
+std::optional<image::KernelImage> buildImage(Module &device, const TranslateOptions &options,
                                                raw_ostream &messages) {
   Diagnostics diagnostics(messages);
   PassContext context{options, diagnostics};
-  const std::optional<image::KernelImage> image = translateToImage(device, context);
-  if (!image) return std::nullopt;
-  return image::serialize(*image);
+  return translateToImage(device, context);
+}
+
+std::vector<uint8_t> packImage(image::KernelImage &image, const NvccCommand &command) {
+  if (command.embedSpirv) addSpirv(image);
+  return image::serialize(image);
 }
 
 CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
@@ -46,7 +50,7 @@ CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
   if (options.relocatable) options.unitId = unitIdOf(command, file, identity);
 
   FrontendResult device;
-  std::optional<std::vector<uint8_t>> image;
+  std::optional<image::KernelImage> image;
   std::string translatorMessages;
   llvm::thread deviceThread(std::optional(kStackBytes), [&] {
     device = compileHalf(Half::Device, file, options);
@@ -68,7 +72,7 @@ CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
   if (options.relocatable)
     embedDeviceUnit(*host.module, *device.module, options.unitId, command.translate);
   else if (registersDeviceCode(*host.module))
-    embedImage(*host.module, *image);
+    embedImage(*host.module, packImage(*image, command));
 
   std::optional<std::string> bytes = emitHostObject(host);
   if (!bytes) throw Failure();

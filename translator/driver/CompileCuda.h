@@ -1,6 +1,7 @@
 // From a CUDA source to an object file.
 #pragma once
 
+#include "runtime/image/KernelImage.h"
 #include "translator/driver/NvccCommand.h"
 #include "translator/frontend/Frontend.h"
 
@@ -16,8 +17,11 @@ struct CompiledObject {
 CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
                            const std::string &identity);
 
-/// The serialised image of `device`; nothing if the translator wrote an error to `messages`.
-std::optional<std::vector<uint8_t>>
+/// Nothing if the translator wrote an error to `messages`.
+std::optional<image::KernelImage>
 buildImage(llvm::Module &device, const TranslateOptions &options, llvm::raw_ostream &messages);
+
+/// The image's bytes, with SPIR-V if the command asks for it.
+std::vector<uint8_t> packImage(image::KernelImage &image, const NvccCommand &command);
 
 } // namespace cuport

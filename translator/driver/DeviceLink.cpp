@@ -1,8 +1,8 @@
 #include "translator/driver/DeviceLink.h"
 
 #include "translator/driver/CompileCuda.h"
-#include "translator/driver/Failure.h"
-#include "translator/driver/Files.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 #include "translator/driver/LinkedImageObject.h"
 #include "translator/driver/Registration.h"
 
@@ -200,11 +200,11 @@ std::optional<std::string> linkDeviceCode(const NvccCommand &command,
   if (units.empty()) return std::nullopt;
 
   LLVMContext context;
-  const auto image = buildImage(*linkUnits(units, context), commonOptions(units), errs());
+  auto image = buildImage(*linkUnits(units, context), commonOptions(units), errs());
   if (!image) throw Failure();
   std::vector<std::string> ids;
   for (const Unit &unit : units) ids.push_back(unit.id);
-  return linkedImageObject(*image, ids);
+  return linkedImageObject(packImage(*image, command), ids);
 }
 
 } // namespace cuport

@@ -1,7 +1,7 @@
 #include "translator/driver/HostTools.h"
 
-#include "translator/driver/Failure.h"
-#include "translator/frontend/Installation.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Installation.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -42,16 +42,6 @@ void refuseNvidiaLibrary(const std::string &name) {
 }
 
 } // namespace
-
-int execute(const Arguments &commandLine) {
-  const ErrorOr<std::string> program = sys::findProgramByName(commandLine.front());
-  if (!program) throw Failure("cannot find the program '" + commandLine.front() + "'");
-  std::string problem;
-  const std::vector<StringRef> words(commandLine.begin(), commandLine.end());
-  const int status = sys::ExecuteAndWait(*program, words, std::nullopt, {}, 0, 0, &problem);
-  if (status < 0) throw Failure("'" + commandLine.front() + "' failed: " + problem);
-  return status;
-}
 
 void showCommand(const Arguments &commandLine) {
   errs() << "#$";

@@ -5,9 +5,6 @@
 
 namespace cuport {
 
-/// Runs a program from the PATH, and gives its exit status. Throws if it is missing or crashes.
-int execute(const Arguments &commandLine);
-
 /// Prints a command the way `nvcc -v` does, which CMake reads.
 void showCommand(const Arguments &commandLine);
 

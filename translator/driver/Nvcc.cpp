@@ -3,11 +3,11 @@
 #include "translator/driver/CompileCuda.h"
 #include "translator/driver/Dependencies.h"
 #include "translator/driver/DeviceLink.h"
-#include "translator/driver/Failure.h"
-#include "translator/driver/Files.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 #include "translator/driver/HostTools.h"
 #include "translator/driver/LinkedImageObject.h"
-#include "translator/frontend/Installation.h"
+#include "translator/system/Installation.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FormatVariadic.h>

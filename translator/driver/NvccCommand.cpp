@@ -1,7 +1,7 @@
 #include "translator/driver/NvccCommand.h"
 
-#include "translator/driver/Failure.h"
-#include "translator/driver/Files.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 #include "translator/frontend/ForeignHeaders.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -67,7 +67,10 @@ bool isLinkerFlag(StringRef flag) {
 
 class Parser {
 public:
-  NvccCommand run(const Arguments &arguments) {
+  NvccCommand run(const Arguments &arguments, const RecordedCommand &recorded) {
+    baseFolder = recorded.folder;
+    parse(recorded.flags);
+    baseFolder.clear();
     parse(arguments);
     if (!unknown.empty() && !forwardUnknown)
       throw Failure("unknown flag '" + unknown.front() +
@@ -150,6 +153,16 @@ private:
   }
   bool isTrue(const std::string &value) const { return oneOf(value) == "true"; }
 
+  /// A recorded command's paths start where it ran.
+  std::string located(const std::string &path) const {
+    return baseFolder.empty() || path.starts_with('/') ? path : baseFolder + "/" + path;
+  }
+
+  void preInclude(const std::string &header) {
+    compilerFlag("-include");
+    compilerFlag(sys::fs::exists(located(header)) ? located(header) : header);
+  }
+
   void compilerFlag(const std::string &flag) { source.compilerFlags.push_back(flag); }
   void linkerFlag(const std::string &flag) {
     command.operands.push_back({Operand::Kind::LinkerFlag, flag});
@@ -172,7 +185,8 @@ private:
   }
 
   /// Makefiles often name NVIDIA's headers. Those must not hide ours, so they are searched last.
-  void includeFolder(const std::string &flag, const std::string &folder) {
+  void includeFolder(const std::string &flag, const std::string &value) {
+    const std::string folder = located(value);
     compilerFlag(isNvidiaHeaderFolder(folder) ? "-idirafter" : flag);
     compilerFlag(folder);
   }
@@ -217,7 +231,7 @@ private:
     if (++depth > kMaxOptionsFileDepth)
       throw Failure(formatv("options files are nested more than {0} deep at '{1}'",
                             kMaxOptionsFileDepth, path));
-    const auto file = readFile(path);
+    const auto file = readFile(located(path));
     StringRef text = file->getBuffer();
     text.consume_front("\xEF\xBB\xBF");
     parse(splitWords(text));
@@ -231,6 +245,7 @@ private:
   std::optional<bool> flushDenormals;
   std::optional<bool> preciseDivision;
   std::optional<bool> preciseSquareRoot;
+  std::string baseFolder;
   Arguments unknown;
   bool forwardUnknown = false;
   bool afterFmad = false;
@@ -272,7 +287,7 @@ Arguments splitWords(StringRef text) {
   return {tokens.begin(), tokens.end()};
 }
 
-NvccCommand parseNvccCommand(const Arguments &arguments) { return Parser().run(arguments); }
+NvccCommand parseNvccCommand(const Arguments &arguments, const RecordedCommand &recorded) { return Parser().run(arguments, recorded); }
 
 std::string describeNvccFlags() {
   std::string text;

@@ -65,8 +65,15 @@ struct NvccCommand {
   Language languageOf(const std::string &file) const;
 };
 
+/// A command that a build ran.
+struct RecordedCommand {
+  std::string folder; ///< Where it ran; its paths start there.
+  Arguments flags;    ///< Without the compiler's name.
+};
+
+/// The flags of `recorded` come first.
 /// Throws a Failure over a flag that is unknown, malformed, or that cuport cannot honour.
-NvccCommand parseNvccCommand(const Arguments &arguments);
+NvccCommand parseNvccCommand(const Arguments &arguments, const RecordedCommand &recorded = {});
 
 /// Splits as a shell would, without expanding anything.
 Arguments splitWords(llvm::StringRef text);

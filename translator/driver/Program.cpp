@@ -1,6 +1,6 @@
 #include "translator/driver/Program.h"
 
-#include "translator/driver/Failure.h"
+#include "translator/system/Failure.h"
 #include "translator/frontend/Frontend.h"
 
 #include <llvm/Support/Signals.h>

@@ -5,6 +5,7 @@
 #include "translator/frontend/LaunchChevrons.h"
 #include "translator/frontend/LenientDeclarations.h"
 #include "translator/frontend/LenientSyntax.h"
+#include "translator/frontend/OpenMp.h"
 #include "translator/frontend/Prelude.h"
 
 #include <clang/Basic/Stack.h>
@@ -176,6 +177,7 @@ FrontendResult compileHalf(Half half, const std::string &file, const SourceOptio
   CompileToModule action(result);
   run(action, half, file, options, result);
   if (result.succeeded) result.module = action.takeModule().release();
+  if (result.succeeded && half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "translator/frontend/Invocation.h"
 
-#include "translator/frontend/Installation.h"
+#include "translator/frontend/OpenMp.h"
+#include "translator/system/Installation.h"
 
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Driver/Options.h>
@@ -40,12 +41,6 @@ const Arguments kLeniency = {"-Wno-c++11-narrowing",
                              "-Wno-ignored-optimization-argument",
                              "-Wno-unknown-cuda-version",
                              "-Qunused-arguments"};
-
-std::vector<const char *> pointersTo(const Arguments &arguments) {
-  std::vector<const char *> pointers;
-  for (const std::string &argument : arguments) pointers.push_back(argument.c_str());
-  return pointers;
-}
 
 /// Whether a host compiler flag changes what the source means, so that both halves must have it.
 bool shapesSource(const opt::Option &option) {
@@ -108,6 +103,8 @@ void appendDeviceFlags(Arguments &arguments, const SourceOptions &options) {
                      options.fuseMultiplyAdd ? "-ffp-contract=fast" : "-ffp-contract=off"});
   appendInternal(arguments, {"-disable-O0-optnone", "-no-enable-noundef-analysis",
                              "-debug-info-kind=standalone", "-dwarf-version=5"});
+  // Files often choose their includes by this, and must parse alike in both halves.
+  if (options.usesOpenMp()) arguments.emplace_back("-D_OPENMP=202011");
   if (options.fastMath) arguments.emplace_back("-D__CUPORT_FAST_MATH__");
 }
 
@@ -140,6 +137,9 @@ Arguments clangArguments(Half half, const SourceOptions &options) {
     appendDeviceFlags(arguments, options);
   } else {
     append(arguments, {"--cuda-host-only", "-c"});
+    // Clang ignores the pragmas if it is told that the library is GCC's.
+    if (options.usesOpenMp())
+      append(arguments, {"-fopenmp=libomp", "-include", includeFolder() + "/cuport/openmp/clang_on_gomp.h"});
     // Clang registers kernels only if it is given an image. The real one replaces this later.
     appendInternal(arguments, {"-fcuda-include-gpubinary", "/dev/null"});
   }
@@ -159,6 +159,7 @@ std::shared_ptr<clang::CompilerInvocation> makeInvocation(const Arguments &argum
       clang::createInvocation(pointers, settings);
   if (!invocation || settings.Diags->hasErrorOccurred()) return nullptr;
 
+  useGccOpenMpHeader(*invocation);
   clang::CodeGenOptions &codeGen = invocation->getCodeGenOpts();
   // Both halves are reshaped before any pass runs.
   codeGen.DisableLLVMPasses = true;

@@ -1,6 +1,6 @@
 #include "translator/frontend/Prelude.h"
 
-#include "translator/frontend/Installation.h"
+#include "translator/system/Installation.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>

@@ -1,8 +1,16 @@
 #include "translator/frontend/SourceOptions.h"
 
-#include "translator/frontend/Installation.h"
+#include "translator/system/Installation.h"
+
+#include <algorithm>
 
 namespace cuport {
+
+bool SourceOptions::usesOpenMp() const {
+  return std::ranges::any_of(compilerFlags, [](const std::string &flag) {
+    return flag == "-fopenmp" || flag.starts_with("-fopenmp=");
+  });
+}
 
 Arguments toolkitFlags(const SourceOptions &options) {
   const std::string major = std::to_string(kCudaMajor);

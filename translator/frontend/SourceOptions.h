@@ -1,16 +1,9 @@
 // How a source file is to be read.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "translator/system/Process.h"
 
 namespace cuport {
-
-using Arguments = std::vector<std::string>;
-
-inline void append(Arguments &arguments, const Arguments &more) {
-  arguments.insert(arguments.end(), more.begin(), more.end());
-}
 
 struct SourceOptions {
   /// In GCC's spelling. The device half takes those that shape the language or the preprocessor.
@@ -28,6 +21,8 @@ struct SourceOptions {
   std::string unitId;
   /// Template kernels to instantiate although nothing launches them: `sum<float>`.
   std::vector<std::string> instantiations;
+
+  bool usesOpenMp() const;
 };
 
 /// What nvcc adds to the command line of every source, CUDA or not: macros and its headers.

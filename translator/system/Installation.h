@@ -15,6 +15,9 @@ std::string libraryFolder();
 std::string cacheFolder();
 
 const char *clangProgram();
+/// The path of `llvm-spirv` or of one of SPIRV-Tools; empty if it is not installed.
+std::string spirvProgram(const std::string &name);
+
 const char *cuportVersion();
 
 /// The CUDA release that cuport stands in for.

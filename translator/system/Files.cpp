@@ -1,6 +1,6 @@
-#include "translator/driver/Files.h"
+#include "translator/system/Files.h"
 
-#include "translator/driver/Failure.h"
+#include "translator/system/Failure.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Error.h>

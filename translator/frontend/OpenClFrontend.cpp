@@ -1,0 +1,46 @@
+#include "translator/frontend/OpenClFrontend.h"
+
+#include "translator/system/Failure.h"
+#include "translator/system/Installation.h"
+#include "translator/system/Process.h"
+
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace cuport {
+
+std::string compileOpenClToBitcode(const std::string &source) {
+  const std::string name = "kernels.cl";
+  // The driver that loads the module optimises it. Optimised IR has forms that SPIR-V lacks.
+  const Arguments arguments = {
+      clangProgram(), "--target=spir64", "-c", "-emit-llvm", "-O0", "-w", "-cl-std=CL1.2",
+      "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-kernel-arg-info", "-fno-discard-value-names",
+      "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_int64_base_atomics,"
+      "+cl_khr_int64_extended_atomics,+cl_khr_global_int32_base_atomics,"
+      "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
+      "+cl_khr_local_int32_extended_atomics",
+      "-Xclang", "-disable-O0-optnone", "-DCUPORT_EXTRA_PARAMETERS=", "-DCUPORT_PROLOGUE=", name};
+  CompilerInstance compiler;
+  compiler.setInvocation(createInvocation(pointersTo(arguments)));
+  if (!compiler.hasInvocation()) throw Failure();
+  compiler.getFrontendOpts().DisableFree = false;
+  compiler.getCodeGenOpts().setInlining(CodeGenOptions::NormalInlining);
+  compiler.getPreprocessorOpts().addRemappedFile(
+      name, llvm::MemoryBuffer::getMemBuffer(source, name).release());
+  compiler.createDiagnostics();
+  EmitLLVMOnlyAction action;
+  if (!compiler.ExecuteAction(action))
+    throw Failure("these kernels do not build for a device of no particular vendor");
+  std::string bitcode;
+  llvm::raw_string_ostream stream(bitcode);
+  WriteBitcodeToFile(*action.takeModule(), stream);
+  return bitcode;
+}
+
+} // namespace cuport

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+cuport_add_llvm_library(cuport-system ${sources})
+set_property(SOURCE Installation.cpp PROPERTY COMPILE_DEFINITIONS
+  CUPORT_LLVM_PROGRAMS="${LLVM_TOOLS_BINARY_DIR}"
+  CUPORT_TOOLKIT_SUBDIR="${CUPORT_TOOLKIT_SUBDIR}"
+  CUPORT_VERSION="${PROJECT_VERSION}")
