@@ -35,7 +35,7 @@ std::vector<std::string> symbolNames(const image::KernelImage &image);
 /// The features that any kernel needs.
 uint32_t featuresOf(const image::KernelImage &image);
 
-/// The options of clBuildProgram that hold for every device.
-std::string buildOptionsOf(const image::KernelImage &image);
+/// The options of clBuildProgram. Not every driver takes the one for exact division.
+std::string buildOptionsOf(const image::KernelImage &image, bool withDivision);
 
 } // namespace cuport

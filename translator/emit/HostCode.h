@@ -5,7 +5,6 @@
 namespace cuport {
 
 /// A C++ header that holds `openClSource` and launches its kernels through Khronos's bindings.
-/// Throws a Failure if two of its names would be the same.
 std::string hostCodeOf(const image::KernelImage &description, const std::string &openClSource,
                        const std::string &sourceFile);
 

@@ -29,7 +29,7 @@ public:
       json.attribute("format", "cuport-manifest");
       json.attribute("version", kManifestVersion);
       json.attribute("source", asText(sourceFile));
-      json.attribute("buildOptions", buildOptionsOf(image));
+      json.attribute("buildOptions", buildOptionsOf(image, /*withDivision=*/true));
       objects("kernels", image.kernels, [&](const auto &kernel) { writeKernel(kernel); });
       objects("symbols", image.symbols, [&](const auto &symbol) { writeSymbol(symbol); });
     });
