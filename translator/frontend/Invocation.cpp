@@ -106,6 +106,7 @@ void appendDeviceFlags(Arguments &arguments, const SourceOptions &options) {
   // Files often choose their includes by this, and must parse alike in both halves.
   if (options.usesOpenMp()) arguments.emplace_back("-D_OPENMP=202011");
   if (options.fastMath) arguments.emplace_back("-D__CUPORT_FAST_MATH__");
+  if (!options.fuseMultiplyAdd) arguments.emplace_back("-D__CUPORT_NO_FMAD__");
 }
 
 } // namespace

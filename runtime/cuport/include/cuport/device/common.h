@@ -1,6 +1,6 @@
 // What the device headers are written with.
 #pragma once
-#pragma clang system_header
+#pragma GCC system_header
 
 #include "../../host_defines.h"
 

@@ -1,0 +1,194 @@
+// Half and bfloat16, held as bits, on devices with or without cl_khr_fp16.
+
+/// A half as a float, which is exact.
+cuport_inline floatN cuport_f16_to_f32(ushortN x) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  float wide;
+  __asm__("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x));
+  return wide;
+#elif defined(__AVX512F__) && LANES == 16
+  return __builtin_ia32_vcvtph2ps512_mask(as_short16(x), (float16)0, -1, 4);
+#else
+  const uintN bits = convert_uintN(x), size = (bits & 0x7fff) << 13;
+  const floatN normal = as_floatN(size + (size < 0x7c00 << 13 ? (uintN)112 << 23 : (uintN)224 << 23));
+  const floatN denormal = as_floatN(size + (113 << 23)) - 0x1p-14f;
+  return copysign(size < 1 << 23 ? denormal : normal, as_floatN(bits << 16));
+#endif
+}
+
+/// The nearest half. Every NaN becomes 0x7fff, as on NVIDIA.
+cuport_inline ushortN cuport_f32_to_f16(floatN x) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  ushort narrow;
+  __asm__("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow) : "f"(x));
+  return narrow;
+#elif defined(__AVX512F__) && LANES == 16
+  x = x == x ? x : (float16)as_float(0x7fffffff);
+  return as_ushort16(__builtin_ia32_vcvtps2ph512_mask(x, 0, (short16)0, -1));
+#else
+  const uintN size = as_uintN(x) & 0x7fffffff;
+  const uintN normal = min((size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13, (uintN)0x7c00);
+  const uintN denormal = as_uintN(fabs(x) + 0.5f) - as_uint(0.5f);
+  const uintN narrow = (size < 113 << 23 ? denormal : normal) | (as_uintN(x) >> 16 & 0x8000);
+  return convert_ushortN(x == x ? narrow : (uintN)0x7fff);
+#endif
+}
+
+/// A bfloat16 is the upper half of a float.
+cuport_inline floatN cuport_bf16_to_f32(ushortN x) { return as_floatN(convert_uintN(x) << 16); }
+
+/// The nearest bfloat16. Every NaN becomes 0x7fff, as on NVIDIA.
+cuport_inline ushortN cuport_f32_to_bf16(floatN x) {
+#if CUPORT_NVIDIA >= 80 && LANES == 1
+  ushort narrow;
+  __asm__("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow) : "f"(x));
+  return narrow;
+#else
+  const uintN bits = as_uintN(x);
+  return convert_ushortN(x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : (uintN)0x7fff);
+#endif
+}
+
+/// x * y + z of 16-bit values. An inexact result is made odd, so that rounding it again is harmless.
+cuport_inline floatN cuport_sticky_fma_f32(floatN x, floatN y, floatN z) {
+  const floatN sum = fma(x, y, z), error = cuport_exact_sum(x * y, z).low;
+  const intN truncated = as_intN(sum) + ((as_intN(sum) ^ as_intN(error)) >> 31);
+  return fabs(error) > 0 ? as_floatN(truncated | 1) : sum;
+}
+
+/// x + y in half.
+cuport_inline ushortN cuport_add_f16(ushortN x, ushortN y) {
+#if CUPORT_NVIDIA >= 53 && LANES == 1
+  __asm__("add.rn.f16 %0, %0, %1;" : "+h"(x) : "h"(y));
+  return x;
+#else
+  return cuport_f32_to_f16(cuport_f16_to_f32(x) + cuport_f16_to_f32(y));
+#endif
+}
+
+/// x + y in both parts of a pair of half.
+cuport_inline uintN cuport_add_f16x2(uintN x, uintN y) {
+#if CUPORT_NVIDIA >= 53 && LANES == 1
+  __asm__("add.rn.f16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
+  return x;
+#else
+  return cuport_join16(cuport_add_f16(cuport_low16(x), cuport_low16(y)),
+                       cuport_add_f16(cuport_high16(x), cuport_high16(y)));
+#endif
+}
+
+/// x * y in half.
+cuport_inline ushortN cuport_multiply_f16(ushortN x, ushortN y) {
+#if CUPORT_NVIDIA >= 53 && LANES == 1
+  __asm__("mul.rn.f16 %0, %0, %1;" : "+h"(x) : "h"(y));
+  return x;
+#else
+  return cuport_f32_to_f16(cuport_f16_to_f32(x) * cuport_f16_to_f32(y));
+#endif
+}
+
+/// x * y in both parts of a pair of half.
+cuport_inline uintN cuport_multiply_f16x2(uintN x, uintN y) {
+#if CUPORT_NVIDIA >= 53 && LANES == 1
+  __asm__("mul.rn.f16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
+  return x;
+#else
+  return cuport_join16(cuport_multiply_f16(cuport_low16(x), cuport_low16(y)),
+                       cuport_multiply_f16(cuport_high16(x), cuport_high16(y)));
+#endif
+}
+
+/// x * y + z in half.
+cuport_inline ushortN cuport_fma_f16(ushortN x, ushortN y, ushortN z) {
+#if CUPORT_NVIDIA >= 53 && LANES == 1
+  __asm__("fma.rn.f16 %0, %0, %1, %2;" : "+h"(x) : "h"(y), "h"(z));
+  return x;
+#else
+  return cuport_f32_to_f16(
+      cuport_sticky_fma_f32(cuport_f16_to_f32(x), cuport_f16_to_f32(y), cuport_f16_to_f32(z)));
+#endif
+}
+
+/// x * y + z in both parts of a pair of half.
+cuport_inline uintN cuport_fma_f16x2(uintN x, uintN y, uintN z) {
+#if CUPORT_NVIDIA >= 53 && LANES == 1
+  __asm__("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(x) : "r"(y), "r"(z));
+  return x;
+#else
+  return cuport_join16(cuport_fma_f16(cuport_low16(x), cuport_low16(y), cuport_low16(z)),
+                       cuport_fma_f16(cuport_high16(x), cuport_high16(y), cuport_high16(z)));
+#endif
+}
+
+/// x + y in bfloat16.
+cuport_inline ushortN cuport_add_bf16(ushortN x, ushortN y) {
+#if CUPORT_NVIDIA >= 90 && LANES == 1
+  __asm__("add.rn.bf16 %0, %0, %1;" : "+h"(x) : "h"(y));
+  return x;
+#else
+  return cuport_f32_to_bf16(cuport_bf16_to_f32(x) + cuport_bf16_to_f32(y));
+#endif
+}
+
+/// x + y in both parts of a pair of bfloat16.
+cuport_inline uintN cuport_add_bf16x2(uintN x, uintN y) {
+#if CUPORT_NVIDIA >= 90 && LANES == 1
+  __asm__("add.rn.bf16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
+  return x;
+#else
+  return cuport_join16(cuport_add_bf16(cuport_low16(x), cuport_low16(y)),
+                       cuport_add_bf16(cuport_high16(x), cuport_high16(y)));
+#endif
+}
+
+/// x * y in bfloat16.
+cuport_inline ushortN cuport_multiply_bf16(ushortN x, ushortN y) {
+#if CUPORT_NVIDIA >= 90 && LANES == 1
+  __asm__("mul.rn.bf16 %0, %0, %1;" : "+h"(x) : "h"(y));
+  return x;
+#else
+  return cuport_f32_to_bf16(cuport_bf16_to_f32(x) * cuport_bf16_to_f32(y));
+#endif
+}
+
+/// x * y in both parts of a pair of bfloat16.
+cuport_inline uintN cuport_multiply_bf16x2(uintN x, uintN y) {
+#if CUPORT_NVIDIA >= 90 && LANES == 1
+  __asm__("mul.rn.bf16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
+  return x;
+#else
+  return cuport_join16(cuport_multiply_bf16(cuport_low16(x), cuport_low16(y)),
+                       cuport_multiply_bf16(cuport_high16(x), cuport_high16(y)));
+#endif
+}
+
+/// x * y + z in bfloat16.
+cuport_inline ushortN cuport_fma_bf16(ushortN x, ushortN y, ushortN z) {
+#if CUPORT_NVIDIA >= 80 && LANES == 1
+  __asm__("fma.rn.bf16 %0, %0, %1, %2;" : "+h"(x) : "h"(y), "h"(z));
+  return x;
+#else
+  return cuport_f32_to_bf16(
+      cuport_sticky_fma_f32(cuport_bf16_to_f32(x), cuport_bf16_to_f32(y), cuport_bf16_to_f32(z)));
+#endif
+}
+
+/// x * y + z in both parts of a pair of bfloat16.
+cuport_inline uintN cuport_fma_bf16x2(uintN x, uintN y, uintN z) {
+#if CUPORT_NVIDIA >= 80 && LANES == 1
+  __asm__("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(x) : "r"(y), "r"(z));
+  return x;
+#else
+  return cuport_join16(cuport_fma_bf16(cuport_low16(x), cuport_low16(y), cuport_low16(z)),
+                       cuport_fma_bf16(cuport_high16(x), cuport_high16(y), cuport_high16(z)));
+#endif
+}
+
+/// The first part of a pair.
+#define cuport_low16(pair) convert_ushortN(pair)
+
+/// The second part of a pair.
+#define cuport_high16(pair) convert_ushortN((pair) >> 16)
+
+/// A pair of its parts.
+#define cuport_join16(low, high) (convert_uintN(low) | convert_uintN(high) << 16)
