@@ -1,5 +1,6 @@
 #include "translator/lower/Symbols.h"
 
+#include "translator/analyze/TypeLayout.h"
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/support/Diagnostics.h"
 
@@ -90,6 +91,8 @@ std::vector<image::Symbol> describeSymbols(Module &module) {
     symbol.size = layout.getTypeAllocSize(variable->getValueType());
     symbol.alignment = layout.getPreferredAlign(variable).value();
     symbol.isManaged = variable->getSection() == "cuport_managed";
+    if (const DIGlobalVariable *source = debugInfoOf(*variable))
+      symbol.layout = layoutOf(source->getType());
     InitialValueWriter(symbol, layout, numbers).write(*variable->getInitializer(), 0);
   }
   return symbols;

@@ -1,6 +1,7 @@
 #include "translator/pipeline/Describe.h"
 
 #include "translator/analyze/PointerUses.h"
+#include "translator/analyze/TypeLayout.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
 
@@ -38,6 +39,7 @@ image::Parameter describeParameter(const Argument &argument) {
   image::Parameter parameter;
   parameter.name = argument.getName();
   parameter.cudaType = spellingOf(declaredTypeOf(argument));
+  parameter.layout = layoutOf(declaredTypeOf(argument));
   parameter.size = layout.getTypeAllocSize(type);
   parameter.alignment = (record ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type)).value();
   parameter.isPointer = type->isPointerTy();
