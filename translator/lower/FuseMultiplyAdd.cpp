@@ -1,66 +1,149 @@
 #include "translator/lower/FuseMultiplyAdd.h"
 
 #include "translator/lower/builder/Emitter.h"
+#include "translator/lower/fusion/ExposeProducts.h"
+#include "translator/lower/fusion/NvccRules.h"
+#include "translator/lower/fusion/Sums.h"
+#include "translator/support/StandardPasses.h"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace cuport {
 namespace {
 
-/// A multiplication that is one side of a sum.
-struct Product {
-  Instruction *multiply = nullptr;
-  bool isNegated = false;
-};
+using namespace fusion;
 
-Product productIn(Instruction &sum, unsigned side, const LoopInfo &loops) {
-  Product product{nullptr, side == 1 && sum.getOpcode() == Instruction::FSub};
-  auto *term = dyn_cast<Instruction>(sum.getOperand(side));
-  for (; term && term->getOpcode() == Instruction::FNeg;
-       term = dyn_cast<Instruction>(term->getOperand(0)))
-    product.isNegated = !product.isNegated;
-  if (term && term->getOpcode() == Instruction::FMul && term->hasAllowContract() &&
-      loops.getLoopFor(term->getParent()) == loops.getLoopFor(sum.getParent()))
-    product.multiply = term;
-  return product;
+/// What decides which operations are shared, which lie in one block, and in which order.
+constexpr StringLiteral kLikeNvcc =
+    "speculative-execution,simplifycfg<hoist-common-insts>,reassociate,"
+    "loop-mssa(loop-rotate,licm),simplifycfg,loop(indvars,loop-unroll-full),sroa<modify-cfg>,gvn,"
+    "dse,"
+    "loop-mssa(licm),adce,simplifycfg<hoist-common-insts>";
+
+/// To nvcc, `x * -1` is no product, and `x / 4` is one.
+void respell(BinaryOperator &operation) {
+  Emitter emit(operation);
+  emit.setFastMathFlags(operation.getFastMathFlags());
+  Value *value = nullptr;
+  const APFloat *divisor = nullptr;
+  if (match(&operation, m_c_FMul(m_Value(value), m_SpecificFP(-1))))
+    return replace(operation, emit.CreateFNeg(value));
+  if (!match(&operation, m_FDiv(m_Value(value), m_APFloat(divisor)))) return;
+  if (APFloat inverse = *divisor; divisor->getExactInverse(&inverse))
+    replace(operation, emit.CreateFMul(value, ConstantFP::get(operation.getType(), inverse)));
 }
 
-void fuse(BinaryOperator &sum, const LoopInfo &loops) {
-  Product left = productIn(sum, 0, loops), right = productIn(sum, 1, loops);
-  if (!left.multiply && !right.multiply) return;
-  // Of two products the first fuses, unless it has more other uses.
-  bool takesLeft = left.multiply &&
-                   (!right.multiply || left.multiply->getNumUses() <= right.multiply->getNumUses());
-  Product product = takesLeft ? left : right;
-  Emitter emit(sum);
-  Value *factor = product.multiply->getOperand(0), *addend = sum.getOperand(takesLeft ? 1 : 0);
-  if (product.isNegated) factor = emit.CreateFNeg(factor);
-  if (takesLeft && sum.getOpcode() == Instruction::FSub) addend = emit.CreateFNeg(addend);
-  Value *fusedSide = sum.getOperand(takesLeft ? 0 : 1);
-  replace(sum, emit.intrinsic(Intrinsic::fma, sum.getType(),
-                              {factor, product.multiply->getOperand(1), addend}));
-  RecursivelyDeleteTriviallyDeadInstructions(fusedSide);
+/// A copy of a function that is optimised as nvcc would optimise it. The function itself stays
+/// close to its source, and takes only the decisions from here.
+class Rehearsal {
+public:
+  explicit Rehearsal(Function &function) : copy(CloneFunction(&function, twins)) {
+    stripDebugInfo(*copy);
+    runStandardPasses(*copy, "early-cse<memssa>");
+    noteForwardedProducts(function);
+    runStandardPasses(*copy, kLikeNvcc);
+    choices = chooseAsNvcc(*copy);
+  }
+  Rehearsal(const Rehearsal &) = delete;
+  ~Rehearsal() { copy->eraseFromParent(); }
+
+  /// The terms of `sum`, with a product in place of a load that is known to give it.
+  std::array<SignedValue, 2> terms(const Instruction &sum) const {
+    std::array<SignedValue, 2> result = termsOf(sum);
+    for (SignedValue &term : result)
+      if (Value *product = forwarded.lookup(term.value)) term.value = product;
+    return result;
+  }
+
+  std::optional<unsigned> sideToFuse(const Instruction &sum) const {
+    const Value *chosen = choices.lookup(twinOf(&sum));
+    std::optional<unsigned> fallback;
+    for (const auto [side, term] : enumerate(terms(sum))) {
+      if (!isProduct(term.value)) continue;
+      const Value *twin = twinOf(term.value);
+      if (chosen && twin == chosen) return side;
+      // The twins in an unrolled loop are those of its first round, where `0 + x` or `1 * x` may
+      // have vanished. The other rounds are then taken to be ordinary.
+      const bool hasVanished =
+          !isSum(twinOf(&sum)) || (!isProduct(twin) && !isa_and_nonnull<Constant, PHINode>(twin));
+      if (hasVanished && !fallback && term.value->hasOneUse()) fallback = side;
+    }
+    return fallback;
+  }
+
+private:
+  const Value *twinOf(const Value *value) const { return withoutSign(twins.lookup(value)).value; }
+
+  void noteForwardedProducts(Function &function) {
+    DenseMap<const Value *, Value *> products;
+    for (BasicBlock &block : function) {
+      products.clear();
+      for (Instruction &instruction : block) {
+        const Value *twin = twins.lookup(&instruction);
+        if (isProduct(&instruction) && twin) products[twin] = &instruction;
+        if (isa<LoadInst>(instruction) && products.contains(twin))
+          forwarded[&instruction] = products[twin];
+      }
+    }
+  }
+
+  ValueToValueMapTy twins; ///< Its values follow replacements.
+  Function *copy;
+  DenseMap<const Value *, Value *> forwarded;
+  Choices choices;
+};
+
+struct Fusion {
+  Instruction *sum;
+  Instruction *product;
+  unsigned side;
+};
+
+void fuse(const Fusion &fusion) {
+  Emitter emit(*fusion.sum);
+  Value *factor = fusion.product->getOperand(0), *addend = fusion.sum->getOperand(1 - fusion.side);
+  if (termsOf(*fusion.sum)[fusion.side].isNegated) factor = emit.CreateFNeg(factor);
+  if (fusion.side == 0 && fusion.sum->getOpcode() == Instruction::FSub)
+    addend = emit.CreateFNeg(addend);
+  replace(*fusion.sum, emit.intrinsic(Intrinsic::fma, fusion.sum->getType(),
+                                      {factor, fusion.product->getOperand(1), addend}));
+}
+
+void fuseIn(Function &function, const TranslateOptions &options) {
+  const auto hasAny = [&](auto isKind) {
+    return any_of(instructionsOf<BinaryOperator>(function), isKind);
+  };
+  if (!hasAny(isSum) || !hasAny(isProduct)) return;
+  for (BinaryOperator *operation : instructionsOf<BinaryOperator>(function)) respell(*operation);
+  exposeProducts(function, options.flushDenormals);
+  std::vector<Fusion> fusions;
+  {
+    const Rehearsal rehearsal(function);
+    for (BinaryOperator *sum : instructionsOf<BinaryOperator>(function))
+      if (const std::optional<unsigned> side =
+              isSum(sum) ? rehearsal.sideToFuse(*sum) : std::nullopt)
+        fusions.push_back({sum, cast<Instruction>(rehearsal.terms(*sum)[*side].value), *side});
+  }
+  SmallVector<WeakTrackingVH> spent;
+  for (const Fusion &fusion : fusions) {
+    spent.emplace_back(fusion.sum->getOperand(fusion.side));
+    fuse(fusion);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(spent);
 }
 
 } // namespace
 
-void fuseMultiplyAdd(Module &module, PassContext &) {
-  for (Function &function : module) {
-    if (function.isDeclaration()) continue;
-    DominatorTree dominators(function);
-    LoopInfo loops(dominators);
-    std::vector<BinaryOperator *> sums = instructionsOf<BinaryOperator>(function);
-    std::erase_if(sums, [](BinaryOperator *each) {
-      return (each->getOpcode() != Instruction::FAdd && each->getOpcode() != Instruction::FSub) ||
-             !each->hasAllowContract();
-    });
-    for (BinaryOperator *sum : sums) fuse(*sum, loops);
-  }
+void fuseMultiplyAdd(Module &module, PassContext &context) {
+  for (Function *function : to_vector(make_pointer_range(module)))
+    if (!function->isDeclaration()) fuseIn(*function, context.options);
 }
 
 } // namespace cuport
