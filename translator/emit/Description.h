@@ -18,7 +18,7 @@ constexpr FeatureName kFeatureNames[] = {
     {image::Int64Atomics, "int64-atomics", "64-bit atomics"},
     {image::ExactDivide, "exact-divide", "the build option -cl-fp32-correctly-rounded-divide-sqrt"},
     {image::WarpOperations, "warp-operations",
-     "-DCUPORT_NVIDIA on NVIDIA's driver, or -DCUPORT_SUBGROUPS and sub-groups of 32; "
+     "NVIDIA's driver, or -DCUPORT_SUBGROUPS and sub-groups of 32; "
      "--form=block runs anywhere"},
     {image::NvidiaScheduling, "nvidia-scheduling",
      "NVIDIA's thread scheduling; --form=block runs anywhere"},

@@ -9,6 +9,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
 using namespace llvm;
@@ -60,10 +61,21 @@ std::string classNameOf(StringRef file) {
   return name.empty() || isDigit(name.front()) ? "Kernels" + name : name + "Kernels";
 }
 
+/// `f32`, if the layout is that of one plain number.
+std::string scalarOf(const std::string &layout) {
+  const std::optional<json::Value> table = expectedToOptional(json::parse(layout));
+  const json::Array *types = table ? table->getAsArray() : nullptr;
+  if (!types || types->empty()) return {};
+  const json::Array &fields = *types->front().getAsObject()->getArray("fields");
+  if (fields.size() != 1) return {};
+  const json::Object &field = *fields.front().getAsObject();
+  return field.get("name") || field.get("count") ? "" : field.getString("type")->str();
+}
+
 std::string hostTypeOf(const image::Parameter &parameter) {
   if (parameter.isPointer) return "const cl::Buffer &";
   const std::string bytes = formatv("const cuport_launcher::Bytes<{0}> &", parameter.size);
-  return StringSwitch<StringRef>(parameter.layout)
+  return StringSwitch<StringRef>(scalarOf(parameter.layout))
       .Case("i8", "cl_char ")
       .Case("u8", "cl_uchar ")
       .Case("i16", "cl_short ")
@@ -167,7 +179,7 @@ private:
     std::vector<StringRef> needs;
     if (featuresOf(image) & image::ExactDivide)
       needs.emplace_back("cuport_launcher::Program::ExactDivide");
-    if (featuresOf(image) & (image::WarpOperations | image::NvidiaScheduling))
+    if (featuresOf(image) & image::WarpOperations)
       needs.emplace_back("cuport_launcher::Program::WarpOperations");
     line("explicit {0}(const cl::CommandQueue &queue, const std::string &source = {1}(){2})",
          className, own("openClSource"), uses(Kind::Heap) ? ", cl_ulong heapBytes = 8 << 20" : "");

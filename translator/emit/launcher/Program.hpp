@@ -94,8 +94,8 @@ public:
 
 private:
   std::string deviceOptions(unsigned needs) const {
-    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
-    const auto has = [&](const char *name) { return extensions.find(name) != std::string::npos; };
+    const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+    const bool hasIntelSubGroups = platform.getInfo<CL_PLATFORM_NAME>().find("Intel") == 0;
     const bool isCpu = device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU;
     std::string options;
     // A CPU divides exactly, whether or not its driver takes the option.
@@ -103,10 +103,8 @@ private:
       options += " -cl-fp32-correctly-rounded-divide-sqrt";
     else if ((needs & ExactDivide) && !isCpu)
       throw std::runtime_error("this device cannot round float division and roots as CUDA does");
-    // Where neither is defined, the build fails with a message.
-    if ((needs & WarpOperations) && has("cl_nv_device_attribute_query"))
-      options += " -DCUPORT_NVIDIA";
-    else if ((needs & WarpOperations) && has("cl_intel_subgroups "))
+    // The source knows NVIDIA's driver by itself. On any other, the build fails with a message.
+    if ((needs & WarpOperations) && hasIntelSubGroups)
       options += " -DCUPORT_SUBGROUPS";
     return options;
   }
