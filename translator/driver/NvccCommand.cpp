@@ -96,8 +96,8 @@ private:
         }
         apply(*flag, value.value_or("").str());
       } else {
-        // `-Wl,...` is so common in makefiles that it needs no forwarding flag.
-        if (!isLinkerFlag(argument)) unknown.push_back(argument);
+        // These are so common in makefiles that they need no forwarding flag.
+        if (!isLinkerFlag(argument) && argument != "-pthread") unknown.push_back(argument);
         hostCompilerFlag(argument);
       }
     }

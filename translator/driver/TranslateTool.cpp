@@ -130,6 +130,10 @@ void translate(const Request &request, const NvccCommand &command, const std::st
     errs() << warningsAbout(device.unusedTemplates);
     throw Failure("'" + file + "' has no kernel to translate");
   }
+  for (const image::Kernel &kernel : source->description.kernels)
+    if (kernel.variants.empty())
+      throw Failure(kernel.file + ":" + std::to_string(kernel.line) + ": '" + kernel.sourceName +
+                    "' has no translation in this form; try the other --form");
   writeFile(output, emitted(request, *source, file));
   errs() << warningsAbout(device.unusedTemplates);
   if (!request.quiet) errs() << summaryOf(source->description, file);

@@ -54,6 +54,7 @@ private:
     auto *options = new DiagnosticOptions;
     options->ShowColors = llvm::sys::Process::StandardErrHasColors();
     options->ShowOptionNames = true;
+    options->ShowPresumedLoc = true;
     return options;
   }
 

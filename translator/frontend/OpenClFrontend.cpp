@@ -21,7 +21,7 @@ std::string compileOpenClToBitcode(const std::string &source) {
   const Arguments arguments = {
       clangProgram(), "--target=spir64", "-c", "-emit-llvm", "-O0", "-w", "-cl-std=CL1.2",
       "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-kernel-arg-info", "-fno-discard-value-names",
-      "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_int64_base_atomics,"
+      "-Xclang", "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_int64_base_atomics,"
       "+cl_khr_int64_extended_atomics,+cl_khr_global_int32_base_atomics,"
       "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
       "+cl_khr_local_int32_extended_atomics",
