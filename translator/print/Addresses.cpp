@@ -153,6 +153,7 @@ Expr ExpressionPrinter::accessed(const Instruction &access) {
   const auto *store = dyn_cast<StoreInst>(&access);
   Type *held = store ? store->getValueOperand()->getType() : access.getType();
   const CType *type = held->isIntegerTy(1) ? types.byte() : types.ofValue(*held);
+  if (held->isPointerTy()) type = types.number(CType::Kind::Unsigned, 64);
   uint64_t alignment = (store ? store->getAlign() : cast<LoadInst>(access).getAlign()).value();
   Address address = decompose(*getLoadStorePointerOperand(&access), false);
   bool isPlain = alignment >= type->alignment && !(store && address.traits.isConst) &&

@@ -345,7 +345,9 @@ Expr ExpressionPrinter::compute(const Instruction &instruction) {
   case Instruction::FCmp: return comparison(cast<CmpInst>(instruction)).holds;
   case Instruction::Select: return choice(instruction);
   case Instruction::Freeze: return use(*instruction.getOperand(0));
-  case Instruction::Load: return accessed(instruction);
+  case Instruction::Load:
+    if (!instruction.getType()->isPointerTy()) return accessed(instruction);
+    return convert(accessed(instruction), types.ofValue(*instruction.getType()));
   case Instruction::GetElementPtr: return addressOf(instruction, true);
   case Instruction::Call: return call(cast<CallInst>(instruction));
   case Instruction::ShuffleVector: return shuffle(cast<ShuffleVectorInst>(instruction));
