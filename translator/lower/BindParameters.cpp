@@ -74,7 +74,8 @@ public:
   }
 
   void bind(Function *kernel) {
-    DenseMap<Value *, Value *> bound;
+    // Each new parameter replaces the kernel, and with it the earlier parameters.
+    DenseMap<Value *, WeakTrackingVH> bound;
     for (Instruction *instruction : instructionsOf<Instruction>(*kernel)) {
       if (auto service = serviceOf(*instruction)) {
         replace(*instruction,
@@ -84,7 +85,7 @@ public:
       for (Use &operand : instruction->operands()) {
         auto *variable = dyn_cast<GlobalVariable>(operand);
         if (!variable) continue;
-        Value *&address = bound[variable];
+        WeakTrackingVH &address = bound[variable];
         if (!address) address = bindVariable(kernel, *variable, *instruction);
         operand.set(address);
       }
