@@ -1,6 +1,33 @@
 find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
 
 file(GLOB image_sources CONFIGURE_DEPENDS image/*.cpp)
 add_library(cuport-image STATIC ${image_sources})
 target_link_libraries(cuport-image PRIVATE ${ZSTD_LIBRARY})
+
+# Finding, choosing and building for OpenCL devices, which the tools share with the runtime.
+file(GLOB opencl_sources CONFIGURE_DEPENDS support/*.cpp opencl/*.cpp)
+add_library(cuport-opencl STATIC ${opencl_sources})
+target_include_directories(cuport-opencl PUBLIC cuport/include)
+target_link_libraries(cuport-opencl PUBLIC OpenCL::OpenCL Threads::Threads)
+
+file(GLOB cudart_sources CONFIGURE_DEPENDS
+  api/*.cpp device/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp stream/*.cpp texture/*.cpp)
+add_library(cuport-runtime OBJECT ${cudart_sources})
+target_link_libraries(cuport-runtime PUBLIC cuport-opencl cuport-image)
+target_compile_options(cuport-runtime PRIVATE -fno-semantic-interposition)
+
+add_library(cudart_static STATIC $<TARGET_OBJECTS:cuport-runtime>)
+target_link_libraries(cudart_static PUBLIC cuport-opencl cuport-image)
+
+add_library(cudart SHARED $<TARGET_OBJECTS:cuport-runtime>)
+target_include_directories(cudart INTERFACE cuport/include)
+target_link_libraries(cudart PRIVATE cuport-opencl cuport-image)
+# Its threads and exit handler outlive a dlclose, so it is never unloaded.
+target_link_options(cudart PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map,-z,defs,-z,nodelete)
+set_target_properties(cudart PROPERTIES SOVERSION 13
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+
 add_subdirectory(trace)

@@ -1,0 +1,54 @@
+// What the host half of a compiled .cu file calls when it is loaded and unloaded.
+#include "runtime/api/Call.h"
+#include "runtime/kernel/Registry.h"
+
+using namespace cuport::runtime;
+
+namespace {
+
+struct FatBinaryWrapper {
+  int magic;
+  int version;
+  const void *image;
+  const void *unused;
+};
+
+Module *moduleOf(void **handle) { return reinterpret_cast<Module *>(handle); }
+
+/// These calls start no driver and return no code. What failed here fails again at its first use.
+template <class Body> void quietly(const char *name, Body body) {
+  try {
+    body();
+  } catch (...) {
+    reportCurrentException(name);
+  }
+}
+
+} // namespace
+
+extern "C" {
+
+void **__cudaRegisterFatBinary(void *wrapper) {
+  return reinterpret_cast<void **>(registerModule(static_cast<FatBinaryWrapper *>(wrapper)->image));
+}
+
+void __cudaRegisterFatBinaryEnd(void ** /*handle*/) {}
+
+void __cudaUnregisterFatBinary(void **handle) {
+  quietly(__func__, [&] { unregisterModule(moduleOf(handle)); });
+}
+
+void __cudaRegisterFunction(void **handle, const char *stub, char * /*deviceFunction*/,
+                            const char *name, int /*threadLimit*/, uint3 * /*thread*/,
+                            uint3 * /*block*/, dim3 * /*blockSize*/, dim3 * /*gridSize*/,
+                            int * /*warpSize*/) {
+  quietly(__func__, [&] { registerKernel(moduleOf(handle), stub, name); });
+}
+
+void __cudaRegisterVar(void **handle, char *hostVariable, char * /*deviceAddress*/,
+                       const char *name, int /*isExternal*/, size_t /*bytes*/, int /*isConstant*/,
+                       int /*isGlobal*/) {
+  quietly(__func__, [&] { registerVariable(moduleOf(handle), hostVariable, name); });
+}
+
+} // extern "C"

@@ -1,0 +1,163 @@
+// Copies and fills of linear memory and of variables.
+#include "runtime/api/TransferCall.h"
+#include "runtime/kernel/Registry.h"
+#include "runtime/support/Arithmetic.h"
+
+using namespace cuport::runtime;
+
+namespace {
+
+Region rows(const void *start, size_t pitch, size_t width, size_t height) {
+  require(width <= pitch || height == 0, "a row is wider than its pitch",
+          cudaErrorInvalidPitchValue);
+  return {start, pitch};
+}
+
+Copy copy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
+            size_t height, cudaMemcpyKind kind) {
+  return {rows(to, toPitch, width, height),
+          rows(from, fromPitch, width, height),
+          {width, height},
+          kind};
+}
+
+std::byte *partOfVariable(const void *symbol, size_t offset, size_t bytes) {
+  const Allocation variable = variableOf(symbol, currentDevice());
+  require(saturatingAdd(offset, bytes) <= variable.bytes, "the range passes the variable's end");
+  return variable.start() + offset;
+}
+
+void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost) {
+  require(kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          "the direction does not suit a variable", cudaErrorInvalidMemcpyDirection);
+}
+
+Copy copyToVariable(const void *symbol, const void *from, size_t bytes, size_t offset,
+                    cudaMemcpyKind kind) {
+  requireDirection(kind, cudaMemcpyHostToDevice);
+  return {partOfVariable(symbol, offset, bytes), from, {bytes}, kind};
+}
+
+Copy copyFromVariable(void *to, const void *symbol, size_t bytes, size_t offset,
+                      cudaMemcpyKind kind) {
+  requireDirection(kind, cudaMemcpyDeviceToHost);
+  return {to, partOfVariable(symbol, offset, bytes), {bytes}, kind};
+}
+
+Fill fillOf(Region region, int value, Extent extent) {
+  require(!region.pitch || extent.height == 1 || extent.width <= region.pitch,
+          "a row is wider than its pitch");
+  return {region, extent, static_cast<uint8_t>(value)};
+}
+
+Fill fill3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
+  return fillOf({pointer.ptr, pointer.pitch, saturatingMultiply(pointer.pitch, pointer.ysize)},
+                value, {extent.width, extent.height, extent.depth});
+}
+
+} // namespace
+
+cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {
+  return blockingCall(__func__, [&] { return Copy{to, from, {bytes}, kind}; });
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] { return Copy{to, from, {bytes}, kind}; });
+}
+
+cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
+  return blockingCall(__func__,
+                      [&] { return copy2D(to, toPitch, from, fromPitch, width, height, kind); });
+}
+
+cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+  return streamCall(__func__, stream,
+                    [&] { return copy2D(to, toPitch, from, fromPitch, width, height, kind); });
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *parameters) {
+  return blockingCall(__func__, [&] { return copyOf(deref(parameters)); });
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *parameters, cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] { return copyOf(deref(parameters)); });
+}
+
+cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes) {
+  return blockingCall(__func__, [&] {
+    // It comes after the earlier work of both devices.
+    deviceAt(toDevice).defaultStream->synchronize();
+    deviceAt(fromDevice).defaultStream->synchronize();
+    return Copy{to, from, {bytes}, cudaMemcpyDeviceToDevice};
+  });
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
+                                size_t bytes, cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] {
+    deviceInfoAt(toDevice);
+    deviceInfoAt(fromDevice);
+    return Copy{to, from, {bytes}, cudaMemcpyDeviceToDevice};
+  });
+}
+
+cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
+  return apiCall(__func__, [&] { deref(pointer) = variableOf(symbol, currentDevice()).start(); });
+}
+
+cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
+  return apiCall(__func__, [&] { deref(bytes) = variableOf(symbol, currentDevice()).bytes; });
+}
+
+cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
+  return blockingCall(__func__, [&] { return copyToVariable(symbol, from, bytes, offset, kind); });
+}
+
+cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return blockingCall(__func__, [&] { return copyFromVariable(to, symbol, bytes, offset, kind); });
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return streamCall(__func__, stream,
+                    [&] { return copyToVariable(symbol, from, bytes, offset, kind); });
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return streamCall(__func__, stream,
+                    [&] { return copyFromVariable(to, symbol, bytes, offset, kind); });
+}
+
+cudaError_t cudaMemset(void *pointer, int value, size_t bytes) {
+  return blockingCall(__func__, [&] { return fillOf(pointer, value, {bytes}); });
+}
+
+cudaError_t cudaMemsetAsync(void *pointer, int value, size_t bytes, cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] { return fillOf(pointer, value, {bytes}); });
+}
+
+cudaError_t cudaMemset2D(void *pointer, size_t pitch, int value, size_t width, size_t height) {
+  return blockingCall(__func__, [&] { return fillOf({pointer, pitch}, value, {width, height}); });
+}
+
+cudaError_t cudaMemset2DAsync(void *pointer, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return streamCall(__func__, stream,
+                    [&] { return fillOf({pointer, pitch}, value, {width, height}); });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
+  return blockingCall(__func__, [&] { return fill3D(pointer, value, extent); });
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] { return fill3D(pointer, value, extent); });
+}

@@ -1,0 +1,37 @@
+#include "runtime/api/TransferCall.h"
+
+#include "runtime/api/Handles.h"
+#include "runtime/support/Arithmetic.h"
+
+namespace cuport::runtime {
+namespace {
+
+Region regionOf(const Array *array, const cudaPitchedPtr &pointer, cudaPos position,
+                const Extent &box) {
+  require(!array != !pointer.ptr, "each side needs either an array or a pointer");
+  if (array)
+    return array->regionAt(
+        {saturatingMultiply(position.x, array->texelBytes), position.y, position.z}, box);
+  require(saturatingAdd(position.x, box.width) <= pointer.pitch, "a row is wider than its pitch",
+          cudaErrorInvalidPitchValue);
+  const size_t slicePitch = saturatingMultiply(pointer.pitch, pointer.ysize);
+  return {static_cast<std::byte *>(pointer.ptr) + position.z * slicePitch +
+              position.y * pointer.pitch + position.x,
+          pointer.pitch, slicePitch};
+}
+
+} // namespace
+
+Copy copyOf(const cudaMemcpy3DParms &parameters) {
+  const auto to = parameters.dstArray ? arrays().at(parameters.dstArray) : nullptr;
+  const auto from = parameters.srcArray ? arrays().at(parameters.srcArray) : nullptr;
+  require(!to || !from || to->texelBytes == from->texelBytes, "the arrays' texels differ in size");
+  // With an array on either side, the width counts texels.
+  const size_t unit = to ? to->texelBytes : from ? from->texelBytes : 1;
+  const cudaExtent &extent = parameters.extent;
+  const Extent box{saturatingMultiply(extent.width, unit), extent.height, extent.depth};
+  return {regionOf(to.get(), parameters.dstPtr, parameters.dstPos, box),
+          regionOf(from.get(), parameters.srcPtr, parameters.srcPos, box), box, parameters.kind};
+}
+
+} // namespace cuport::runtime

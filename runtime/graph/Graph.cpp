@@ -1,0 +1,171 @@
+#include "runtime/graph/Graph.h"
+
+#include "runtime/device/Device.h"
+#include "runtime/graph/GraphMemory.h"
+#include "runtime/stream/Event.h"
+#include "runtime/support/Immortal.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace cuport::runtime {
+namespace {
+
+struct LivingNodes {
+  std::mutex mutex;
+  std::unordered_map<const GraphNode *, const Graph *> owners;
+  uint64_t lastId = 0;
+};
+
+const Graph *ownerOf(const GraphNode *node) {
+  LivingNodes &living = immortal<LivingNodes>();
+  const std::lock_guard lock(living.mutex);
+  const auto entry = living.owners.find(node);
+  return entry == living.owners.end() ? nullptr : entry->second;
+}
+
+std::unordered_map<const GraphNode *, size_t> positionsIn(const Graph &graph) {
+  std::unordered_map<const GraphNode *, size_t> positions;
+  for (const auto &node : graph.nodes()) positions.emplace(node.get(), positions.size());
+  return positions;
+}
+
+void execute(Stream & /*stream*/, std::monostate /*empty*/) {}
+void execute(Stream & /*stream*/, const MemoryAlloc &node) { node.memory->noteAllocated(); }
+void execute(Stream & /*stream*/, const MemoryFree &node) { node.memory->noteFreed(); }
+void execute(Stream &stream, const ChildGraph &child);
+
+void executeAll(Stream &stream, const std::vector<GraphNode *> &order) {
+  for (const GraphNode *node : order) {
+    // Unlike a stream's, a graph's copy reads even pageable memory only when its turn comes.
+    if (const Copy *copy = std::get_if<Copy>(&node->work))
+      executeInTurn(stream, *copy);
+    else
+      std::visit([&](const auto &work) { execute(stream, work); }, node->work);
+  }
+}
+
+void execute(Stream &stream, const ChildGraph &child) {
+  executeAll(stream, child.graph->executionOrder());
+}
+
+} // namespace
+
+cudaGraphNodeType GraphNode::type() const {
+  if (std::holds_alternative<MemoryAlloc>(work)) return cudaGraphNodeTypeMemAlloc;
+  if (std::holds_alternative<MemoryFree>(work)) return cudaGraphNodeTypeMemFree;
+  return static_cast<cudaGraphNodeType>(work.index());
+}
+
+GraphNode &nodeOf(cudaGraphNode_t handle) {
+  auto *node = reinterpret_cast<GraphNode *>(handle);
+  require(ownerOf(node), "the handle is not that of a graph node");
+  return *node;
+}
+
+Graph::~Graph() {
+  LivingNodes &living = immortal<LivingNodes>();
+  const std::lock_guard lock(living.mutex);
+  for (const auto &node : all) living.owners.erase(node.get());
+}
+
+void Graph::requireOwn(const GraphNode *node) const {
+  require(ownerOf(node) == this, "the node is not one of this graph");
+}
+
+GraphNode *Graph::add(NodeWork work, std::span<GraphNode *const> dependencies) {
+  for (const GraphNode *dependency : dependencies) requireOwn(dependency);
+  auto node = std::make_unique<GraphNode>(
+      GraphNode{std::move(work), {dependencies.begin(), dependencies.end()}});
+  LivingNodes &living = immortal<LivingNodes>();
+  const std::lock_guard lock(living.mutex);
+  node->id = ++living.lastId;
+  living.owners.emplace(node.get(), this);
+  return all.emplace_back(std::move(node)).get();
+}
+
+void Graph::addDependency(GraphNode *from, GraphNode *to) {
+  requireOwn(from);
+  requireOwn(to);
+  require(from != to && std::count(to->dependencies.begin(), to->dependencies.end(), from) == 0,
+          "the edge is a loop, or exists already");
+  to->dependencies.push_back(from);
+}
+
+std::shared_ptr<Graph> Graph::clone(bool keepsIds) const {
+  auto copy = std::make_shared<Graph>();
+  for (const auto &node : all) {
+    GraphNode *made = copy->add(node->work, {});
+    if (keepsIds) made->id = node->id;
+  }
+  const auto positions = positionsIn(*this);
+  for (size_t index = 0; index < all.size(); ++index)
+    for (const GraphNode *dependency : all[index]->dependencies)
+      copy->all[index]->dependencies.push_back(copy->all[positions.at(dependency)].get());
+  return copy;
+}
+
+std::vector<GraphNode *> Graph::executionOrder() const {
+  std::unordered_map<const GraphNode *, std::vector<GraphNode *>> dependents;
+  std::unordered_map<const GraphNode *, size_t> awaited;
+  std::vector<GraphNode *> order;
+  for (const auto &node : all) {
+    if ((awaited[node.get()] = node->dependencies.size()) == 0) order.push_back(node.get());
+    for (const GraphNode *dependency : node->dependencies)
+      dependents[dependency].push_back(node.get());
+  }
+  for (size_t next = 0; next < order.size(); ++next)
+    for (GraphNode *dependent : dependents[order[next]])
+      if (--awaited[dependent] == 0) order.push_back(dependent);
+  require(order.size() == all.size(), "the graph has a cycle");
+  return order;
+}
+
+GraphExec::GraphExec(const Graph &source)
+    : graph(source.clone(/*keepsIds=*/true)), order(graph->executionOrder()) {}
+
+void GraphExec::launch(Stream &stream) {
+  const std::lock_guard lock(mutex);
+  if (lastLaunch) execute(stream, EventWait{lastLaunch});
+  executeAll(stream, order);
+  lastLaunch = std::make_shared<Event>(stream.device, cudaEventDisableTiming);
+  execute(stream, EventRecord{lastLaunch});
+}
+
+void GraphExec::setWork(const GraphNode &original, NodeWork work) {
+  const std::lock_guard lock(mutex);
+  const auto node = std::find_if(order.begin(), order.end(),
+                                 [&](const GraphNode *other) { return other->id == original.id; });
+  require(node != order.end() && (*node)->work.index() == work.index(),
+          "the executable graph has no such node");
+  (*node)->work = std::move(work);
+}
+
+cudaGraphExecUpdateResultInfo GraphExec::update(const Graph &source) {
+  const std::lock_guard lock(mutex);
+  const auto &olds = graph->nodes();
+  const auto &news = source.nodes();
+  if (olds.size() != news.size()) return {cudaGraphExecUpdateErrorTopologyChanged};
+  const auto oldPositions = positionsIn(*graph), newPositions = positionsIn(source);
+  for (size_t index = 0; index < olds.size(); ++index) {
+    const GraphNode &before = *olds[index];
+    GraphNode &after = *news[index];
+    if (!std::equal(before.dependencies.begin(), before.dependencies.end(),
+                    after.dependencies.begin(), after.dependencies.end(),
+                    [&](const GraphNode *left, const GraphNode *right) {
+                      return oldPositions.at(left) == newPositions.at(right);
+                    }))
+      return {cudaGraphExecUpdateErrorTopologyChanged, handleOf(&after)};
+    if (before.type() != after.type())
+      return {cudaGraphExecUpdateErrorNodeTypeChanged, handleOf(&after)};
+  }
+  for (size_t index = 0; index < olds.size(); ++index) olds[index]->work = news[index]->work;
+  return {cudaGraphExecUpdateSuccess};
+}
+
+std::shared_ptr<const Graph> GraphExec::snapshot() {
+  const std::lock_guard lock(mutex);
+  return graph->clone(/*keepsIds=*/false);
+}
+
+} // namespace cuport::runtime

@@ -1,0 +1,54 @@
+#include "runtime/kernel/Kernel.h"
+
+#include "runtime/device/Properties.h"
+#include "runtime/support/Arithmetic.h"
+
+namespace cuport::runtime {
+namespace {
+
+/// A program that tries many block shapes would otherwise spend its time building.
+constexpr size_t kMostFixedShapes = 4;
+
+std::vector<size_t> layOut(const std::vector<image::Parameter> &parameters) {
+  std::vector<size_t> offsets;
+  size_t end = 0;
+  for (const image::Parameter &parameter : parameters) {
+    offsets.push_back(roundUp(end, std::max(parameter.alignment, 1U)));
+    end = offsets.back() + parameter.size;
+  }
+  offsets.push_back(end);
+  return offsets;
+}
+
+} // namespace
+
+Kernel::Kernel(std::shared_ptr<Module> owner, size_t index, const void *stub)
+    : module(std::move(owner)), signature(module->outline().kernels[index]),
+      variants(module->reader().readVariants(index)), stub(stub),
+      parameterOffsets(layOut(signature.parameters)),
+      maxDynamicSharedBytes(kDefaultSharedBytes -
+                            std::min<size_t>(signature.staticSharedBytes, kDefaultSharedBytes)) {}
+
+Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Specialization wanted) {
+  Specialization general = wanted;
+  general.blockShape = {};
+  if (!variant.usesFixedBlockShape) wanted = general;
+
+  const std::lock_guard lock(mutex);
+  Program *fallback = nullptr;
+  size_t fixedShapes = 0;
+  for (const std::unique_ptr<Program> &program : programs) {
+    if (&program->variant != &variant || &program->memory != &memory) continue;
+    if (program->specialization == wanted) return *program;
+    if (program->specialization == general) fallback = program.get();
+    fixedShapes += program->specialization.blockShape[0] != 0;
+  }
+  if (fixedShapes >= kMostFixedShapes) {
+    if (fallback) return *fallback;
+    wanted = general;
+  }
+  return *programs.emplace_back(std::make_unique<Program>(memory, signature, variant, wanted,
+                                                          module->outline().flushDenormals));
+}
+
+} // namespace cuport::runtime

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runtime/kernel/Module.h"
+#include "runtime/kernel/Program.h"
+
+namespace cuport::runtime {
+
+/// A CUDA kernel, and the programs that have been built from its variants.
+class Kernel {
+public:
+  Kernel(std::shared_ptr<Module> module, size_t index, const void *stub);
+
+  /// Builds the program if it is new. The block shape is dropped if the variant gains nothing from
+  /// it, or has been built for too many.
+  Program &programFor(Memory &memory, const image::Variant &variant, Specialization wanted);
+
+  const std::shared_ptr<Module> module;
+  const image::Kernel &signature;
+  const std::vector<image::Variant> variants;
+  const void *const stub; ///< The host function that stands for it.
+  /// Where each parameter lies in CUDA's parameter block, and after them the block's size.
+  const std::vector<size_t> parameterOffsets;
+
+  std::atomic<size_t> maxDynamicSharedBytes;
+  std::atomic<int> sharedCarveout = cudaSharedmemCarveoutDefault;
+
+private:
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Program>> programs;
+};
+
+} // namespace cuport::runtime

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runtime/kernel/Selection.h"
+
+namespace cuport::runtime {
+
+class Queue;
+
+/// A launch with its program chosen and built. What can fail does so in the constructor, on the
+/// thread that asked for the launch.
+class PreparedLaunch {
+public:
+  PreparedLaunch(Device &device, KernelLaunch launch);
+
+  /// Whether run() waits for the kernel.
+  bool needsHost() const { return hasMirrors || program->variant.isResumable; }
+  void run(Queue &queue);
+
+private:
+  struct Pointer {
+    PointerArgument argument;
+    Allocation allocation;
+    bool mayBeWritten;
+  };
+
+  Pointer resolve(uintptr_t address, bool mayBeWritten);
+  void findFacts();
+  void select();
+  size_t workerCount() const;
+  /// Each is false if the driver turned the program down, so that another must be selected.
+  bool tryRunMirrored(Queue &queue);
+  bool tryRunPhases(Queue &queue);
+  cl_int issue(Queue &queue, const Allocation &status, unsigned phase);
+
+  Device *device;
+  KernelLaunch launch;
+  /// Those among the parameters, and then those to the program's symbols.
+  std::vector<Pointer> pointers;
+  size_t parameterPointers = 0;
+  PointerFacts facts;
+  Program *program = nullptr;
+  bool hasMirrors = false;
+  bool usesStatus = false;
+  Allocation scratch;
+};
+
+} // namespace cuport::runtime

@@ -1,0 +1,168 @@
+#include "runtime/kernel/Program.h"
+
+namespace cuport::runtime {
+namespace {
+
+using Hidden = image::HiddenParameter::Kind;
+
+/// The slabs that a kernel is told of where only arguments keep a buffer on the device.
+constexpr size_t kSlabParameters = 32;
+
+bool isPointer(Hidden kind) {
+  return kind == Hidden::Symbol || kind == Hidden::Status || kind == Hidden::Heap ||
+         kind == Hidden::Scratch;
+}
+
+} // namespace
+
+Program::Program(Memory &memory, const image::Kernel &signature, const image::Variant &variant,
+                 const Specialization &specialization, bool flushesDenormals)
+    : memory(memory), variant(variant), specialization(specialization) {
+  const DeviceInfo &device = memory.context.info;
+  try {
+    kernel = memory.context.buildKernel(macros(signature) + variant.source,
+                                        options(flushesDenormals), variant.entryName);
+  } catch (const BuildFailure &failure) {
+    buildFailure = failure.log;
+    return;
+  }
+  workGroupLimit = device.quirks.understatesWorkGroupLimit
+                       ? device.workGroupLimit
+                       : queryValue<size_t>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
+                                            CL_KERNEL_WORK_GROUP_SIZE);
+  staticLocalBytes = queryValue<cl_ulong>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
+                                          CL_KERNEL_LOCAL_MEM_SIZE);
+}
+
+size_t Program::slabParameterCount() const {
+  const DeviceInfo &device = memory.context.info;
+  return (variant.features & image::StoredPointers) && device.memoryModel == MemoryModel::Buffers &&
+                 !device.quirks.keepsBuffersResident
+             ? kSlabParameters
+             : 0;
+}
+
+std::string Program::macros(const image::Kernel &signature) const {
+  std::string parameters, prologue;
+  auto addOffset = [&](const std::string &name) {
+    if (!specialization.usesOffsets) return;
+    parameters += join(", long cuport_offset_", name);
+    prologue += join(" ", name, " = (__global void *)((__global char *)", name, " + cuport_offset_",
+                     name, ");");
+  };
+  for (const image::Parameter &parameter : signature.parameters)
+    if (parameter.isPointer) addOffset(parameter.name);
+  for (const image::HiddenParameter &hidden : variant.hiddenParameters) {
+    if (isPointer(hidden.kind)) addOffset(hidden.name);
+    if (hidden.kind == Hidden::DynamicShared && specialization.sharedArrayBytes)
+      prologue += join(" __local char cuport_shared[", specialization.sharedArrayBytes,
+                       "] __attribute__((aligned(128))); ", hidden.name,
+                       " = (__local void *)cuport_shared;");
+  }
+  for (size_t index = 0; index < slabParameterCount(); ++index)
+    parameters += join(", __global char *cuport_slab_", index);
+  return join("#define CUPORT_EXTRA_PARAMETERS ", parameters, "\n#define CUPORT_PROLOGUE", prologue,
+              "\n");
+}
+
+std::string Program::options(bool flushesDenormals) const {
+  const DeviceInfo &device = memory.context.info;
+  // Without -w, some drivers print a count of warnings to the program's stderr.
+  std::string text = "-cl-std=CL1.2 -w";
+  if (device.hasExactDivideOption) text += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (flushesDenormals) text += " -cl-denorms-are-zero";
+  if (device.quirks.isNvidia) text += " -DCUPORT_NVIDIA";
+  if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";
+  if (device.isCpu) text += " -DCUPORT_CPU";
+  if (const auto &[x, y, z] = specialization.blockShape; x)
+    text += join(" -DCUPORT_BLOCK_X=", x, " -DCUPORT_BLOCK_Y=", y, " -DCUPORT_BLOCK_Z=", z);
+  if (specialization.registerLimit)
+    text += join(" -cl-nv-maxrregcount=", specialization.registerLimit);
+  return text;
+}
+
+void Program::begin() {
+  // A launch that was cut short may have recorded an argument that the driver never took.
+  if (nextArgument != 0) lastArguments.clear();
+  nextArgument = 0;
+  offsets.clear();
+}
+
+bool Program::replaceArgument(const void *value, size_t bytes) {
+  const std::string_view wanted(static_cast<const char *>(value), bytes);
+  if (nextArgument == lastArguments.size()) lastArguments.emplace_back();
+  std::string &last = lastArguments[nextArgument++];
+  if (last == wanted) return false;
+  last = wanted;
+  return true;
+}
+
+void Program::addValue(const void *value, size_t bytes) {
+  if (replaceArgument(value, bytes))
+    CL_CALL(clSetKernelArg, kernel.get(), nextArgument - 1, bytes, value);
+}
+
+void Program::addLocal(size_t bytes) {
+  if (replaceArgument(&bytes, sizeof bytes))
+    CL_CALL(clSetKernelArg, kernel.get(), nextArgument - 1, bytes, nullptr);
+}
+
+void Program::addBuffer(const Slab *slab) {
+  cl_mem buffer = slab ? slab->buffer.get() : nullptr;
+  const uint64_t serial = buffer ? slab->serial : 0;
+  if (replaceArgument(&serial, sizeof serial))
+    CL_CALL(clSetKernelArg, kernel.get(), nextArgument - 1, sizeof(cl_mem), &buffer);
+}
+
+void Program::addPointer(PointerArgument pointer) {
+  const Slab *slab = pointer.slab;
+  if (specialization.usesOffsets) {
+    addBuffer(slab);
+    offsets.push_back(
+        static_cast<cl_long>(pointer.address - (slab && slab->buffer ? slab->address : 0)));
+    return;
+  }
+  // The driver remembers the slab behind a pointer, and a new slab may get an old one's addresses.
+  const uint64_t identity[] = {pointer.address, slab ? slab->serial : 0};
+  if (replaceArgument(identity, sizeof identity))
+    CL_CALL(clSetKernelArgSVMPointer, kernel.get(), nextArgument - 1,
+            reinterpret_cast<void *>(pointer.address));
+}
+
+/// A driver may move or evict memory unless it knows that the kernel can reach it.
+void Program::announceSlabs() {
+  const size_t parameters = slabParameterCount();
+  const bool isSvm = memory.context.info.memoryModel == MemoryModel::Svm;
+  if (!parameters && !isSvm) return;
+  const std::vector<std::shared_ptr<Slab>> slabs = memory.slabs();
+  if (isSvm) {
+    std::vector<uintptr_t> addresses;
+    for (const std::shared_ptr<Slab> &slab : slabs)
+      if (slab->isSvm) addresses.push_back(slab->address);
+    if (!addresses.empty())
+      CL_CALL(clSetKernelExecInfo, kernel.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+              addresses.size() * sizeof(void *), addresses.data());
+    return;
+  }
+  size_t given = 0;
+  for (const std::shared_ptr<Slab> &slab : slabs) {
+    if (!slab->buffer) continue;
+    if (++given > parameters)
+      failAndExplain(cudaErrorLaunchOutOfResources,
+                     join("on this device a kernel that follows stored pointers reaches at most ",
+                          parameters, " large allocations; join some of them"));
+    addBuffer(slab.get());
+  }
+  for (; given < parameters; ++given) addBuffer(nullptr);
+}
+
+cl_int Program::enqueue(cl_command_queue queue, const std::array<size_t, 3> &global,
+                        const std::array<size_t, 3> &local) {
+  for (const cl_long &offset : offsets) addValue(&offset, sizeof offset);
+  if (specialization.usesOffsets || (variant.features & image::StoredPointers)) announceSlabs();
+  nextArgument = 0;
+  return clEnqueueNDRangeKernel(queue, kernel.get(), 3, nullptr, global.data(), local.data(), 0,
+                                nullptr, nullptr);
+}
+
+} // namespace cuport::runtime

@@ -1,0 +1,101 @@
+#include "runtime/kernel/Registry.h"
+
+#include "runtime/device/Devices.h"
+#include "runtime/support/Immortal.h"
+
+#include <unordered_map>
+
+namespace cuport::runtime {
+namespace {
+
+struct Entry {
+  std::shared_ptr<Module> module;
+  std::string name;
+  std::shared_ptr<Kernel> kernel; ///< Made on first use.
+};
+
+/// A template's stub or variable has one address, but every module that uses it registers it.
+using Entries = std::unordered_multimap<const void *, Entry>;
+
+struct Registry {
+  std::mutex mutex;
+  std::unordered_map<Module *, std::shared_ptr<Module>> modules;
+  Entries kernels, variables;
+};
+
+} // namespace
+
+Module *registerModule(const void *imageStart) {
+  Registry &registry = immortal<Registry>();
+  const auto module = std::make_shared<Module>(imageStart);
+  const std::lock_guard lock(registry.mutex);
+  registry.modules.emplace(module.get(), module);
+  return module.get();
+}
+
+void unregisterModule(Module *module) {
+  // The system takes everything back, and the driver may be gone already.
+  if (isExiting()) return;
+  for (Device *device : startedDevices()) {
+    const auto driverLock = lockUnsafeDrivers();
+    device->quiesce();
+    module->unloadFrom(*device);
+  }
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  auto isOfModule = [&](const auto &entry) { return entry.second.module.get() == module; };
+  std::erase_if(registry.kernels, isOfModule);
+  std::erase_if(registry.variables, isOfModule);
+  registry.modules.erase(module);
+}
+
+void registerKernel(Module *module, const void *stub, const char *name) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  registry.kernels.emplace(stub, Entry{registry.modules.at(module), name});
+}
+
+void registerVariable(Module *module, void *hostVariable, const char *name) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  registry.variables.emplace(hostVariable, Entry{registry.modules.at(module), name});
+  // The host may read a managed variable before it makes any CUDA call.
+  if (const auto index = module->findSymbol(name);
+      index && module->outline().symbols[*index].isManaged)
+    module->placeManagedSymbol(*index, hostVariable);
+}
+
+std::shared_ptr<Kernel> kernelOf(const void *stub) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  const auto [first, last] = registry.kernels.equal_range(stub);
+  for (auto found = first; found != last; ++found)
+    if (found->second.kernel) return found->second.kernel;
+  for (auto found = first; found != last; ++found) {
+    Entry &entry = found->second;
+    if (const auto index = entry.module->findKernel(entry.name))
+      return entry.kernel = std::make_shared<Kernel>(entry.module, *index, stub);
+  }
+  require(first != last, "the function is not a kernel", cudaErrorInvalidDeviceFunction);
+  failAndExplain(cudaErrorInvalidDeviceFunction,
+                 join("the program has no device code for kernel ", first->second.name,
+                      "; is its definition or its launch hidden from the device compilation?"));
+}
+
+Allocation variableOf(const void *hostVariable, Device &device) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  const auto [first, last] = registry.variables.equal_range(hostVariable);
+  for (auto found = first; found != last; ++found)
+    if (const auto index = found->second.module->findSymbol(found->second.name))
+      return found->second.module->symbolOn(device, *index);
+  fail(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable");
+}
+
+void unloadModulesFrom(Device &device) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  for (const auto &[handle, module] : registry.modules) module->unloadFrom(device);
+}
+
+} // namespace cuport::runtime

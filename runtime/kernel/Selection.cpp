@@ -1,0 +1,176 @@
+#include "runtime/kernel/Selection.h"
+
+#include "runtime/device/Properties.h"
+#include "runtime/support/Arithmetic.h"
+
+#include <algorithm>
+
+namespace cuport::runtime {
+namespace {
+
+using image::Form;
+using image::Variant;
+
+/// A kernel with a grid-wide barrier is built with so few registers that this many threads fit on
+/// a processor; the driver does not say how many it would use otherwise.
+constexpr unsigned kCooperativeThreads = 1024;
+constexpr unsigned kRegisterStep = 8;
+/// Shared arrays come in steps of this, to bound the number of builds.
+constexpr size_t kSharedArrayStep = 4 * kKibibyte;
+constexpr size_t kSharedGranule = 256;
+/// The block form counts blocks in 32 bits, and each worker draws one ticket too many.
+constexpr size_t kMostTickets = 0xFFFF0000;
+
+const char *missingFeature(const Memory &memory, const Variant &variant) {
+  const uint32_t present =
+      memory.context.info.features | (memory.hasRealAddresses() ? image::StoredPointers : 0U);
+  const uint32_t missing = variant.features & ~present;
+  if (missing & image::Fp64) return "it uses double, which the device lacks";
+  if (missing & image::Int64Atomics) return "it uses 64-bit atomics, which the device lacks";
+  if (missing & image::ExactDivide) return "the device does not divide as exactly as CUDA does";
+  if (missing & image::StoredPointers)
+    return "it follows pointers stored in memory, and the device has no lasting addresses";
+  return missing ? "the device does not run warps as CUDA does" : nullptr;
+}
+
+bool allows(const image::BlockShapes &shapes, dim3 block) {
+  return block.x >= shapes.minX && block.x <= shapes.maxX && block.x % shapes.multipleOfX == 0 &&
+         block.y <= shapes.maxY && block.z <= shapes.maxZ;
+}
+
+const char *unmetCondition(const Variant &variant, dim3 block, const PointerFacts &pointers) {
+  if (!variant.blockShapes.empty() &&
+      std::none_of(variant.blockShapes.begin(), variant.blockShapes.end(),
+                   [&](const image::BlockShapes &shapes) { return allows(shapes, block); }))
+    return "it is made for other block shapes";
+  if (variant.needsSeparateAllocations && !(pointers.areSeparate && pointers.areAllKnown))
+    return "the pointer arguments may overlap";
+  if (pointers.addressBits % variant.pointerAlignment) return "a pointer argument is not aligned";
+  if (variant.allocationLimit &&
+      (!pointers.areAllKnown || largestAllocationBytes() >= variant.allocationLimit))
+    return "an allocation is too large";
+  return nullptr;
+}
+
+const char *exceededLimit(const DeviceInfo &device, Form form, const KernelLaunch &launch) {
+  if (form == Form::Block)
+    return launch.blockCount() > kMostTickets ? "the grid has too many blocks" : nullptr;
+  const image::Kernel &signature = launch.kernel->signature;
+  const auto &[x, y, z] = device.workItemLimits;
+  if (launch.blockThreads() > device.workGroupLimit || launch.block.x > x || launch.block.y > y ||
+      launch.block.z > z)
+    return "the block is larger than the device's work-groups";
+  if (signature.staticSharedBytes + launch.sharedBytes > device.staticLocalBytes)
+    return "it needs more shared memory than the device has";
+  if (signature.usesGridSync && launch.blockCount() > 1 &&
+      (!device.quirks.isNvidia ||
+       launch.blockCount() >
+           device.computeUnits *
+               residentBlocks(device, *launch.kernel, launch.blockThreads(), launch.sharedBytes)))
+    return "the device cannot run all blocks at once";
+  return nullptr;
+}
+
+/// The size of the array that stands in for dynamic shared memory too large to be an argument.
+size_t sharedArrayBytes(const DeviceInfo &device, const image::Kernel &signature,
+                        size_t dynamicBytes) {
+  if (dynamicBytes == 0 || device.staticLocalBytes <= device.localBytes ||
+      signature.staticSharedBytes + dynamicBytes + kReservedSharedBytes <= device.localBytes)
+    return 0;
+  const size_t rounded = roundUp(dynamicBytes, kSharedArrayStep);
+  const bool fits =
+      signature.staticSharedBytes + rounded + kReservedSharedBytes <= device.staticLocalBytes;
+  return fits ? rounded : dynamicBytes;
+}
+
+Program &buildFor(Memory &memory, const Variant &variant, const KernelLaunch &launch,
+                  bool usesOffsets) {
+  const DeviceInfo &device = memory.context.info;
+  Kernel &kernel = *launch.kernel;
+  Specialization wanted{{launch.block.x, launch.block.y, launch.block.z}, usesOffsets};
+  if (variant.form == Form::Block || !device.quirks.isNvidia)
+    return kernel.programFor(memory, variant, wanted);
+
+  wanted.sharedArrayBytes = sharedArrayBytes(device, kernel.signature, launch.sharedBytes);
+  if (kernel.signature.usesGridSync)
+    wanted.registerLimit = kProcessorRegisters / kCooperativeThreads;
+  Program &program = kernel.programFor(memory, variant, wanted);
+  if (!program.buildFailure.empty() || launch.blockThreads() <= program.workGroupLimit)
+    return program;
+  // The driver turned such a block down, so it used more registers than the block can have.
+  const size_t threads = roundUp(launch.blockThreads(), size_t{4} * kWarpSize);
+  wanted.registerLimit =
+      std::min<size_t>(kProcessorRegisters / threads, 255) / kRegisterStep * kRegisterStep;
+  return kernel.programFor(memory, variant, wanted);
+}
+
+const char *unfitProgram(const Program &program, const KernelLaunch &launch) {
+  if (!program.buildFailure.empty()) return program.buildFailure.c_str();
+  const bool isThreadForm = program.variant.form == Form::Thread;
+  if ((isThreadForm ? launch.blockThreads() : 1) > program.workGroupLimit)
+    return "the driver has too few resources for it";
+  const size_t argumentBytes =
+      isThreadForm && !program.specialization.sharedArrayBytes ? launch.sharedBytes : 0;
+  if (program.staticLocalBytes + argumentBytes > program.memory.context.info.staticLocalBytes)
+    return "it needs more local memory than the device has";
+  return nullptr;
+}
+
+} // namespace
+
+Program &selectProgram(Memory &memory, const KernelLaunch &launch, const PointerFacts &pointers) {
+  const DeviceInfo &device = memory.context.info;
+  const Kernel &kernel = *launch.kernel;
+  const Form preferred = device.prefersBlockForm() ? Form::Block : Form::Thread;
+  std::vector<std::pair<const Variant *, const char *>> refusals;
+  const Program *unbuilt = nullptr;
+  for (const bool wantsPreferred : {true, false}) {
+    for (const Variant &variant : kernel.variants) {
+      if ((variant.form == preferred) != wantsPreferred) continue;
+      const char *reason = missingFeature(memory, variant);
+      if (!reason) reason = unmetCondition(variant, launch.block, pointers);
+      if (!reason) reason = exceededLimit(device, variant.form, launch);
+      if (!reason) {
+        Program &program = buildFor(memory, variant, launch, pointers.needOffsets);
+        if (!program.buildFailure.empty()) unbuilt = &program;
+        if (!(reason = unfitProgram(program, launch))) {
+          if (unbuilt)
+            sayOnce(join(describe(kernel.signature), " may be slow: the driver did not build its '",
+                         unbuilt->variant.label, "' variant; CUPORT_LOG=1 shows why"));
+          return program;
+        }
+      }
+      log("passing over '", variant.label, "' of ", kernel.signature.sourceName, ": ", reason);
+      refusals.emplace_back(&variant, reason);
+    }
+  }
+  std::string message = join(describe(kernel.signature), " cannot run on ", device.name);
+  for (const auto &[variant, reason] : refusals)
+    message += join("\n  ", variant->label, ": ", reason);
+  message += "\n  CUPORT_DEVICE selects another device, and CUPORT_DUMP=FOLDER keeps the sources";
+  failAndExplain(unbuilt ? cudaErrorInvalidSource : cudaErrorNoKernelImageForDevice, message);
+}
+
+size_t residentBlocks(const DeviceInfo &device, const Kernel &kernel, size_t blockThreads,
+                      size_t dynamicSharedBytes) {
+  const image::Kernel &signature = kernel.signature;
+  if (blockThreads > signature.maxThreadsPerBlock ||
+      dynamicSharedBytes > kernel.maxDynamicSharedBytes)
+    return 0;
+  // A core runs one block after the other.
+  if (device.isCpu) return 1;
+  const size_t sharedBytes =
+      signature.staticSharedBytes + kReservedSharedBytes +
+      std::max(dynamicSharedBytes, sharedArrayBytes(device, signature, dynamicSharedBytes));
+  const size_t threads = signature.usesGridSync ? kCooperativeThreads : kProcessorThreads;
+  return std::max<size_t>(
+      1, std::min({threads / roundUp(blockThreads, kWarpSize), size_t{kProcessorBlocks},
+                   (optInSharedBytes(device) + kReservedSharedBytes) /
+                       roundUp(sharedBytes + 1, kSharedGranule)}));
+}
+
+std::string describe(const image::Kernel &signature) {
+  return join("kernel ", signature.sourceName, " (", signature.file, ":", signature.line, ")");
+}
+
+} // namespace cuport::runtime

@@ -1,0 +1,77 @@
+#include "runtime/memory/Memory.h"
+
+#include "runtime/memory/Staging.h"
+
+#include <unistd.h>
+
+namespace cuport::runtime {
+namespace {
+
+Pool::Limits hostLimits() {
+  const size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return {bytes, bytes};
+}
+
+bool isAdopted(AllocationKind kind) {
+  return kind == AllocationKind::Registered || kind == AllocationKind::ManagedSymbol;
+}
+
+} // namespace
+
+Memory::Memory(const Context &context)
+    : context(context), source(context),
+      devicePool({context.info.memoryBytes, context.info.largestBufferBytes},
+                 [this](size_t bytes) { return source.makeDeviceSlab(bytes); }),
+      hostPool(hostLimits(), [this](size_t bytes) { return source.makeHostSlab(bytes); }),
+      pinnedStaging(std::make_unique<Staging>(context, source)) {}
+
+Memory::~Memory() = default;
+
+Pool &Memory::poolOf(AllocationKind kind) {
+  return kind == AllocationKind::Managed || kind == AllocationKind::Pinned ? hostPool : devicePool;
+}
+
+Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {
+  bytes = std::max<size_t>(bytes, 1);
+  const Pool::Piece piece = poolOf(kind).take(bytes);
+  if (!piece.slab) fail(cudaErrorMemoryAllocation, join("no room for ", bytes, " bytes"));
+  const Allocation allocation{piece.address, bytes, kind, flags, this, piece.slab};
+  if (addAllocation(allocation)) return allocation;
+  poolOf(kind).giveBack(piece.address, bytes);
+  failAndExplain(cudaErrorMemoryAllocation,
+                 join("the driver of ", context.info.name,
+                      " gave out an address that is already in use; set CUPORT_MEMORY=offsets"));
+}
+
+Allocation Memory::adopt(void *start, size_t bytes, AllocationKind kind, unsigned flags) {
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  std::shared_ptr<Slab> slab =
+      source.adoptHostMemory(start, bytes, /*mayPin=*/kind == AllocationKind::Registered);
+  const Allocation allocation{address, bytes, kind, flags, this, slab.get()};
+  const std::lock_guard lock(adoptedMutex);
+  require(addAllocation(allocation), "part of the range is already known to CUDA",
+          cudaErrorHostMemoryAlreadyRegistered);
+  adopted[address] = std::move(slab);
+  return allocation;
+}
+
+void Memory::free(const Allocation &allocation) {
+  if (!removeAllocation(allocation.address)) return;
+  if (!isAdopted(allocation.kind))
+    return poolOf(allocation.kind).giveBack(allocation.address, allocation.bytes);
+  const std::lock_guard lock(adoptedMutex);
+  adopted.erase(allocation.address);
+}
+
+void Memory::trim() {
+  devicePool.trim();
+  hostPool.trim();
+}
+
+std::vector<std::shared_ptr<Slab>> Memory::slabs() const {
+  std::vector<std::shared_ptr<Slab>> all = devicePool.slabs();
+  for (std::shared_ptr<Slab> &slab : hostPool.slabs()) all.push_back(std::move(slab));
+  return all;
+}
+
+} // namespace cuport::runtime

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/opencl/BinaryCache.h"
+#include "runtime/opencl/DeviceInfo.h"
+
+namespace cuport::runtime {
+
+/// The driver refused a program.
+struct BuildFailure {
+  std::string log;
+};
+
+/// An OpenCL context on one device.
+class Context {
+public:
+  Context(const DeviceInfo &info, int ordinal);
+
+  cl_context handle() const { return context.get(); }
+  /// For the runtime's own blocking commands, which belong to no stream.
+  cl_command_queue serviceQueue() const { return service.get(); }
+  ClQueue createQueue() const;
+
+  /// Builds a program, or takes it from the cache, and gives its kernel. Throws BuildFailure.
+  ClKernel buildKernel(const std::string &source, const std::string &options,
+                       const std::string &entryName) const;
+
+  const DeviceInfo &info;
+  const int ordinal; ///< The device's number in CUDA.
+
+private:
+  ClProgram loadCached(const std::string &key, const std::string &options) const;
+
+  ClContext context;
+  ClQueue service;
+  BinaryCache cache = BinaryCache::fromSettings();
+};
+
+} // namespace cuport::runtime

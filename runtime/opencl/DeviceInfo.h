@@ -1,0 +1,76 @@
+// What an OpenCL device is and can do, and how cuport will use it.
+#pragma once
+
+#include "runtime/opencl/OpenCl.h"
+
+#include <array>
+#include <vector>
+
+namespace cuport::runtime {
+
+/// Where device memory and its addresses come from.
+enum class MemoryModel {
+  Host,    ///< The device runs in this process and takes any address of it.
+  Svm,     ///< Coarse-grained shared virtual memory.
+  Buffers, ///< Plain buffers, whose addresses a kernel reports.
+  Offsets, ///< Plain buffers under made-up addresses, which only the runtime understands.
+};
+
+/// What is known of a driver beyond what it reports. Nothing else asks who the vendor is.
+struct Quirks {
+  /// Takes inline PTX and NVIDIA's build options, and schedules threads as CUDA does.
+  bool isNvidia = false;
+  /// Its sub-groups of 32 are right in divergent code.
+  bool hasTrustedSubGroups = false;
+  /// Runs kernels on threads of this process, though it may not report system SVM.
+  bool runsInProcess = false;
+  /// Divides and takes roots exactly, though it does not say so.
+  bool dividesExactly = false;
+  /// A buffer keeps its address, and is reachable from kernels that are not told of it.
+  bool keepsBuffersResident = false;
+  /// clSetKernelArgSVMPointer takes any address inside a plain buffer.
+  bool takesBufferAddresses = false;
+  /// Kernels reach a mapped host buffer at its host address, coherently.
+  bool reachesMappedMemory = false;
+  /// Reports a smaller work-group limit for a kernel than it can run.
+  bool understatesWorkGroupLimit = false;
+  bool startsWithoutFlush = false;
+  bool isThreadSafe = true;
+  /// Reading a program's binary costs more than it saves.
+  bool cachesProgramsItself = false;
+};
+
+struct DeviceInfo {
+  cl_device_id id = nullptr;
+  cl_platform_id platform = nullptr;
+  std::string name, platformName, version, driverVersion, extensions;
+  bool isCpu = false;
+  Quirks quirks;
+
+  MemoryModel memoryModel = MemoryModel::Buffers;
+  bool hasFineGrainedSvm = false;
+  bool hasExactDivideOption = false;
+  /// The image::Feature bits, but for StoredPointers, which only a context can find out.
+  uint32_t features = 0;
+
+  size_t computeUnits = 1; ///< After CUPORT_CORES.
+  size_t megahertz = 0;
+  size_t memoryBytes = 0;
+  size_t largestBufferBytes = 0;
+  size_t cacheBytes = 0;
+  size_t localBytes = 0;       ///< `__local` memory of a work-group.
+  size_t staticLocalBytes = 0; ///< The same, if none of it comes through an argument.
+  size_t workGroupLimit = 0;
+  std::array<size_t, 3> workItemLimits{};
+
+  bool hasExtension(const std::string &extension) const;
+  bool prefersBlockForm() const;
+};
+
+/// Every device of every platform, in the order that CUPORT_DEVICE counts them.
+std::vector<DeviceInfo> findDevices();
+
+/// Indices into `devices` of those that a program sees, in the order of their CUDA ordinals.
+std::vector<size_t> selectDevices(const std::vector<DeviceInfo> &devices, const Settings &settings);
+
+} // namespace cuport::runtime

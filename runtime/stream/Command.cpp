@@ -1,0 +1,122 @@
+#include "runtime/stream/Command.h"
+
+#include "runtime/device/Device.h"
+#include "runtime/kernel/PreparedLaunch.h"
+#include "runtime/stream/Event.h"
+#include "runtime/support/Arithmetic.h"
+
+namespace cuport::runtime {
+namespace {
+
+/// Up to this size the host copies faster than it can hand the job to another thread.
+constexpr size_t kShortBytes = 256 * kKibibyte;
+
+template <class Transfer> void runNow(Stream &stream, const Transfer &transfer) {
+  stream.runNow([&](Queue &queue) { transfer.run(queue); });
+  stream.device.collectStatus();
+}
+
+template <class Transfer> void start(Stream &stream, const Transfer &transfer) {
+  if (transfer.isDeviceWork(stream.device.context))
+    stream.enqueue([transfer](Queue &queue) { transfer.enqueue(queue); });
+  else if (transfer.extent.bytes() <= kShortBytes && stream.isKnownReady())
+    runNow(stream, transfer);
+  else
+    stream.enqueueSlow([transfer](Queue &queue) { transfer.run(queue); });
+}
+
+/// The program may reuse pageable memory as soon as the call returns, but need not wait for that.
+void startFromSnapshot(Stream &stream, CheckedCopy copy) {
+  const std::byte *from = copy.from.start;
+  stream.enqueueSlow(
+      [copy, snapshot = std::vector(from, from + copy.extent.width)](Queue &queue) mutable {
+        copy.from.start = snapshot.data();
+        copy.run(queue);
+      });
+}
+
+bool isOnDevice(const Place &place) {
+  const AllocationKind kind = place.allocation.kind;
+  return place.allocation && (kind == AllocationKind::Device || kind == AllocationKind::Symbol ||
+                              kind == AllocationKind::Array || kind == AllocationKind::Graph);
+}
+
+} // namespace
+
+void execute(Stream &stream, KernelLaunch launch) {
+  PreparedLaunch prepared(stream.device, std::move(launch));
+  const bool needsHost = prepared.needsHost();
+  auto work = [prepared = std::move(prepared)](Queue &queue) mutable { prepared.run(queue); };
+  if (needsHost)
+    stream.enqueueSlow(std::move(work));
+  else
+    stream.enqueue(std::move(work));
+}
+
+void execute(Stream &stream, const Copy &copy) {
+  const CheckedCopy checked(copy);
+  const Extent &extent = checked.extent;
+  if (extent.isEmpty()) return;
+  if (checked.to.allocation && checked.from.allocation)
+    start(stream, checked);
+  else if (checked.to.allocation && extent.bytes() == extent.width && extent.width <= kShortBytes &&
+           !stream.isKnownReady())
+    startFromSnapshot(stream, checked);
+  else
+    runNow(stream, checked);
+}
+
+void executeInTurn(Stream &stream, const Copy &copy) {
+  const CheckedCopy checked(copy);
+  if (checked.extent.isEmpty()) return;
+  if (checked.to.allocation && checked.from.allocation)
+    start(stream, checked);
+  else
+    stream.enqueueSlow([checked](Queue &queue) { checked.run(queue); });
+}
+
+void executeBlocking(Stream &stream, const Copy &copy) {
+  const CheckedCopy checked(copy);
+  if (checked.extent.isEmpty()) return;
+  if (isOnDevice(checked.to) && isOnDevice(checked.from) &&
+      checked.isDeviceWork(stream.device.context))
+    start(stream, checked);
+  else
+    runNow(stream, checked);
+}
+
+void execute(Stream &stream, const Fill &fill) {
+  const CheckedFill checked(fill);
+  if (!checked.extent.isEmpty()) start(stream, checked);
+}
+
+void executeBlocking(Stream &stream, const Fill &fill) {
+  const CheckedFill checked(fill);
+  if (checked.extent.isEmpty()) return;
+  if (checked.isDeviceWork(stream.device.context))
+    start(stream, checked);
+  else
+    stream.runNow([&](Queue &queue) { checked.run(queue); });
+}
+
+void execute(Stream &stream, const HostCall &call) {
+  stream.enqueueSlow([call, &device = stream.device](Queue &queue) {
+    try {
+      device.watch([&] { queue.finish(); });
+      device.collectStatus();
+    } catch (const Error &) {
+      reportCurrentException("a host function");
+    }
+    if (call.runsAfterFailure || !device.failure()) call.function();
+  });
+}
+
+void execute(Stream &stream, const EventRecord &record) {
+  record.event->setPoint({stream.record(record.event->isTimed())});
+}
+
+void execute(Stream &stream, const EventWait &wait) {
+  if (const std::shared_ptr<Marker> marker = wait.event->point().marker) stream.waitFor(marker);
+}
+
+} // namespace cuport::runtime

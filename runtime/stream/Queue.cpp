@@ -1,0 +1,38 @@
+#include "runtime/stream/Queue.h"
+
+#include "runtime/image/DeviceAbi.h"
+#include "runtime/memory/Transfer.h"
+
+namespace cuport::runtime {
+
+void Ticket::noteDone() const {
+  if (!finished) return;
+  uint64_t known = *finished;
+  while (known < position && !finished->compare_exchange_weak(known, position)) {
+  }
+}
+
+void Queue::finish() {
+  if (isKnownIdle()) return;
+  const Ticket covered = ticket();
+  if (const cl_int status = clFinish(queue.get())) failAfterFault(status);
+  covered.noteDone();
+}
+
+const Allocation &Queue::scratch(size_t bytes) {
+  if (!scratches.empty() && scratches.back()->bytes >= bytes) return *scratches.back();
+  // Doubling bounds what the older ones waste.
+  if (!scratches.empty()) bytes = std::max(bytes, 2 * scratches.back()->bytes);
+  if (isKnownIdle()) scratches.clear();
+  OwnedAllocation fresh(memory.allocate(bytes, AllocationKind::Internal));
+  zeroNow(fresh->start(), sizeof(image::ScratchHeader));
+  return *scratches.emplace_back(std::move(fresh));
+}
+
+void failAfterFault(cl_int status) {
+  failAndExplain(cudaErrorIllegalAddress,
+                 join("the device stopped with ", openClErrorName(status),
+                      ", most likely because a kernel used an address outside its allocations"));
+}
+
+} // namespace cuport::runtime

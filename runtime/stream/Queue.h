@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runtime/memory/Memory.h"
+
+#include <atomic>
+
+namespace cuport::runtime {
+
+/// A position in a queue: everything that had been issued when it was taken.
+class Ticket {
+public:
+  Ticket() = default;
+  Ticket(std::shared_ptr<std::atomic<uint64_t>> finished, uint64_t position)
+      : finished(std::move(finished)), position(position) {}
+
+  /// Whether someone has seen this work end. It asks no driver.
+  bool isKnownDone() const { return !finished || *finished >= position; }
+  void noteDone() const;
+  bool isOfSameQueue(const Ticket &other) const { return finished == other.finished; }
+
+private:
+  std::shared_ptr<std::atomic<uint64_t>> finished;
+  uint64_t position = 0;
+};
+
+/// The in-order OpenCL queue of a stream. It counts its commands, so waiting when idle is free.
+class Queue {
+public:
+  explicit Queue(Memory &memory)
+      : context(memory.context), memory(memory), queue(context.createQueue()) {}
+
+  /// `enqueue` gets the OpenCL queue, and adds commands to it.
+  template <class Enqueue> void issue(Enqueue enqueue) {
+    enqueue(queue.get());
+    ++issued;
+    if (!context.info.quirks.startsWithoutFlush) CL_CALL(clFlush, queue.get());
+  }
+
+  Ticket ticket() const { return {finished, issued}; }
+  bool isKnownIdle() const { return *finished >= issued; }
+  void finish();
+
+  /// Memory for one kernel after another, which starts with an image::ScratchHeader.
+  const Allocation &scratch(size_t bytes);
+
+  const Context &context;
+
+private:
+  Memory &memory;
+  ClQueue queue;
+  std::atomic<uint64_t> issued = 0;
+  const std::shared_ptr<std::atomic<uint64_t>> finished = std::make_shared<std::atomic<uint64_t>>();
+  /// The last is current; kernels may still be using the others.
+  std::vector<OwnedAllocation> scratches;
+};
+
+/// Reports that waiting for the device failed, which is how drivers tell of a kernel's fault.
+[[noreturn]] void failAfterFault(cl_int status);
+
+} // namespace cuport::runtime
