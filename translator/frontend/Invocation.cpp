@@ -105,7 +105,7 @@ void appendDeviceFlags(Arguments &arguments, const SourceOptions &options) {
                              "-debug-info-kind=standalone", "-dwarf-version=5"});
   // Files often choose their includes by this, and must parse alike in both halves.
   if (options.usesOpenMp()) arguments.emplace_back("-D_OPENMP=202011");
-  if (options.fastMath) arguments.emplace_back("-D__CUPORT_FAST_MATH__");
+  if (options.fastMath) append(arguments, {"-D__CUPORT_FAST_MATH__", "-fapprox-func"});
   if (!options.fuseMultiplyAdd) arguments.emplace_back("-D__CUPORT_NO_FMAD__");
 }
 

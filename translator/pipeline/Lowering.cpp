@@ -1,7 +1,9 @@
 #include "translator/pipeline/Lowering.h"
 
+#include "translator/lower/ApplyMathFlags.h"
 #include "translator/lower/BindParameters.h"
 #include "translator/lower/DropUnreachable.h"
+#include "translator/lower/FuseHalfMultiplyAdd.h"
 #include "translator/lower/FuseMultiplyAdd.h"
 #include "translator/lower/InlineCalls.h"
 #include "translator/lower/LowerVotingBarriers.h"
@@ -40,6 +42,8 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   matchNvidiaArithmetic(module, context);
   // nvcc fuses across calls, so this follows inlining.
   fuseMultiplyAdd(module, context);
+  fuseHalfMultiplyAdd(module, context);
+  applyMathFlags(module, context);
   makeReducible(module, context);
 }
 

@@ -105,3 +105,12 @@ cuport_inline floatN cuport_full_divide_f32(floatN x, floatN y) {
   return x / y;
 #endif
 }
+
+/// -ftz=true. CUPORT_FLUSH_DENORMALS says that the processor is set to do this by itself.
+cuport_inline floatN cuport_flush_f32(floatN x) {
+#ifdef CUPORT_FLUSH_DENORMALS
+  return x;
+#else
+  return fabs(x) < FLT_MIN ? copysign((floatN)0, x) : x;
+#endif
+}

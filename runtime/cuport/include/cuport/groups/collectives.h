@@ -84,10 +84,6 @@ CUPORT_DEVICE_FN Value reduce(const cooperative_groups::coalesced_group &group, 
   return group.shfl(scan(group, value, operation), group.size() - 1);
 }
 
-template <class Operation, class Value>
-using ResultOf = typename std::decay<decltype(std::declval<Operation &>()(
-    std::declval<Value &>(), std::declval<Value &>()))>::type;
-
 /// Combines `value` with an atomic object, and gives what that held before.
 template <class Atomic, class Value, class Operation>
 CUPORT_DEVICE_FN Value update(Atomic &atomic, Value value, Operation &operation) {
@@ -102,18 +98,18 @@ namespace cooperative_groups {
 
 #define CUPORT_COLLECTIVE(name)                                                                    \
   template <class Group, class Value, class Operation = plus<Value>>                               \
-  CUPORT_DEVICE_FN __cuport::ResultOf<Operation, Value> name
+  CUPORT_DEVICE_FN Value name
 #define CUPORT_UPDATING(Result, name)                                                              \
   template <class Group, class Atomic, class Value, class Operation = plus<Value>>                 \
   CUPORT_DEVICE_FN Result name(const Group &group, Atomic &&atomic, Value value,                   \
                                Operation operation = Operation())
 
 CUPORT_COLLECTIVE(reduce)(const Group &group, Value value, Operation &&operation) {
-  return __cuport::reduce(group, __cuport::ResultOf<Operation, Value>(value), operation);
+  return __cuport::reduce(group, value, operation);
 }
 
 CUPORT_COLLECTIVE(inclusive_scan)(const Group &group, Value value, Operation operation = Operation()) {
-  return __cuport::scan(group, __cuport::ResultOf<Operation, Value>(value), operation);
+  return __cuport::scan(group, value, operation);
 }
 
 CUPORT_COLLECTIVE(exclusive_scan)(const Group &group, Value value, Operation operation = Operation()) {

@@ -4,22 +4,12 @@
 
 #include "tiles.h"
 
-namespace cuda {
-
-template <size_t Alignment> struct aligned_size_t {
-  static constexpr size_t align = Alignment;
-  __host__ __device__ constexpr explicit aligned_size_t(size_t bytes) : value(bytes) {}
-  __host__ __device__ constexpr operator size_t() const { return value; }
-  size_t value;
-};
-
-} // namespace cuda
-
 namespace __cuport {
 
-template <class Size> constexpr size_t kPromisedAlignment = 1;
-template <size_t Alignment>
-constexpr size_t kPromisedAlignment<cuda::aligned_size_t<Alignment>> = Alignment;
+/// What a `cuda::aligned_size_t` says about the addresses; a plain size says nothing.
+template <class Size, class = void> constexpr size_t kPromisedAlignment = 1;
+template <class Size>
+constexpr size_t kPromisedAlignment<Size, decltype(void(Size::align))> = Size::align;
 
 /// Each of `threads` threads copies its share, in the largest units that the types allow.
 template <class To, class From, class Size>

@@ -100,6 +100,12 @@ struct __align__(4) CUPORT_TWO {
       : x(low), y(high) {}
   CUPORT_MEMBER CUPORT_TWO(const CUPORT_TWO_RAW &raw)
       : x(CUPORT_ONE_RAW{raw.x}), y(CUPORT_ONE_RAW{raw.y}) {}
+  CUPORT_TWO(const CUPORT_TWO &) = default;
+  /// One store of 32 bits, where the default would make two.
+  CUPORT_MEMBER CUPORT_TWO &operator=(const CUPORT_TWO &other) {
+    typedef unsigned __attribute__((may_alias)) Bits;
+    return *(Bits *)this = *(const Bits *)&other, *this;
+  }
   CUPORT_MEMBER operator CUPORT_TWO_RAW() const { return {x.__x, y.__x}; }
 
   CUPORT_ONE x, y;

@@ -1,0 +1,4 @@
+/* The C library in device code: every CUDA source has this without asking. */
+#pragma once
+
+#include "cuda_runtime.h"

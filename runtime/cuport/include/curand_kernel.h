@@ -1,0 +1,128 @@
+/* cuRAND in device code: the XORWOW and Philox generators, and distributions on them. */
+#pragma once
+#pragma GCC system_header
+#define CURAND_KERNEL_H_
+
+#include "cuport/random/generators.h"
+#include "curand.h"
+
+#include <math.h>
+
+// Uniform values lie in (0, 1].
+CUPORT_HOST_DEVICE_FN float _curand_uniform(unsigned x) { return x * 0x1p-32f + 0x1p-33f; }
+CUPORT_HOST_DEVICE_FN double _curand_uniform_double(unsigned x) { return x * 0x1p-32 + 0x1p-32; }
+CUPORT_HOST_DEVICE_FN double _curand_uniform_double_hq(unsigned x, unsigned y) {
+  return (x ^ (unsigned long long)y << 21) * 0x1p-53 + 0x1p-54;
+}
+
+namespace __cuport {
+
+CUPORT_HOST_DEVICE_FN float2 boxMuller(unsigned x, unsigned y) {
+  const float turn = 0x1p-32f * 6.2831855f, angle = y * turn + turn / 2;
+  const float radius = sqrtf(-2 * logf(_curand_uniform(x)));
+#ifdef __CUDA_ARCH__
+  return {__sinf(angle) * radius, __cosf(angle) * radius};
+#else
+  return {sinf(angle) * radius, cosf(angle) * radius};
+#endif
+}
+
+CUPORT_HOST_DEVICE_FN double2 boxMuller(uint4 bits) {
+  const double halfTurns = 2 * _curand_uniform_double_hq(bits.z, bits.w);
+  const double radius = sqrt(-2 * log(_curand_uniform_double_hq(bits.x, bits.y)));
+#ifdef __CUDA_ARCH__
+  return {sinpi(halfTurns) * radius, cospi(halfTurns) * radius};
+#else
+  return {sin(halfTurns * M_PI) * radius, cos(halfTurns * M_PI) * radius};
+#endif
+}
+
+/// Normal values come in pairs, of which the state keeps the second for the next call.
+template <class Real, class Draw> CUPORT_HOST_DEVICE_FN Real oneOfPair(int &flag, Real &spare, Draw draw) {
+  flag = !flag;
+  if (!flag) return spare;
+  const auto pair = draw();
+  spare = pair.y;
+  return pair.x;
+}
+
+} // namespace __cuport
+
+#define CUPORT_DRAW(Result, name, ...)                                                             \
+  template <class State> CUPORT_HOST_DEVICE_FN Result name(State *state, ##__VA_ARGS__)
+#define CUPORT_DRAW_PHILOX(Result, name, ...)                                                      \
+  CUPORT_HOST_DEVICE_FN Result name(curandStatePhilox4_32_10 *state, ##__VA_ARGS__)
+
+CUPORT_DRAW(float, curand_uniform) { return _curand_uniform(curand(state)); }
+
+CUPORT_DRAW(double, curand_uniform_double) {
+  const unsigned first = curand(state);
+  return _curand_uniform_double_hq(first, curand(state));
+}
+CUPORT_DRAW_PHILOX(double, curand_uniform_double) { return _curand_uniform_double(curand(state)); }
+
+CUPORT_DRAW_PHILOX(float4, curand_uniform4) {
+  const uint4 x = curand4(state);
+  return {_curand_uniform(x.x), _curand_uniform(x.y), _curand_uniform(x.z), _curand_uniform(x.w)};
+}
+
+CUPORT_DRAW_PHILOX(double2, curand_uniform2_double) {
+  const uint4 x = curand4(state);
+  return {_curand_uniform_double_hq(x.x, x.y), _curand_uniform_double_hq(x.z, x.w)};
+}
+
+CUPORT_DRAW_PHILOX(double4, curand_uniform4_double) {
+  const double2 first = curand_uniform2_double(state), second = curand_uniform2_double(state);
+  return {first.x, first.y, second.x, second.y};
+}
+
+CUPORT_DRAW(float2, curand_normal2) {
+  const unsigned first = curand(state);
+  return __cuport::boxMuller(first, curand(state));
+}
+
+CUPORT_DRAW(double2, curand_normal2_double) {
+  return __cuport::boxMuller(uint4{curand(state), curand(state), curand(state), curand(state)});
+}
+CUPORT_DRAW_PHILOX(double2, curand_normal2_double) { return __cuport::boxMuller(curand4(state)); }
+
+CUPORT_DRAW_PHILOX(float4, curand_normal4) {
+  const uint4 x = curand4(state);
+  const float2 first = __cuport::boxMuller(x.x, x.y), second = __cuport::boxMuller(x.z, x.w);
+  return {first.x, first.y, second.x, second.y};
+}
+
+CUPORT_DRAW_PHILOX(double4, curand_normal4_double) {
+  const double2 first = curand_normal2_double(state), second = curand_normal2_double(state);
+  return {first.x, first.y, second.x, second.y};
+}
+
+CUPORT_DRAW(float, curand_normal) {
+  return __cuport::oneOfPair(state->boxmuller_flag, state->boxmuller_extra,
+                             [&] { return curand_normal2(state); });
+}
+
+CUPORT_DRAW(double, curand_normal_double) {
+  return __cuport::oneOfPair(state->boxmuller_flag_double, state->boxmuller_extra_double,
+                             [&] { return curand_normal2_double(state); });
+}
+
+#define CUPORT_LOG_NORMAL(Real, suffix, exp)                                                       \
+  CUPORT_DRAW(Real, curand_log_normal##suffix, Real mean, Real deviation) {                        \
+    return exp(mean + deviation * curand_normal##suffix(state));                                   \
+  }                                                                                                \
+  CUPORT_DRAW(Real##2, curand_log_normal2##suffix, Real mean, Real deviation) {                    \
+    const Real##2 n = curand_normal2##suffix(state);                                               \
+    return {exp(mean + deviation * n.x), exp(mean + deviation * n.y)};                             \
+  }                                                                                                \
+  CUPORT_DRAW_PHILOX(Real##4, curand_log_normal4##suffix, Real mean, Real deviation) {             \
+    const Real##4 n = curand_normal4##suffix(state);                                               \
+    return {exp(mean + deviation * n.x), exp(mean + deviation * n.y), exp(mean + deviation * n.z), \
+            exp(mean + deviation * n.w)};                                                          \
+  }
+CUPORT_LOG_NORMAL(float, , expf)
+CUPORT_LOG_NORMAL(double, _double, exp)
+
+#undef CUPORT_LOG_NORMAL
+#undef CUPORT_DRAW_PHILOX
+#undef CUPORT_DRAW

@@ -1,0 +1,4 @@
+/* Cached loads and funnel shifts: every CUDA source has this without asking. */
+#pragma once
+
+#include "cuda_runtime.h"
