@@ -46,6 +46,10 @@ config.available_features.update(devices)
 config.available_features.update(
     program for program in ("llvm-spirv-19", "mpirun", "nvcc") if shutil.which(program, path=path)
 )
+# Building a second checkout is quick only if this one filled ccache.
+settings = (build / "CMakeCache.txt").read_text(encoding="utf-8")
+if (source / ".git").exists() and "CCACHE_BASEDIR" in settings:
+    config.available_features.add("cached-checkout")
 
 # `%source` has to come before lit's own `%s`, which these all do.
 config.substitutions += [

@@ -81,6 +81,10 @@ void runLinker(const NvccCommand &command, const std::vector<Operand> &operands,
   // As with nvcc, the order of libraries does not matter.
   line.emplace_back("-Wl,--start-group");
   for (const Operand &operand : operands) {
+    // -lcuda stands for the shared runtime.
+    if (operand.kind == Operand::Kind::Library && operand.text == "cuda" &&
+        command.runtimeLibrary == "static" )
+      continue;
     if (operand.kind == Operand::Kind::Library) refuseNvidiaLibrary(operand.text);
     line.push_back((operand.kind == Operand::Kind::Library ? "-l" : "") + operand.text);
   }

@@ -7,7 +7,7 @@ namespace cuport {
 
 bool isNvidiaHeaderFolder(const std::string &folder);
 
-/// Adds a note to a failed compilation that read one of them: its errors would not show the cause.
+/// Replaces the errors of a compilation that failed in one of them, which would not show the cause.
 void explainNvidiaHeaders(FrontendResult &failed);
 
 } // namespace cuport

@@ -137,6 +137,19 @@ void appendToSource(const std::string &file, const std::string &text, CompilerIn
                   .release());
 }
 
+/// Relocatable code exports a `static` variable under a longer name once host code uses it. Clang
+/// leaves the device code that came before with the short one.
+void joinRenamedVariables(llvm::Module &device) {
+  for (llvm::GlobalVariable &variable : device.globals()) {
+    const auto [shortName, suffix] = variable.getName().rsplit("__static__");
+    if (suffix.empty()) continue;
+    if (llvm::GlobalVariable *earlier = device.getNamedGlobal(shortName)) {
+      earlier->replaceAllUsesWith(&variable);
+      earlier->eraseFromParent();
+    }
+  }
+}
+
 void run(FrontendAction &action, Half half, const std::string &file, const SourceOptions &options,
          FrontendResult &result) {
   noteBottomOfStack();
@@ -177,8 +190,10 @@ FrontendResult compileHalf(Half half, const std::string &file, const SourceOptio
   FrontendResult result;
   CompileToModule action(result);
   run(action, half, file, options, result);
-  if (result.succeeded) result.module = action.takeModule().release();
-  if (result.succeeded && half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
+  if (!result.succeeded) return result;
+  result.module = action.takeModule().release();
+  if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
+  if (half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
   return result;
 }
 

@@ -1,0 +1,26 @@
+# One project, built in each of the ways that CMake has for CUDA.
+cmake_minimum_required(VERSION 3.20)
+project(user CXX)
+
+if(WAY STREQUAL FindCUDA)
+  find_package(CUDA 11 REQUIRED)
+  set(CUDA_SEPARABLE_COMPILATION ON)
+  cuda_add_executable(user main.cpp launch.cu square.cu)
+  return()
+endif()
+
+if(WAY STREQUAL package)
+  find_package(cuport 0.1 REQUIRED)
+  set(runtime cuport::cudart)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+else()
+  set(runtime CUDA::cudart_static CUDA::cuda_driver)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit 11 REQUIRED)
+
+add_library(kernels STATIC launch.cu square.cu)
+set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "70;90")
+target_compile_features(kernels PRIVATE cuda_std_20)
+add_executable(user main.cpp)
+target_link_libraries(user PRIVATE kernels ${runtime})
