@@ -7,6 +7,7 @@
 #include "translator/frontend/LenientSyntax.h"
 #include "translator/frontend/OpenMp.h"
 #include "translator/frontend/Prelude.h"
+#include "translator/system/Installation.h"
 
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
@@ -73,7 +74,7 @@ public:
   void attachToASTReader(ASTReader &) override {}
   bool sawDependency(StringRef path, bool, bool isSystem, bool isModule, bool isMissing) override {
     if (!isModule && !isMissing && !path.starts_with("<") && seen.insert(path).second)
-      files.push_back({path.str(), isSystem});
+      files.push_back({path.str(), isSystem || path.starts_with(includeFolder())});
     return false;
   }
 

@@ -21,6 +21,6 @@ find_package(CUDAToolkit 11 REQUIRED)
 
 add_library(kernels STATIC launch.cu square.cu)
 set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "70;90")
-target_compile_features(kernels PRIVATE cuda_std_20)
+target_compile_features(kernels PRIVATE cuda_std_17)
 add_executable(user main.cpp)
 target_link_libraries(user PRIVATE kernels ${runtime})
