@@ -12,6 +12,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TEST_DEVICES = ("pocl3", "pocl7", "intel", "oclgrind")
 BUILD_SECONDS = 600
+ROUTINE_LOG = re.compile(r"^cuport: (device|built|loaded|launch|passing over) .*\n", re.MULTILINE)
 # Undefined behaviour in a kernel stops the reference.
 HOST_FLAGS = (
     *("-std=c++17", "-ffp-contract=off", "-fsanitize-undefined-trap-on-error", "-x", "c++"),
@@ -43,7 +44,9 @@ class Target:
             prefix = [HERE.parent / "with-device", self.device, "env"]
         elif self != NVCC:
             prefix.append(f"CUPORT_DEVICE={self.device}")
-        return [*prefix, *([f"CUPORT_FORM={self.form}"] if self.form else []), program]
+        # No kernel comes twice, so it would only fill the user's caches.
+        caches = ["CUPORT_CACHE_MB=0", f"POCL_CACHE_DIR={program.parent}", "CUDA_CACHE_DISABLE=1"]
+        return [*prefix, *caches, "CUPORT_LOG=1", f"CUPORT_FORM={self.form or 'auto'}", program]
 
 
 NVCC = Target("nvcc", "")
@@ -51,12 +54,19 @@ NVCC = Target("nvcc", "")
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: str  # right, refused, wrong, crashed or unbuilt
+    kind: str  # right, wrong, crashed or unbuilt
     detail: str = ""
+    form: str = ""  # The one that ran, which need not be the one asked for.
 
     @property
     def is_failure(self) -> bool:
-        return self.kind not in ("right", "refused")
+        return self.kind != "right"
+
+
+@dataclass(frozen=True)
+class Written:
+    words: list[str]
+    form: str
 
 
 def build(compiler: Sequence[str | Path], source: Path, program: Path) -> Path:
@@ -70,41 +80,37 @@ def build(compiler: Sequence[str | Path], source: Path, program: Path) -> Path:
     return program
 
 
-def run(command: Sequence[str | Path], seeds: list[int]) -> dict[int, list[str] | Outcome]:
-    """Each kernel's words. A kernel that ends the program costs the later ones nothing."""
-    results: dict[int, list[str] | Outcome] = {}
+def run(command: Sequence[str | Path], seeds: list[int]) -> dict[int, Written | Outcome]:
+    """A kernel that ends the program costs the later ones nothing."""
+    results: dict[int, Written | Outcome] = {}
     while remaining := [seed for seed in seeds if seed not in results]:
         ran = subprocess.run(
             [*command, *map(str, remaining)], capture_output=True, text=True, errors="replace"
         )
+        forms = dict(re.findall(r"launch kernel(\d+) .* as '(\w+)", ran.stderr))
         for seed, words in re.findall(r"^(\d+)(.*) end$", ran.stdout, re.MULTILINE):
-            results[int(seed)] = words.split()
+            results[int(seed)] = Written(words.split(), forms.get(seed, ""))
         if stopped := [seed for seed in remaining if seed not in results]:
-            results[stopped[0]] = explain_stop(ran.returncode, ran.stderr.strip())
+            message = ROUTINE_LOG.sub("", ran.stderr).strip()
+            if ran.returncode < 0:
+                message = f"{signal.strsignal(-ran.returncode)}\n{message}"
+            results[stopped[0]] = Outcome("crashed", message, forms.get(str(stopped[0]), ""))
     return results
 
 
-def explain_stop(status: int, message: str) -> Outcome:
-    if "CUPORT_FORM" in message:
-        return Outcome("refused", message)
-    if status < 0:
-        message = f"{signal.strsignal(-status)}\n{message}".strip()
-    return Outcome("crashed", message)
-
-
-def judge(expected: list[str], actual: list[str] | Outcome) -> Outcome:
+def judge(expected: Written, actual: Written | Outcome) -> Outcome:
     if isinstance(actual, Outcome):
         return actual
-    if actual == expected:
-        return Outcome("right")
-    wanted, got = (dict(word.split("=") for word in words) for words in (expected, actual))
+    if actual.words == expected.words:
+        return Outcome("right", form=actual.form)
+    wanted, got = (dict(word.split("=") for word in it.words) for it in (expected, actual))
     places = [place for place in wanted | got if wanted.get(place) != got.get(place)]
     first = places[0]
     values = f"0x{got.get(first, 0)}, not 0x{wanted.get(first, 0)}"
-    return Outcome("wrong", f"{len(places)} words differ; {first} is {values}")
+    return Outcome("wrong", f"{len(places)} words differ; {first} is {values}", actual.form)
 
 
-def reference_results(source: Path, seeds: list[int]) -> Mapping[int, list[str]]:
+def reference_results(source: Path, seeds: list[int]) -> Mapping[int, Written]:
     try:
         program = build([os.environ.get("CXX", "c++"), *HOST_FLAGS], source, source.with_suffix(""))
     except BuildError as error:

@@ -118,6 +118,9 @@ def run(options: argparse.Namespace) -> bool:
     for target in options.targets:
         kinds = Counter(outcome.kind for key, outcome in outcomes.items() if key[1] == target)
         others = "".join(f", {kinds[kind]} {kind}" for kind in sorted(kinds) if kind != "right")
+        forms = Counter(outcome.form for key, outcome in outcomes.items() if key[1] == target)
+        for form in sorted(forms.keys() - {"", target.form}):
+            others += f"; {forms[form]} ran in the {form} form"
         print(f"{target}: {kinds['right']} of {kinds.total()} right{others}")
     failures = {key: outcome for key, outcome in outcomes.items() if outcome.is_failure}
     if failures and not options.file:
