@@ -5,13 +5,13 @@
 #include "translator/print/Names.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -23,23 +23,6 @@ using Kind = CType::Kind;
 
 /// The widest alignment that CUDA's types need.
 constexpr uint64_t kDynamicSharedAlignment = 16;
-
-/// The printer spells instructions, not expressions of constants.
-void expandConstantExpressions(Function &kernel) {
-  SmallVector<Instruction *> pending(make_pointer_range(instructions(kernel)));
-  while (!pending.empty()) {
-    Instruction *user = pending.pop_back_val();
-    auto *phi = dyn_cast<PHINode>(user);
-    for (Use &operand : user->operands()) {
-      auto *expression = dyn_cast<ConstantExpr>(operand);
-      if (!expression) continue;
-      Instruction *expanded = pending.emplace_back(expression->getAsInstruction());
-      expanded->insertBefore(phi ? phi->getIncomingBlock(operand)->getTerminator() : user);
-      operand.set(expanded);
-      if (phi) phi->setIncomingValueForBlock(expanded->getParent(), expanded);
-    }
-  }
-}
 
 /// The type of a variable in memory: the source's if it has the right size.
 const CType *objectType(CTypes &types, const DIType *declared, Type *held, const DataLayout &layout) {

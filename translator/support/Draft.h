@@ -24,7 +24,11 @@ enum class Wanted : uint8_t {
 /// A copy of a function in the same module, which ends with this object.
 class Draft {
 public:
+  struct Empty {};
+
   explicit Draft(llvm::Function &original);
+  /// Copies all but the body.
+  Draft(llvm::Function &original, Empty);
   Draft(const Draft &) = delete;
   Draft &operator=(const Draft &) = delete;
   ~Draft();

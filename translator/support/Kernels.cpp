@@ -92,11 +92,15 @@ Argument *hiddenParameter(Function *&kernel, const image::HiddenParameter &param
   kernel->eraseFromParent();
   kernel = extended;
   Argument *added = kernel->getArg(types.size() - 1);
-  added->setName(parameter.name);
+  setHidden(*added, parameter);
+  return added;
+}
+
+void setHidden(Argument &argument, const image::HiddenParameter &parameter) {
+  argument.setName(parameter.name);
   std::string code =
       std::to_string(static_cast<int>(parameter.kind)) + ":" + std::to_string(parameter.index);
-  added->addAttr(Attribute::get(context, kHidden, code));
-  return added;
+  argument.addAttr(Attribute::get(argument.getContext(), kHidden, code));
 }
 
 std::optional<image::HiddenParameter> asHiddenParameter(const Argument &argument) {

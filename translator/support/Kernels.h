@@ -34,6 +34,7 @@ llvm::Function *retypeParameters(llvm::Function &kernel, const std::vector<llvm:
 
 /// The hidden parameter of this kind and index. Adding it replaces `kernel`.
 llvm::Argument *hiddenParameter(llvm::Function *&kernel, const image::HiddenParameter &parameter);
+void setHidden(llvm::Argument &argument, const image::HiddenParameter &parameter);
 std::optional<image::HiddenParameter> asHiddenParameter(const llvm::Argument &argument);
 
 /// The source's type for a parameter, or for the variable that a Symbol parameter points to.

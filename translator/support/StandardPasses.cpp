@@ -2,6 +2,7 @@
 
 #include "translator/support/Diagnostics.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 
 using namespace llvm;
@@ -34,6 +35,22 @@ void runStandardPasses(Function &function, StringRef passes) {
     internalError(toString(std::move(error)));
   manager.run(function, runner.functions);
   runner.functions.clear();
+}
+
+void expandConstantExpressions(Function &kernel) {
+  SmallVector<Instruction *> pending(make_pointer_range(instructions(kernel)));
+  while (!pending.empty()) {
+    Instruction *user = pending.pop_back_val();
+    auto *phi = dyn_cast<PHINode>(user);
+    for (Use &operand : user->operands()) {
+      auto *expression = dyn_cast<ConstantExpr>(operand);
+      if (!expression) continue;
+      Instruction *expanded = pending.emplace_back(expression->getAsInstruction());
+      expanded->insertBefore(phi ? phi->getIncomingBlock(operand)->getTerminator() : user);
+      operand.set(expanded);
+      if (phi) phi->setIncomingValueForBlock(expanded->getParent(), expanded);
+    }
+  }
 }
 
 } // namespace cuport

@@ -12,4 +12,7 @@ namespace cuport {
 /// LLVM's ready-made pipelines exploit undefined behaviour that real CUDA programs rely on.
 void runStandardPasses(llvm::Function &function, llvm::StringRef passes);
 
+/// Turns expressions of constants into instructions, in this function alone.
+void expandConstantExpressions(llvm::Function &kernel);
+
 } // namespace cuport

@@ -1,6 +1,6 @@
 #include "translator/thread/ThreadForm.h"
 
-#include "translator/analyze/Divergence.h"
+#include "translator/analyze/Convergence.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
@@ -11,31 +11,12 @@
 #include "translator/support/StandardPasses.h"
 #include "translator/thread/LowerAtomics.h"
 
-#include <llvm/IR/InstIterator.h>
-
 using namespace llvm;
 
 namespace cuport {
 namespace {
 
 using enum GpuOperation;
-
-/// Whether all threads of a block, or all lanes of a warp, are sure to reach each such operation.
-/// For warps, that holds for blocks whose rows are whole warps.
-bool isConverged(Function &kernel, bool (*isCollective)(GpuOperation), bool isForWarp) {
-  Draft draft(kernel);
-  normalizeFlow(*draft);
-  Divergence divergence(*draft, [&](const Instruction &value, ShapeLookup) -> std::optional<Shape> {
-    GpuOperation operation = operationOf(value);
-    if (!isForWarp && (operation == ThreadIndex || isWarpOperation(operation))) return Shape::varying();
-    if (!isForWarp || !isIndexRegister(operation) || axisOf(value) != 0) return std::nullopt;
-    if (operation == ThreadIndex) return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
-    return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
-  });
-  return none_of(instructions(*draft), [&](const Instruction &each) {
-    return isCollective(operationOf(each)) && divergence.isPartial(each.getParent());
-  });
-}
 
 std::string helperOf(const CallInst &call) {
   switch (operationOf(call)) {
@@ -86,11 +67,11 @@ void makeThreadForm(Function &kernel, Wanted wanted, VariantSink sink) {
   variant.label = "thread";
   if (facts.hasWarpOperations) variant.features |= image::WarpOperations;
   if (facts.hasVolatileStores || facts.hasWaitingLoops || facts.hasGridBarriers ||
-      (facts.hasBarriers && !isConverged(kernel, isBarrier, false)))
+      (facts.hasBarriers && !reachesBarriersTogether(kernel, Races::AreAbsent)))
     variant.features |= image::NvidiaScheduling;
   // Sub-groups stand in for warps only where all their lanes take part.
   bool suitsSubGroups = facts.hasWarpOperations && !(variant.features & image::NvidiaScheduling) &&
-                        isConverged(kernel, isWarpOperation, true);
+                        reachesWarpOperationsTogether(kernel);
   if (facts.hasWarpOperations) variant.features |= image::NvidiaScheduling;
 
   Draft general(kernel);

@@ -1,0 +1,172 @@
+#include "translator/block/GangValues.h"
+
+#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/HelperCalls.h"
+#include "translator/support/Kernels.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+unsigned baseCountOf(const Shape &shape) { return !shape.isAffine ? 0 : shape.partStride ? 1 : kParts; }
+
+} // namespace
+
+Type *GangValues::scalarTypeOf(Type *type) {
+  // Only the old value of a compare-and-swap is used.
+  if (type->isStructTy()) type = type->getStructElementType(0);
+  return type->isPointerTy() ? emit.getPtrTy(kGlobalSpace) : type;
+}
+
+Type *GangValues::vectorTypeOf(Type *type) {
+  type = scalarTypeOf(type);
+  return FixedVectorType::get(type->isPointerTy() ? emit.getInt64Ty() : type, kPartLanes);
+}
+
+Term GangValues::splat(Value *scalar) {
+  if (scalar->getType()->isPointerTy()) scalar = emit(scalar).asInteger();
+  if (auto *fixed = dyn_cast<Constant>(scalar))
+    return emit(ConstantVector::getSplat(ElementCount::getFixed(kPartLanes), fixed));
+  return emit(callHelper(emit, kVectorLiteral, vectorTypeOf(scalar->getType()), {scalar}));
+}
+
+Constant *GangValues::steps(Type *element, int64_t stride) {
+  SmallVector<Constant *, kPartLanes> lanes;
+  for (int64_t lane = 0; lane < kPartLanes; ++lane)
+    lanes.push_back(ConstantInt::get(element, APInt(64, lane * stride).trunc(element->getIntegerBitWidth())));
+  return ConstantVector::get(lanes);
+}
+
+void GangValues::set(const Value &value, Lanes lanes) {
+  if (std::optional<int64_t> distance = lanes.shape.partStride; lanes.shape.isAffine && distance) {
+    Term first = emit(lanes.bases[0]);
+    lanes.bases[1] = *distance == 0 ? first : first.type()->isPointerTy() ? first.offset(*distance) : first + *distance;
+  }
+  for (Value *part : concat<Value *>(lanes.bases, lanes.vectors))
+    if (isa_and_nonnull<Instruction>(part) && !part->hasName()) part->setName(value.getName());
+  known[&value] = lanes;
+}
+
+void GangValues::setVectors(const Value &value, function_ref<Value *(unsigned)> make) {
+  Lanes lanes;
+  for (unsigned part = 0; part < kParts; ++part) lanes.vectors[part] = make(part);
+  set(value, lanes);
+}
+
+Term GangValues::base(Value &value, unsigned part) {
+  auto *fixed = dyn_cast<Constant>(&value);
+  if (!fixed) return emit(known.at(&value).bases[part]);
+  if (!value.getType()->isPointerTy()) return emit(fixed);
+  auto *number = dyn_cast<ConstantExpr>(fixed->stripPointerCasts());
+  Value *address = number ? base(*number->getOperand(0)) : emit.i64(0);
+  if (auto *element = dyn_cast_or_null<GEPOperator>(number)) {
+    APInt offset(64, 0);
+    element->accumulateConstantOffset(emit.module().getDataLayout(), offset);
+    return emit(address).offset(offset.getSExtValue());
+  }
+  return emit(address).as(scalarTypeOf(value.getType()));
+}
+
+Term GangValues::vector(Value &value, unsigned part) {
+  if (isa<Constant>(value)) return splat(base(value));
+  const Lanes &lanes = known.at(&value);
+  if (lanes.vectors[part]) return emit(lanes.vectors[part]);
+  int64_t stride = lanes.shape.stride;
+  Term first = splat(lanes.bases[part]);
+  return stride == 0 ? first : first + steps(first.type()->getScalarType(), stride);
+}
+
+/// Compares a count that goes up by one for each lane with a uniform bound, with no vectors.
+std::optional<Term> GangValues::bitsOfRamp(ICmpInst &compare) {
+  Value *ramp = compare.getOperand(0), *bound = compare.getOperand(1);
+  CmpInst::Predicate predicate = compare.getPredicate();
+  if (shapeOf(*ramp).isUniform()) {
+    std::swap(ramp, bound);
+    predicate = CmpInst::getSwappedPredicate(predicate);
+  }
+  Shape shape = shapeOf(*ramp);
+  // Aligned like this, the count cannot wrap inside the gang.
+  if (shape.needsVector() || shape.stride != 1 || shape.partStride != kPartLanes ||
+      shape.zeroBits < Log2_32(kWarpSize) || !shapeOf(*bound).isUniform() || !ramp->getType()->isIntegerTy())
+    return std::nullopt;
+  Term first = base(*ramp), limit = base(*bound), distance = limit - first;
+  Term isInside = distance < kWarpSize, bit = emit.i32(1) << (distance.resize(32) & (kWarpSize - 1));
+  if (compare.isEquality()) {
+    Term equal = isInside.choose(bit, emit.i32(0));
+    return predicate == CmpInst::ICMP_EQ ? equal : ~equal;
+  }
+  bool isAbove = ICmpInst::isGT(predicate) || ICmpInst::isGE(predicate);
+  CmpInst::Predicate below = isAbove ? CmpInst::getInversePredicate(predicate) : predicate;
+  Term some = CmpInst::isStrictPredicate(below) ? bit - 1 : bit + bit - 1;
+  Term lanes = isInside.choose(some, first.compare(below, limit).resize(32, true));
+  return isAbove ? ~lanes : lanes;
+}
+
+Term GangValues::bitsOf(Value &condition) {
+  using namespace PatternMatch;
+  Shape shape = shapeOf(condition);
+  if (shape.isUniform()) return base(condition).resize(32, true);
+  if (shape.isUniformInPart())
+    return (base(condition, 0).resize(32, true) & 0xFFFF) | (base(condition, 1).resize(32, true) << kPartLanes);
+  if (auto *compare = dyn_cast<ICmpInst>(&condition))
+    if (std::optional<Term> bits = bitsOfRamp(*compare)) return *bits;
+  // A side that needs no vector is better combined as bits.
+  Value *left = nullptr, *right = nullptr;
+  auto isLeaf = [&](Value *side) { return side->hasOneUse() && (shapeOf(*side).isAffine || isa<ICmpInst>(side)); };
+  bool isAnd = match(&condition, m_LogicalAnd(m_Value(left), m_Value(right)));
+  if ((isAnd || match(&condition, m_LogicalOr(m_Value(left), m_Value(right)))) &&
+      ((shapeOf(*left).isAffine && isLeaf(right)) || shapeOf(*right).isAffine))
+    return isAnd ? bitsOf(*left) & bitsOf(*right) : bitsOf(*left) | bitsOf(*right);
+  auto ofPart = [&](unsigned part) {
+    return emit(callHelper(emit, "lane_bits", emit.getInt32Ty(), {vector(condition, part)}));
+  };
+  Term low = ofPart(0);
+  return low | (ofPart(1) << kPartLanes);
+}
+
+SmallVector<Value *, 4> GangValues::componentsOf(Value &value, const Shape &shape) {
+  SmallVector<Value *, 4> components;
+  for (unsigned part = 0; shape.needsVector() && part < kParts; ++part) components.push_back(vector(value, part));
+  for (unsigned part = 0; part < baseCountOf(shape); ++part) components.push_back(base(value, part));
+  return components;
+}
+
+SmallVector<Type *, 4> GangValues::componentTypesOf(Type *type, const Shape &shape) {
+  SmallVector<Type *, 4> types(shape.needsVector() ? kParts : 0, vectorTypeOf(type));
+  types.append(baseCountOf(shape), scalarTypeOf(type));
+  return types;
+}
+
+void GangValues::setComponents(const Value &value, ArrayRef<Value *> components) {
+  Lanes lanes{shapeOf(value)};
+  size_t vectors = lanes.shape.needsVector() ? kParts : 0;
+  copy(components.take_front(vectors), lanes.vectors.begin());
+  copy(components.drop_front(vectors), lanes.bases.begin());
+  set(value, lanes);
+}
+
+Term GangValues::partOf(Value *mask, unsigned part) {
+  return part == 0 ? emit(mask) & 0xFFFF : emit(mask) >> kPartLanes;
+}
+
+Term GangValues::maskVector(Value *mask, unsigned part) {
+  SmallVector<uint32_t, kPartLanes> bits;
+  for (unsigned lane = 0; lane < kPartLanes; ++lane) bits.push_back(1U << (part * kPartLanes + lane));
+  Constant *own = ConstantDataVector::get(emit.getContext(), bits);
+  return (splat(mask) & own) == own;
+}
+
+Term GangValues::fromActivePart(Value *mask, unsigned part, function_ref<Value *(unsigned)> choose) {
+  Value *own = choose(part), *other = choose(1 - part);
+  return own == other ? emit(own) : (partOf(mask, part) != 0).choose(own, other);
+}
+
+bool GangValues::isFull(const Value *mask) {
+  const auto *fixed = dyn_cast<ConstantInt>(mask);
+  return fixed && fixed->isMinusOne();
+}
+
+} // namespace cuport::block

@@ -1,0 +1,44 @@
+#include "translator/block/Markers.h"
+
+#include "translator/support/HelperCalls.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+constexpr StringLiteral kPrefix = "marker";
+constexpr StringLiteral kWorkerLocal = "cuport.local";
+
+Effects effectsOf(Marker marker) {
+  if (marker <= Marker::ParameterField || marker == Marker::Saved) return Effects::None;
+  return marker == Marker::Permute || marker == Marker::Vote ? Effects::AcrossLanes : Effects::Any;
+}
+
+} // namespace
+
+Marker markerOf(const Value &value) {
+  StringRef name = helperNameOf(value);
+  unsigned number = 0;
+  if (name.consume_front(kPrefix)) name.getAsInteger(10, number);
+  return static_cast<Marker>(number);
+}
+
+CallInst *mark(IRBuilderBase &builder, Marker marker, Type *result, ArrayRef<Value *> arguments) {
+  return callHelper(builder, (kPrefix + Twine(static_cast<unsigned>(marker))).str(), result,
+                    arguments, effectsOf(marker));
+}
+
+uint64_t numberIn(const Instruction &marker, unsigned argument) {
+  return cast<ConstantInt>(marker.getOperand(argument))->getZExtValue();
+}
+
+void setWorkerLocal(Instruction &access) {
+  access.setMetadata(kWorkerLocal, MDNode::get(access.getContext(), {}));
+}
+
+bool isWorkerLocal(const Instruction &access) { return access.hasMetadata(kWorkerLocal); }
+
+} // namespace cuport::block

@@ -1,0 +1,45 @@
+// Calls that stand, in a thread's code, for what only the block form's scheduler knows or does.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <cstdint>
+
+namespace llvm {
+class CallInst;
+class IRBuilderBase;
+class Instruction;
+class Type;
+class Value;
+} // namespace llvm
+
+namespace cuport::block {
+
+enum class Marker : uint8_t {
+  None,
+  WorkerMemory,   ///< (): the worker's scratch memory.
+  DynamicShared,  ///< (): the end of its fixed part.
+  Gang,           ///< (): the gang's number in its block.
+  ParameterField, ///< (parameter, offset): part of a struct argument.
+  Permute,        ///< (value, lane): that lane's value, or zero if it is idle.
+  Vote,           ///< (condition): a bit for each active lane where it holds.
+  SpinningLanes,  ///< (): the gang's lanes that have yielded in a waiting loop.
+  YieldSpinning,  ///< (): lets other threads run.
+  YieldForWarp,   ///< (): the same, to let the rest of a warp catch up.
+  Saved,          ///< (slot): a value from before the pause that this region resumes.
+  Save,           ///< (slot, value)
+  Pause,          ///< (region): the active lanes go on there later.
+  NextRegion,     ///< (region): has no effect; shows whether all lanes pause at one place.
+};
+
+Marker markerOf(const llvm::Value &value);
+llvm::CallInst *mark(llvm::IRBuilderBase &builder, Marker marker, llvm::Type *result,
+                     llvm::ArrayRef<llvm::Value *> arguments = {});
+/// A marker's argument that is a constant.
+uint64_t numberIn(const llvm::Instruction &marker, unsigned argument = 0);
+
+/// Says that `access` reaches only the worker's own memory, which no other worker sees.
+void setWorkerLocal(llvm::Instruction &access);
+bool isWorkerLocal(const llvm::Instruction &access);
+
+} // namespace cuport::block

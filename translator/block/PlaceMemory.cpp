@@ -1,0 +1,173 @@
+#include "translator/block/PlaceMemory.h"
+
+#include "translator/block/Markers.h"
+#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/lower/builder/Emitter.h"
+#include "translator/support/Kernels.h"
+#include "translator/support/StandardPasses.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+/// A cache line, so that vectors of an aligned array straddle none.
+constexpr uint64_t kObjectAlignment = 64;
+
+Value *addressOf(Instruction &access) {
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(access)) return access.getOperand(0);
+  return getLoadStorePointerOperand(&access);
+}
+
+SmallVector<const Value *> objectsBehind(const Value *pointer) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return objects;
+}
+
+void markLocalAccesses(Function &kernel) {
+  for (Instruction *access : instructionsOf<Instruction>(kernel))
+    if (Value *address = addressOf(*access);
+        address && all_of(objectsBehind(address), [](const Value *object) {
+          return isa<AllocaInst>(object) || isPointerInto(*object, kSharedSpace);
+        }))
+      setWorkerLocal(*access);
+}
+
+uint64_t sizeOf(Instruction &access) {
+  return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+}
+
+/// Every access of `local`, if all are aligned and none could reach another variable instead.
+std::optional<SmallVector<Instruction *>> exclusiveAccessesOf(AllocaInst &local) {
+  SmallVector<Instruction *> accesses;
+  SmallSetVector<Value *, 16> pointers;
+  pointers.insert(&local);
+  for (size_t i = 0; i < pointers.size(); ++i)
+    for (Use &use : pointers[i]->uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
+        pointers.insert(user);
+      } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
+        if (std::min(getLoadStoreAlignment(user), local.getAlign()) < sizeOf(*user) ||
+            objectsBehind(use).size() != 1)
+          return std::nullopt;
+        accesses.push_back(user);
+      } else if (!isa<ICmpInst>(user)) {
+        return std::nullopt;
+      }
+    }
+  return accesses;
+}
+
+class Placer {
+public:
+  explicit Placer(Function &kernel) : kernel(kernel), layout(kernel.getDataLayout()) {}
+
+  void placeParameter(Argument &record) {
+    for (LoadInst *load : instructionsOf<LoadInst>(kernel)) {
+      int64_t offset = 0;
+      if (GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout) != &record ||
+          offset < 0 || offset % static_cast<int64_t>(sizeOf(*load)) != 0 ||
+          record.getParamAlign().valueOrOne() < sizeOf(*load))
+        continue;
+      Emitter emit(*load);
+      replace(*load, mark(emit, Marker::ParameterField, load->getType(),
+                          {emit.i32(record.getArgNo()), emit.i64(offset)}));
+    }
+    runStandardPasses(kernel, "dce");
+    if (record.use_empty()) return;
+    uint64_t offset = reserve(layout.getTypeAllocSize(record.getParamByValType()), record.getParamAlign());
+    memory.copies.push_back({record.getArgNo(), offset});
+    Emitter emit(start());
+    moveTo(emit, record, workerMemory(emit).offset(offset));
+  }
+
+  void placeShared(GlobalVariable &variable) {
+    Emitter emit(start());
+    moveTo(emit, variable,
+           workerMemory(emit).offset(reserve(layout.getTypeAllocSize(variable.getValueType()), variable.getAlign())));
+  }
+
+  void placeDynamicShared(Argument &parameter) {
+    Emitter emit(start());
+    moveTo(emit, parameter, mark(emit, Marker::DynamicShared, emit.getPtrTy(kGlobalSpace)));
+  }
+
+  void placePrivate(AllocaInst &local, bool keepsGangsApart) {
+    Emitter emit(start());
+    uint64_t bytes = alignTo(local.getAllocationSize(layout).value_or(TypeSize::getZero()), local.getAlign());
+    uint64_t gangBytes = alignTo(bytes * kWarpSize, kObjectAlignment);
+    Term base = workerMemory(emit).offset(reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), local.getAlign()));
+    if (keepsGangsApart)
+      base = base.offset(emit(mark(emit, Marker::Gang, emit.getInt32Ty())).resize(64) * gangBytes);
+    auto accesses = exclusiveAccessesOf(local);
+    if (accesses) interleave(*accesses, base);
+    moveTo(emit, local, accesses ? base : base.offset(laneOf(emit) * bytes));
+    local.eraseFromParent();
+  }
+
+  WorkerMemory memory;
+
+private:
+  Instruction &start() { return kernel.getEntryBlock().front(); }
+  static Term workerMemory(Emitter &emit) {
+    return emit(mark(emit, Marker::WorkerMemory, emit.getPtrTy(kGlobalSpace)));
+  }
+  static Term laneOf(Emitter &emit) {
+    return emit.intrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, emit.getInt32Ty()).resize(64);
+  }
+
+  uint64_t reserve(uint64_t bytes, MaybeAlign alignment) {
+    uint64_t offset = alignTo(memory.bytes, std::max(kObjectAlignment, alignment.valueOrOne().value()));
+    memory.bytes = offset + bytes;
+    return offset;
+  }
+
+  void moveTo(Emitter &emit, Value &object, Value *address) {
+    object.replaceUsesWithIf(emit.CreatePointerBitCastOrAddrSpaceCast(address, object.getType()),
+                             [&](Use &use) {
+                               auto *user = dyn_cast<Instruction>(use.getUser());
+                               return user && user->getFunction() == &kernel;
+                             });
+  }
+
+  /// Unit `k` of lane `l` goes to place `32 * k + l`.
+  static void interleave(ArrayRef<Instruction *> accesses, Value *base) {
+    uint64_t unit = 1;
+    for (Instruction *access : accesses) unit = std::max(unit, sizeOf(*access));
+    for (Instruction *access : accesses) {
+      Emitter emit(*access);
+      Term offset = emit(addressOf(*access)).asInteger() - emit(base).asInteger();
+      Term spread = sizeOf(*access) == unit ? offset * kWarpSize
+                                            : (offset & ~(unit - 1)) * kWarpSize + (offset & (unit - 1));
+      access->setOperand(isa<StoreInst>(access) ? 1 : 0, emit(base).offset(spread).offset(laneOf(emit) * unit));
+    }
+  }
+
+  Function &kernel;
+  const DataLayout &layout;
+};
+
+} // namespace
+
+WorkerMemory placeMemory(Function &kernel, const KernelFacts &facts, bool keepsGangsApart) {
+  expandConstantExpressions(kernel);
+  markLocalAccesses(kernel);
+  Placer placer(kernel);
+  for (Argument &parameter : kernel.args()) {
+    if (parameter.hasByValAttr()) placer.placeParameter(parameter);
+    if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
+  }
+  for (GlobalVariable *variable : facts.sharedVariables) placer.placeShared(*variable);
+  for (AllocaInst *local : instructionsOf<AllocaInst>(kernel)) placer.placePrivate(*local, keepsGangsApart);
+  placer.memory.bytes = alignTo(placer.memory.bytes, kObjectAlignment);
+  return placer.memory;
+}
+
+} // namespace cuport::block

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "translator/analyze/KernelFacts.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+namespace cuport::block {
+
+/// The most gangs that a block has in any layout.
+constexpr unsigned kMaxGangs = 72;
+
+/// The start of a worker's scratch memory.
+struct WorkerMemory {
+  struct ParameterCopy {
+    unsigned parameter;
+    uint64_t offset;
+  };
+  /// Struct arguments that are reached by computed addresses.
+  llvm::SmallVector<ParameterCopy> copies;
+  uint64_t bytes = 0;
+};
+
+/// Moves shared and private variables to the worker's scratch memory, so that every pointer is
+/// global and any size fits. Where it can, it interleaves the lanes of a private array, which makes
+/// an access with one index for all lanes a vector. Without `keepsGangsApart`, each gang runs to
+/// its end and the next reuses its memory.
+WorkerMemory placeMemory(llvm::Function &kernel, const KernelFacts &facts, bool keepsGangsApart);
+
+} // namespace cuport::block

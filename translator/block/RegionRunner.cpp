@@ -1,0 +1,141 @@
+#include "translator/block/RegionRunner.h"
+
+#include "translator/analyze/GpuOperations.h"
+#include "translator/block/Markers.h"
+#include "translator/block/WidenFlow.h"
+#include "translator/block/WidenOperations.h"
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+class RegionRunner {
+public:
+  RegionRunner(Emitter &emit, Worker &worker, const Plan &plan, unsigned region, const Gang &gang,
+               PauseHandlers handlers)
+      : emit(emit), worker(worker), plan(plan), gang(gang), handlers(handlers),
+        divergence(*plan.divergence[region]), values(emit, divergence),
+        operations(values, worker.arrays, worker.allocationLimit) {}
+
+  void run(Function &code) {
+    for (auto [parameter, given] : zip(code.args(), worker.parameters))
+      if (given) values.setUniform(parameter, given);
+    widenFlow(values, divergence, gang.mask, [&](Instruction &instruction, Value *mask) {
+      if (!readIndex(instruction) && !answerMarker(instruction, mask)) operations.widen(instruction, mask);
+    });
+  }
+
+private:
+  /// A thread's indices from its rank. The quotients are small enough to be exact in floats.
+  Value *flatIndex(unsigned axis, unsigned part) {
+    Term rank = values.splat(emit(gang.first[0]) + part * kPartLanes) + values.steps(emit.getInt32Ty(), 1);
+    Type *reals = values.vectorTypeOf(emit.getFloatTy());
+    for (unsigned each = 0; each < 2; ++each) {
+      Value *size = worker.distinctThreads[each];
+      Value *reciprocal = emit.CreateFDiv(ConstantFP::get(emit.getFloatTy(), 1), emit.CreateSIToFP(size, emit.getFloatTy()));
+      Value *middle = emit.CreateFAdd(emit.CreateSIToFP(rank, reals), ConstantFP::get(reals, 0.5));
+      Term quotient = emit(emit.CreateFPToSI(emit.CreateFMul(middle, values.splat(reciprocal)), rank.type()));
+      if (each == axis) return rank - quotient * values.splat(size);
+      rank = quotient;
+    }
+    return rank;
+  }
+
+  bool readIndex(Instruction &call) {
+    GpuOperation operation = operationOf(call);
+    if (operation == GpuOperation::None) return false;
+    unsigned axis = axisOf(call);
+    if (operation == GpuOperation::ThreadIndex && plan.layout == Layout::Flat)
+      values.setVectors(call, [&](unsigned part) { return flatIndex(axis, part); });
+    else
+      values.setUniform(call, operation == GpuOperation::ThreadIndex  ? gang.first[axis]
+                              : operation == GpuOperation::BlockIndex ? worker.blockIndex[axis]
+                              : operation == GpuOperation::BlockSize  ? worker.blockSize[axis]
+                              : operation == GpuOperation::GridSize   ? worker.gridSize[axis]
+                                                                      : emit.i32(0));
+    return true;
+  }
+
+  /// Memory holds a pointer as an integer, and a bool as 32 bits.
+  Type *savedTypeOf(Type *type) {
+    return type->isPointerTy() ? emit.getInt64Ty() : type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(32) : type;
+  }
+
+  /// Calls `visit` with the address of each component of a slot.
+  void forEachComponent(uint64_t slot, Type *type, function_ref<void(size_t, Type *, Term)> visit) {
+    uint64_t offset = plan.slotOffsets[slot];
+    Term state = emit(worker.state).offset(emit(gang.number).resize(64) * plan.gangStateBytes);
+    for (auto [index, component] : enumerate(values.componentTypesOf(type, plan.slotShapes[slot]))) {
+      visit(index, component, state.offset(offset));
+      offset += savedSizeOf(*type) * (component->isVectorTy() ? kPartLanes : 1);
+    }
+  }
+
+  Term loadComponent(Term address, Type *type) {
+    Type *saved = savedTypeOf(type);
+    Term value = emit(emit.CreateAlignedLoad(saved, address, Align(saved->getScalarSizeInBits() / 8)));
+    return type->isIntOrIntVectorTy(1) ? value.isNegative() : value.as(type);
+  }
+
+  void restore(Instruction &saved) {
+    SmallVector<Value *, 4> components;
+    forEachComponent(numberIn(saved), saved.getType(), [&](size_t, Type *type, Term address) {
+      components.push_back(loadComponent(address, type));
+    });
+    values.setComponents(saved, components);
+  }
+
+  void save(Instruction &marker, Value *mask) {
+    Value &value = *marker.getOperand(1);
+    auto components = values.componentsOf(value, plan.slotShapes[numberIn(marker)]);
+    forEachComponent(numberIn(marker), value.getType(), [&](size_t index, Type *type, Term address) {
+      Term stored = emit(components[index]);
+      if (plan.splitsGangs && !GangValues::isFull(mask))
+        stored = values.maskVector(mask, index).choose(stored, loadComponent(address, type));
+      Type *saved = savedTypeOf(type);
+      emit.CreateAlignedStore(type->isIntOrIntVectorTy(1) ? emit.CreateSExt(stored, saved) : stored.as(saved),
+                              address, Align(saved->getScalarSizeInBits() / 8));
+    });
+  }
+
+  Value *parameterField(Instruction &marker) {
+    Type *type = values.scalarTypeOf(marker.getType());
+    Term address = emit(worker.parameters[numberIn(marker)]).offset(numberIn(marker, 1));
+    return address.load(type->isPointerTy() ? emit.getInt64Ty() : type).as(type);
+  }
+
+  bool answerMarker(Instruction &marker, Value *mask) {
+    switch (markerOf(marker)) {
+    case Marker::WorkerMemory: values.setUniform(marker, worker.memory); break;
+    case Marker::DynamicShared: values.setUniform(marker, worker.dynamicShared); break;
+    case Marker::Gang: values.setUniform(marker, gang.number); break;
+    case Marker::ParameterField: values.setUniform(marker, parameterField(marker)); break;
+    case Marker::SpinningLanes: values.setUniform(marker, handlers.spinningLanes()); break;
+    case Marker::Saved: restore(marker); break;
+    case Marker::Save: save(marker, mask); break;
+    case Marker::Pause: handlers.pause(numberIn(marker), mask); break;
+    case Marker::NextRegion: break;
+    default: return false;
+    }
+    return true;
+  }
+
+  Emitter &emit;
+  Worker &worker;
+  const Plan &plan;
+  const Gang &gang;
+  PauseHandlers handlers;
+  const Divergence &divergence;
+  GangValues values;
+  OperationWidener operations;
+};
+
+} // namespace
+
+void runRegion(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
+               unsigned region, const Gang &gang, PauseHandlers handlers) {
+  RegionRunner(emit, worker, plan, region, gang, handlers).run(**regions.all[region].code);
+}
+
+} // namespace cuport::block

@@ -1,0 +1,32 @@
+// Emits one region for one gang, and gives the markers and index registers their values.
+#pragma once
+
+#include "translator/block/LaneLoop.h"
+#include "translator/block/Plan.h"
+
+namespace cuport::block {
+
+/// What the worker knows while it runs a block.
+struct Worker {
+  llvm::SmallVector<llvm::Value *> parameters; ///< For each of the kernel's; null if unused.
+  llvm::Value *memory = nullptr;
+  llvm::Value *state = nullptr; ///< The gangs' saved values.
+  llvm::Value *dynamicShared = nullptr;
+  std::array<llvm::Value *, 3> blockIndex{};
+  std::array<llvm::Value *, 3> blockSize{};
+  std::array<llvm::Value *, 3> gridSize{};
+  /// `blockSize`, less the threads that would only repeat what others do.
+  std::array<llvm::Value *, 3> distinctThreads{};
+  LaneArrays arrays;
+  uint64_t allocationLimit = 0;
+};
+
+struct PauseHandlers {
+  llvm::function_ref<void(unsigned region, llvm::Value *mask)> pause;
+  llvm::function_ref<llvm::Value *()> spinningLanes;
+};
+
+void runRegion(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
+               unsigned region, const Gang &gang, PauseHandlers handlers);
+
+} // namespace cuport::block

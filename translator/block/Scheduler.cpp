@@ -1,0 +1,125 @@
+#include "translator/block/Scheduler.h"
+
+#include "translator/block/PlaceMemory.h"
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+using After = Region::After;
+
+void repeatWhile(Emitter &emit, function_ref<Term()> body) {
+  emit.loop(
+      emit.getTrue(), [](Term goesOn) { return goesOn; }, [&](Term) { return body(); });
+}
+
+} // namespace
+
+void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan) {
+  Term next = emit.variable(emit.getInt32Ty(), "region"), end = emit.i32(regions.all.size());
+  auto runAll = [&](unsigned region) {
+    next.store(end);
+    forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &gang) {
+      runRegion(emit, worker, regions, plan, region, gang,
+                {[&](unsigned target, Value *) { next.store(emit.i32(target)); }, nullptr});
+    });
+  };
+  runAll(0);
+  if (regions.all.size() == 1) return;
+  repeatWhile(emit, [&] {
+    for (unsigned region = 1; region < regions.all.size(); ++region)
+      emit.ifThen(next.load(end.type()) == region, [&] { runAll(region); });
+    return next.load(end.type()) != end;
+  });
+}
+
+uint64_t LaneQueues::bytesFor(const Regions &regions) {
+  return (2 * regions.all.size() + 1) * kMaxGangs * sizeof(uint32_t);
+}
+
+Term LaneQueues::entry(uint64_t queue, Value *gang) {
+  return emit(memory).offset((emit(gang).resize(64) + queue * kMaxGangs) * sizeof(uint32_t));
+}
+
+void LaneQueues::clear() {
+  emit.loop(
+      emit.i32(0), [&](Term word) { return word < bytesFor(regions) / sizeof(uint32_t); },
+      [&](Term word) {
+        entry(0, word).store(emit.i32(0));
+        return word + 1;
+      });
+}
+
+Term LaneQueues::anyOf(ArrayRef<Value *> flags, function_ref<bool(const Region &)> counts) {
+  Term any = emit(emit.getFalse());
+  for (auto [region, flag] : zip(regions.all, flags))
+    if (counts(region)) any = emit(flag).load(any.type()) | any;
+  return any;
+}
+
+void LaneQueues::runQueue(Worker &worker, const Plan &plan, unsigned region) {
+  Type *word = emit.getInt32Ty();
+  auto add = [&](Term queue, Value *lanes) { queue.store(queue.load(word) | lanes); };
+  forEachGang(emit, plan.layout, worker.distinctThreads, [&](Gang gang) {
+    auto pause = [&](unsigned target, Value *lanes) {
+      bool isYield = regions.all[target].isYield();
+      add(isYield ? ready(target, gang.number) : waiting(target, gang.number), lanes);
+      emit(isYield ? hasReady[target] : hasWaiting[target]).store(emit.getTrue());
+      if (regions.all[target].after == After::Spinning) add(spinning(gang.number), lanes);
+    };
+    auto spinningLanes = [&]() -> Value * { return spinning(gang.number).load(word); };
+    auto run = [&] { runRegion(emit, worker, regions, plan, region, gang, {pause, spinningLanes}); };
+    if (region == 0) return run();
+    Term lanes = ready(region, gang.number).load(word);
+    emit.ifThen(lanes != 0, [&] {
+      ready(region, gang.number).store(emit.i32(0));
+      if (regions.all[region].after == After::Spinning)
+        spinning(gang.number).store(emit(spinningLanes()) & ~lanes);
+      if (plan.layout != Layout::Single) gang.mask = lanes;
+      run();
+    });
+  });
+}
+
+void LaneQueues::release(Worker &worker, const Plan &plan, unsigned region) {
+  forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &gang) {
+    ready(region, gang.number).store(waiting(region, gang.number).load(emit.getInt32Ty()));
+    waiting(region, gang.number).store(emit.i32(0));
+  });
+  emit(hasWaiting[region]).store(emit.getFalse());
+  emit(hasReady[region]).store(emit.getTrue());
+}
+
+Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes) {
+  Type *flag = emit.getInt1Ty();
+  for (auto *flags : {&hasReady, &hasWaiting}) {
+    flags->resize(regions.all.size());
+    for (Value *&each : *flags) emit(each = emit.variable(flag, flags == &hasReady ? "ready" : "waiting")).store(emit.getFalse());
+  }
+  auto forEachAfter = [&](After after, function_ref<void(unsigned)> visit) {
+    for (auto [number, region] : enumerate(regions.all))
+      if (region.after == after) visit(number);
+  };
+  emit.ifThen(~emit(resumes), [&] { runQueue(worker, plan, 0); });
+  emit.ifThen(resumes, [&] { forEachAfter(After::GridBarrier, [&](unsigned region) { release(worker, plan, region); }); });
+  repeatWhile(emit, [&] {
+    auto isRunnable = [&] { return anyOf(hasReady, [](const Region &) { return true; }); };
+    // A barrier opens when every thread has ended or waits at one.
+    emit.ifThen(~isRunnable(), [&] {
+      forEachAfter(After::BlockBarrier, [&](unsigned region) {
+        emit.ifThen(emit(hasWaiting[region]).load(flag), [&] { release(worker, plan, region); });
+      });
+    });
+    Term runs = isRunnable();
+    for (unsigned region = 1; region < regions.all.size(); ++region)
+      emit.ifThen(emit(hasReady[region]).load(flag), [&] {
+        emit(hasReady[region]).store(emit.getFalse());
+        runQueue(worker, plan, region);
+      });
+    return runs;
+  });
+  return anyOf(hasWaiting, [](const Region &region) { return region.after == After::GridBarrier; });
+}
+
+} // namespace cuport::block

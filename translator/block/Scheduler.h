@@ -1,0 +1,40 @@
+// Decides which gang runs which region next, until a block has ended.
+#pragma once
+
+#include "translator/block/RegionRunner.h"
+
+namespace cuport::block {
+
+/// For a kernel all of whose threads pass the same barriers: each region runs for every gang.
+void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan);
+
+/// For any kernel: records in memory which lanes of each gang wait to run each region.
+class LaneQueues {
+public:
+  LaneQueues(Emitter &emit, const Regions &regions, llvm::Value *memory)
+      : emit(emit), regions(regions), memory(memory) {}
+
+  static uint64_t bytesFor(const Regions &regions);
+  /// Needed once: a block that ends leaves the queues empty.
+  void clear();
+  /// Runs a block from its start, or if `resumes` from a grid-wide barrier. Returns whether it has
+  /// stopped at such a barrier.
+  llvm::Value *run(Worker &worker, const Plan &plan, llvm::Value *resumes);
+
+private:
+  Term entry(uint64_t queue, llvm::Value *gang);
+  Term ready(unsigned region, llvm::Value *gang) { return entry(2 * uint64_t{region} + 1, gang); }
+  Term waiting(unsigned region, llvm::Value *gang) { return entry(2 * uint64_t{region} + 2, gang); }
+  Term spinning(llvm::Value *gang) { return entry(0, gang); }
+  void runQueue(Worker &worker, const Plan &plan, unsigned region);
+  void release(Worker &worker, const Plan &plan, unsigned region);
+  Term anyOf(llvm::ArrayRef<llvm::Value *> flags, llvm::function_ref<bool(const Region &)> counts);
+
+  Emitter &emit;
+  const Regions &regions;
+  llvm::Value *memory;
+  llvm::SmallVector<llvm::Value *> hasReady;
+  llvm::SmallVector<llvm::Value *> hasWaiting;
+};
+
+} // namespace cuport::block

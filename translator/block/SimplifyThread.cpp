@@ -1,0 +1,99 @@
+#include "translator/block/SimplifyThread.h"
+
+#include "translator/analyze/GpuOperations.h"
+#include "translator/lower/PromoteLocals.h"
+#include "translator/lower/builder/Emitter.h"
+#include "translator/support/Kernels.h"
+#include "translator/support/StandardPasses.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+/// A larger loop is left as it is even if it holds a shuffle.
+constexpr size_t kMaxUnrolledLoopSize = 100;
+
+void boundIndices(Function &kernel) {
+  for (CallInst *call : instructionsOf<CallInst>(kernel)) {
+    uint64_t end = 0;
+    switch (operationOf(*call)) {
+    case GpuOperation::ThreadIndex: end = kMaxBlockThreads; break;
+    case GpuOperation::BlockSize: end = kMaxBlockThreads + 1; break;
+    case GpuOperation::LaneIndex: end = kWarpSize; break;
+    case GpuOperation::BlockIndex:
+    case GpuOperation::GridSize: end = axisOf(*call) == 0 ? uint64_t{1} << 31 : 1 << 16; break;
+    default: continue;
+    }
+    call->setMetadata(LLVMContext::MD_range,
+                      MDBuilder(kernel.getContext()).createRange(APInt(32, 0), APInt(32, end)));
+  }
+}
+
+/// Shapes are known through unsigned division, and through addition but not `|`.
+void preferUnsigned(Function &kernel) {
+  SimplifyQuery query(kernel.getDataLayout());
+  for (BinaryOperator *operation : instructionsOf<BinaryOperator>(kernel)) {
+    Value *left = operation->getOperand(0), *right = operation->getOperand(1);
+    Instruction::BinaryOps opcode = operation->getOpcode();
+    Emitter emit(*operation);
+    if (opcode == Instruction::Or && !operation->getType()->isIntegerTy(1) &&
+        haveNoCommonBitsSet(left, right, query))
+      replace(*operation, emit.CreateAdd(left, right));
+    if ((opcode == Instruction::SDiv || opcode == Instruction::SRem) &&
+        isKnownNonNegative(left, query) && isKnownNonNegative(right, query))
+      replace(*operation, opcode == Instruction::SDiv ? emit.CreateUDiv(left, right)
+                                                      : emit.CreateURem(left, right));
+  }
+}
+
+void unrollShuffleLoops(Function &kernel) {
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  LLVMContext &context = kernel.getContext();
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    size_t size = 0;
+    bool hasShuffle = false, halves = false;
+    for (const BasicBlock *block : loop->blocks())
+      for (const Instruction &instruction : *block) {
+        ++size;
+        hasShuffle |= isShuffle(operationOf(instruction));
+      }
+    // A counter that halves or doubles ends within 32 rounds.
+    for (const PHINode &phi : loop->getHeader()->phis())
+      halves |= any_of(phi.incoming_values(), [&](const Value *next) {
+        const auto *step = dyn_cast<BinaryOperator>(next);
+        return step && step->getOperand(0) == &phi &&
+               (step->isShift() || step->isIntDivRem() || step->getOpcode() == Instruction::Mul);
+      });
+    bool isWorthIt = hasShuffle && halves && loop->isInnermost() && size <= kMaxUnrolledLoopSize;
+    MDNode *hint = MDNode::get(
+        context, MDString::get(context, isWorthIt ? "llvm.loop.unroll.full" : "llvm.loop.unroll.disable"));
+    loop->setLoopID(makePostTransformationMetadata(context, nullptr, {}, {hint}));
+  }
+  runStandardPasses(kernel, "loop(loop-unroll-full)");
+}
+
+} // namespace
+
+void simplifyThread(Function &kernel, const KernelFacts &facts) {
+  for (Instruction &instruction : instructions(kernel)) instruction.dropDbgRecords();
+  boundIndices(kernel);
+  if (facts.hasWarpOperations) unrollShuffleLoops(kernel);
+  runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg<bonus-inst-threshold=6>");
+  preferUnsigned(kernel);
+  // Across a barrier a hoisted value would have to be saved, which costs more than computing it.
+  if (!facts.hasBarriers && !facts.hasWaitingLoops)
+    runStandardPasses(kernel, "loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg");
+  runStandardPasses(kernel, "instsimplify,adce");
+  zeroUndefined(kernel);
+}
+
+} // namespace cuport::block

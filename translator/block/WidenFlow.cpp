@@ -1,0 +1,267 @@
+#include "translator/block/WidenFlow.h"
+
+#include "translator/block/WidenMemory.h"
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+/// How many copies for a full mask may enclose each other; each adds a masked copy of its code.
+constexpr unsigned kMaxNestedCopies = 3;
+/// Larger code gets no copy for a full mask, since drivers take long enough over one.
+constexpr size_t kMaxCopiedSize = 4000;
+
+struct Mask {
+  Value *lanes = nullptr;
+  unsigned copiesLeft = 0; ///< Zero where the mask is known not to be full.
+};
+
+class FlowWidener {
+public:
+  FlowWidener(GangValues &values, const Divergence &divergence, InstructionWidener widen)
+      : values(values), emit(values.emit), divergence(divergence), flow(divergence.flow), widen(widen) {
+    for (BasicBlock *block : drop_begin(flow.blocks())) adopt(block);
+  }
+
+  /// Emits `block` and all that it dominates in `level`, with a copy for a full mask if that pays.
+  void enter(BasicBlock *block, const Loop *level, Mask mask) {
+    if (isa<Constant>(mask.lanes) || mask.copiesLeft == 0 || !gainsFromFullMask(block, level))
+      return run(block, level, mask);
+    branch(
+        emit(mask.lanes) == UINT32_MAX,
+        [&] { run(block, level, {emit.i32(UINT32_MAX), mask.copiesLeft - 1}); },
+        [&] { run(block, level, {mask.lanes, 0}); });
+  }
+
+private:
+  /// A block of some level, or an inner loop, which counts there as one step.
+  using Step = std::pair<const BasicBlock *, const Loop *>;
+
+  /// The lanes that have reached a block before its turn.
+  struct Arrivals {
+    Value *lanes = nullptr;
+    Value *isReached = nullptr;
+    const Value *ownersMask = nullptr;
+    bool isAllOrNone = true;
+    const BasicBlock *firstSource = nullptr;
+  };
+
+  struct OpenLoop {
+    BasicBlock *top = nullptr;
+    BasicBlock *after = nullptr;
+    Value *nextLanes = nullptr; ///< Of a divergent loop.
+  };
+
+  const Loop *levelOf(const BasicBlock *block) const {
+    const Loop *loop = flow.loops.getLoopFor(block);
+    return flow.loops.isLoopHeader(block) ? loop->getParentLoop() : loop;
+  }
+
+  /// Files `block` under the step that dominates it.
+  void adopt(BasicBlock *block) {
+    const Loop *level = levelOf(block);
+    BasicBlock *owner = flow.dominators.getNode(block)->getIDom()->getBlock();
+    bool isInLevel = flow.loops.getLoopFor(owner) == level;
+    for (const Loop *loop = flow.loops.getLoopFor(owner); loop != level; loop = loop->getParentLoop())
+      owner = loop->getHeader();
+    if (isInLevel && block->getSinglePredecessor() && !owner->getSingleSuccessor())
+      arms.insert(block);
+    else
+      followers[{owner, level}].push_back(block);
+  }
+
+  bool gainsFromFullMask(BasicBlock *block, const Loop *level) const {
+    size_t size = 0;
+    bool gains = false;
+    SmallVector<std::pair<const DomTreeNode *, bool>> pending{{flow.dominators.getNode(block), true}};
+    while (!pending.empty() && size <= kMaxCopiedSize) {
+      auto [node, hasSameLanes] = pending.pop_back_val();
+      const BasicBlock *current = node->getBlock();
+      if (level && !level->contains(current)) continue;
+      size += current->size();
+      const Loop *loop = flow.loops.getLoopFor(current);
+      bool keepsLanes = hasSameLanes && (loop == level || !divergence.isDivergent(loop));
+      gains |= keepsLanes && any_of(*current, [&](const Instruction &each) {
+                 return MemoryWidener::isContiguous(each, divergence);
+               });
+      for (const DomTreeNode *child : node->children())
+        pending.emplace_back(child, hasSameLanes && !(arms.contains(child->getBlock()) && isDivergent(*current)));
+    }
+    return gains && size <= kMaxCopiedSize;
+  }
+
+  bool isDivergent(const BasicBlock &block) const {
+    const auto *jump = dyn_cast<BranchInst>(block.getTerminator());
+    return jump && jump->isConditional() && !divergence.shapeOf(*jump->getCondition()).isUniform();
+  }
+
+  void branch(Value *condition, function_ref<void()> whenTrue, function_ref<void()> whenFalse) {
+    if (auto *known = dyn_cast<ConstantInt>(condition)) return known->isOne() ? whenTrue() : whenFalse();
+    BasicBlock *after = emit.splitBlock("end");
+    emit.ifThen(condition, [&] {
+      whenTrue();
+      jumpTo(after);
+    });
+    whenFalse();
+    emit.moveTo(after->front());
+  }
+
+  /// What is emitted next is unreachable.
+  void jumpTo(BasicBlock *target) {
+    BasicBlock *rest = emit.splitBlock("dead");
+    emit.GetInsertBlock()->getTerminator()->setSuccessor(0, target);
+    emit.moveTo(rest->front());
+  }
+
+  ArrayRef<Value *> variablesOf(const PHINode &phi) {
+    auto [entry, isNew] = phiVariables.try_emplace(&phi);
+    if (isNew)
+      for (Type *type : values.componentTypesOf(phi.getType(), values.shapeOf(phi)))
+        entry->second.push_back(emit.variable(type, phi.getName()));
+    return entry->second;
+  }
+
+  static Term read(Emitter &emit, Value *variable) {
+    return emit(variable).load(cast<AllocaInst>(variable)->getAllocatedType());
+  }
+
+  void expect(BasicBlock *block, Mask mask) {
+    Arrivals &fresh = arrivals[block] = {emit.variable(emit.getInt32Ty(), "lanes"),
+                                         emit.variable(emit.getInt1Ty(), "reached"), mask.lanes};
+    emit(fresh.lanes).store(emit.i32(0));
+    emit(fresh.isReached).store(emit.getFalse());
+    // Otherwise an old value would seem to live on around an outer loop.
+    for (const PHINode &phi : block->phis())
+      for (Value *variable : variablesOf(phi))
+        emit(variable).store(Constant::getNullValue(cast<AllocaInst>(variable)->getAllocatedType()));
+  }
+
+  /// With `keptBy`, lanes outside that mask keep their values.
+  void assignPhis(BasicBlock *from, BasicBlock *to, Value *keptBy) {
+    for (PHINode &phi : to->phis()) {
+      Shape shape = values.shapeOf(phi);
+      auto components = values.componentsOf(*phi.getIncomingValueForBlock(from), shape);
+      for (auto [part, variable] : enumerate(variablesOf(phi))) {
+        Value *value = components[part];
+        if (keptBy && !shape.isAffine) value = values.maskVector(keptBy, part).choose(value, read(emit, variable));
+        emit(variable).store(value);
+      }
+    }
+  }
+
+  void arrive(BasicBlock *from, BasicBlock *to, Mask mask) {
+    Arrivals &own = arrivals[to];
+    const Loop *loop = flow.loops.getLoopFor(from);
+    bool leavesLoop = loop && !loop->contains(to), isJoin = divergence.isJoin(to);
+    if (!own.firstSource) own.firstSource = from;
+    bool isAlone = !isJoin || GangValues::isFull(mask.lanes) || (own.firstSource == from && !leavesLoop);
+    assignPhis(from, to, isAlone ? nullptr : mask.lanes);
+    own.isAllOrNone &= mask.lanes == own.ownersMask;
+    emit(own.lanes).store(isJoin ? read(emit, own.lanes) | mask.lanes : emit(mask.lanes));
+    emit(own.isReached).store(emit.getTrue());
+    // Where all lanes leave a loop together, none is left to run the rest of it.
+    BasicBlock *after = nullptr;
+    for (; loop && !loop->contains(to) && !divergence.isDivergent(loop); loop = loop->getParentLoop())
+      after = openLoops.at(loop).after;
+    if (after) jumpTo(after);
+  }
+
+  void follow(BasicBlock *from, BasicBlock *to, Mask mask) {
+    const Loop *level = flow.loops.getLoopFor(from);
+    if (arms.contains(to)) {
+      assignPhis(from, to, nullptr);
+      return isDivergent(*from) ? enter(to, level, mask) : run(to, level, mask);
+    }
+    if (!level || to != level->getHeader()) return arrive(from, to, mask);
+    assignPhis(from, to, nullptr);
+    if (Value *next = openLoops.at(level).nextLanes) return emit(next).store(mask.lanes);
+    jumpTo(openLoops.at(level).top);
+  }
+
+  void runBlock(BasicBlock *block, Mask mask) {
+    for (PHINode &phi : block->phis())
+      values.setComponents(phi, to_vector(map_range(variablesOf(phi), [&](Value *variable) -> Value * {
+                             return read(emit, variable);
+                           })));
+    for (Instruction &instruction : make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
+      emit.SetCurrentDebugLocation(instruction.getDebugLoc());
+      widen(instruction, mask.lanes);
+    }
+    auto *jump = dyn_cast<BranchInst>(block->getTerminator());
+    if (!jump) return;
+    BasicBlock *first = jump->getSuccessor(0);
+    if (jump->isUnconditional()) return follow(block, first, mask);
+    BasicBlock *second = jump->getSuccessor(1);
+    if (!isDivergent(*block))
+      return branch(
+          values.base(*jump->getCondition()), [&] { follow(block, first, mask); },
+          [&] { follow(block, second, mask); });
+    Term taken = values.bitsOf(*jump->getCondition()) & mask.lanes, rest = taken ^ mask.lanes;
+    std::array sides{std::pair(first, taken), std::pair(second, rest)};
+    for (auto [target, lanes] : sides)
+      emit.ifThen(lanes != 0, [&] { follow(block, target, {lanes, mask.copiesLeft}); });
+  }
+
+  void runLoop(const Loop &loop, Mask mask) {
+    bool isDivergent = divergence.isDivergent(&loop);
+    Value *next = nullptr;
+    if (isDivergent) {
+      next = emit.variable(emit.getInt32Ty(), "looping");
+      emit(next).store(mask.lanes);
+    }
+    BasicBlock *after = emit.splitBlock("loop.end"), *top = emit.splitBlock("loop");
+    emit.moveTo(top->front());
+    openLoops[&loop] = {top, after, next};
+    if (isDivergent) {
+      Term lanes = read(emit, next);
+      emit(next).store(emit.i32(0));
+      enter(loop.getHeader(), &loop, {lanes, mask.copiesLeft});
+      emit.ifThen(read(emit, next) != 0, [&] { jumpTo(top); });
+    } else {
+      run(loop.getHeader(), &loop, mask);
+    }
+    emit.moveTo(after->front());
+  }
+
+  void run(BasicBlock *block, const Loop *level, Mask mask) {
+    while (block) {
+      SmallVector<BasicBlock *> later = followers.lookup({block, level});
+      for (BasicBlock *follower : later) expect(follower, mask);
+      if (const Loop *inner = flow.loops.getLoopFor(block); inner != level)
+        runLoop(*inner, mask);
+      else
+        runBlock(block, mask);
+      bool meets = !later.empty() && later.back() == flow.meetingPointOf(block, level);
+      block = meets ? later.pop_back_val() : nullptr;
+      for (BasicBlock *follower : later) {
+        Arrivals own = arrivals[follower];
+        emit.ifThen(read(emit, own.isReached), [&] {
+          if (own.isAllOrNone) return run(follower, level, mask);
+          enter(follower, level, {read(emit, own.lanes), mask.copiesLeft});
+        });
+      }
+    }
+  }
+
+  GangValues &values;
+  Emitter &emit;
+  const Divergence &divergence;
+  const FlowOrder &flow;
+  InstructionWidener widen;
+  DenseSet<const BasicBlock *> arms; ///< Reached only by one side of a branch.
+  DenseMap<Step, SmallVector<BasicBlock *>> followers;
+  DenseMap<const BasicBlock *, Arrivals> arrivals;
+  DenseMap<const Loop *, OpenLoop> openLoops;
+  DenseMap<const PHINode *, SmallVector<Value *, 4>> phiVariables;
+};
+
+} // namespace
+
+void widenFlow(GangValues &values, const Divergence &divergence, Value *mask, InstructionWidener widen) {
+  bool isPartial = isa<Constant>(mask) && !GangValues::isFull(mask);
+  FlowWidener(values, divergence, widen)
+      .enter(divergence.flow.blocks().front(), nullptr, {mask, isPartial ? 0 : kMaxNestedCopies});
+}
+
+} // namespace cuport::block

@@ -1,0 +1,16 @@
+// Emits a region's control flow for a gang. A branch that all lanes take alike stays a branch; at
+// any other, each side runs in turn under a mask, and is skipped if no lane takes it.
+#pragma once
+
+#include "translator/block/GangValues.h"
+
+namespace cuport::block {
+
+using InstructionWidener = llvm::function_ref<void(llvm::Instruction &, llvm::Value *mask)>;
+
+/// `mask` has a bit for each lane that enters, and is not zero. Code nests as the region's blocks
+/// dominate each other, so values stay in SSA form; only masks and phis go through variables.
+void widenFlow(GangValues &values, const Divergence &divergence, llvm::Value *mask,
+               InstructionWidener widen);
+
+} // namespace cuport::block

@@ -1,0 +1,33 @@
+// Loads, stores and atomics for a gang. Idle lanes change nothing, and cannot fault.
+#pragma once
+
+#include "translator/block/LaneLoop.h"
+
+namespace cuport::block {
+
+class MemoryWidener {
+public:
+  MemoryWidener(GangValues &values, LaneArrays &arrays, uint64_t &allocationLimit)
+      : values(values), emit(values.emit), arrays(arrays), allocationLimit(allocationLimit) {}
+
+  void load(llvm::LoadInst &load, llvm::Value *mask);
+  void store(llvm::StoreInst &store, llvm::Value *mask);
+  void atomic(llvm::Instruction &access, llvm::Value *mask);
+  /// Whether neighbouring lanes access neighbouring elements.
+  static bool isContiguous(const llvm::Instruction &access, const Divergence &divergence);
+
+private:
+  Term loadScalar(llvm::LoadInst &load, llvm::Value *address);
+  void storeScalar(llvm::StoreInst &store, llvm::Value *value, llvm::Value *address);
+  Term gather(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
+  Term affineAddress(const llvm::Instruction &access, llvm::Value *mask, unsigned part);
+  Term call(llvm::StringRef helper, llvm::Type *element, llvm::ArrayRef<llvm::Value *> arguments, bool isStore = false);
+  void combineAtomics(llvm::AtomicRMWInst &update, llvm::Value *mask);
+
+  GangValues &values;
+  Emitter &emit;
+  LaneArrays &arrays;
+  uint64_t &allocationLimit;
+};
+
+} // namespace cuport::block

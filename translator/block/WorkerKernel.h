@@ -1,0 +1,23 @@
+// The OpenCL kernel of the block form: a worker that draws blocks until none is left.
+#pragma once
+
+#include "translator/block/PlaceMemory.h"
+#include "translator/block/Plan.h"
+
+namespace cuport::block {
+
+/// A kernel that is ready to be dealt to gangs in any layout.
+struct PreparedKernel {
+  llvm::Function *signature = nullptr;
+  KernelFacts facts;
+  WorkerMemory memory;
+  Regions regions;
+  bool runsInStep = false; ///< All threads of a block pass the same barriers, and none yields.
+};
+
+/// Hands `sink` one kernel. Given two layouts, it takes the first for blocks of whole rows, and
+/// otherwise the second.
+void emitWorkerKernel(const PreparedKernel &kernel, llvm::ArrayRef<Layout> layouts,
+                      image::Variant variant, VariantSink sink);
+
+} // namespace cuport::block

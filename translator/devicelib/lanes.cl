@@ -1,0 +1,160 @@
+/// Converts a vector lane by lane; some drivers' own conversions are slow.
+#ifdef __clang__
+#define cuport_convert(lanes, type) __builtin_convertvector(lanes, type)
+#else
+#define cuport_convert(lanes, type) convert_##type(lanes)
+#endif
+
+/// blockDim.x, which is a constant if the program is built for one block shape.
+uint cuport_block_size_x(uint given) {
+#ifdef CUPORT_BLOCK_X
+  return CUPORT_BLOCK_X;
+#else
+  return given;
+#endif
+}
+
+/// blockDim.y, which is a constant if the program is built for one block shape.
+uint cuport_block_size_y(uint given) {
+#ifdef CUPORT_BLOCK_Y
+  return CUPORT_BLOCK_Y;
+#else
+  return given;
+#endif
+}
+
+/// blockDim.z, which is a constant if the program is built for one block shape.
+uint cuport_block_size_z(uint given) {
+#ifdef CUPORT_BLOCK_Z
+  return CUPORT_BLOCK_Z;
+#else
+  return given;
+#endif
+}
+
+/// A bit for each lane of a comparison's result.
+uint cuport_lane_bits(int16 holds) {
+#if defined(__AVX512DQ__)
+  return __builtin_ia32_cvtd2mask512(holds);
+#elif defined(__AVX__)
+  return __builtin_ia32_movmskps256(as_float8(holds.lo)) |
+         __builtin_ia32_movmskps256(as_float8(holds.hi)) << 8;
+#else
+  // Each byte keeps a different bit, and the product adds them up in the top one.
+  ulong2 bytes = as_ulong2(cuport_convert(holds, char16)) & 0x8040201008040201UL;
+  return bytes.x * 0x0101010101010101UL >> 56 | bytes.y * 0x0101010101010101UL >> 56 << 8;
+#endif
+}
+
+/// The opposite: all ones in the lanes whose bit is set.
+int16 cuport_lane_mask(uint bits) {
+  const int16 own = (int16)(1) << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  return ((int16)(bits) & own) == own;
+}
+
+/// A vector that may alias anything, at any address.
+typedef ELEMENTN __attribute__((may_alias, aligned(1))) cuport_loose;
+
+/// Loads the lanes in `bits` one by one.
+__attribute__((noinline)) void cuport_load_each(__global const uchar *first, ELEMENTN *lanes, uint bits) {
+  for (; bits; bits &= bits - 1) {
+    uint lane = cuport_trailing_zeros<1><uint>(bits);
+    ((cuport_loose<1> *)lanes)[lane] = ((__global const cuport_loose<1> *)first)[lane];
+  }
+}
+
+/// Loads neighbouring elements, of which only those in `bits` are sure to exist.
+ELEMENTN cuport_load_some(__global const uchar *first, uint bits) {
+#ifdef CUPORT_CPU
+  // A CPU protects whole pages, so the neighbours of an element in its page can be read.
+  if (bits == 0xFFFF || (bits && ((ulong)first & 4095) <= 4096 - sizeof(ELEMENTN)))
+    return *(__global const cuport_loose *)first;
+#endif
+  ELEMENTN lanes = 0;
+  if (bits) cuport_load_each(first, &lanes, bits);
+  return lanes;
+}
+
+/// Stores the lanes in `bits` one by one.
+__attribute__((noinline)) void cuport_store_each(__global uchar *first, const ELEMENTN *lanes, uint bits) {
+  for (; bits; bits &= bits - 1) {
+    uint lane = cuport_trailing_zeros<1><uint>(bits);
+    ((__global cuport_loose<1> *)first)[lane] = ((const cuport_loose<1> *)lanes)[lane];
+  }
+}
+
+/// Stores the lanes in `bits`, and leaves their neighbours to whoever else writes them.
+void cuport_store_some(__global uchar *first, ELEMENTN value, uint bits) {
+  if (bits == 0xFFFF) {
+    *(__global cuport_loose *)first = value;
+  } else if (bits) {
+    ELEMENTN lanes = value;
+    cuport_store_each(first, &lanes, bits);
+  }
+}
+
+/// The same in a worker's own memory, where the neighbours can be written back unchanged.
+void cuport_blend_into(__global uchar *first, ELEMENTN value, uint bits) {
+  if (!bits) return;
+  __global cuport_loose *place = (__global cuport_loose *)first;
+  *place = cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? value : *place;
+}
+
+/// A vector of `load(lane, index)` for each lane.
+#define cuport_each_lane(load) \
+             load(s0, 0), load(s1, 1), load(s2, 2), load(s3, 3), \
+             load(s4, 4), load(s5, 5), load(s6, 6), load(s7, 7), \
+             load(s8, 8), load(s9, 9), load(sa, 10), load(sb, 11), \
+             load(sc, 12), load(sd, 13), load(se, 14), load(sf, 15)
+
+/// Loads elements that lie `stride` bytes apart.
+ELEMENTN cuport_load_strided(__global const uchar *first, long stride) {
+#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(first + index * stride)
+  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+#undef CUPORT_LOAD
+}
+
+/// Gives idle lanes the index of an active one, so that all can load.
+ELEMENTN cuport_active_indices(ELEMENTN indices, uint bits) {
+  if (bits == 0xFFFF) return indices;
+  ELEMENT active = ((cuport_loose<1> *)&indices)[cuport_trailing_zeros<1><uint>(bits)];
+  return cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? indices : (ELEMENTN)(active);
+}
+
+/// Loads from an address for each lane in `bits`.
+ELEMENTN cuport_gather(ulongN addresses, uint bits) {
+  if (!bits) return 0;
+  addresses = cuport_active_indices<ulong>(addresses, bits);
+#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)addresses.lane
+  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+#undef CUPORT_LOAD
+}
+
+/// Loads from `base` plus `scale` bytes for each step of a lane's signed index.
+ELEMENTN cuport_gather_signed(__global const uchar *base, intN indices, long scale, uint bits) {
+  if (!bits) return 0;
+  indices = cuport_active_indices<int>(indices, bits);
+#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + indices.lane * scale)
+  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+#undef CUPORT_LOAD
+}
+
+/// Loads from `base` plus `scale` bytes for each step of a lane's unsigned index.
+ELEMENTN cuport_gather_unsigned(__global const uchar *base, uintN indices, long scale, uint bits) {
+  if (!bits) return 0;
+  indices = cuport_active_indices<uint>(indices, bits);
+#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + indices.lane * scale)
+  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+#undef CUPORT_LOAD
+}
+
+/// Divides 32-bit integers. Idle lanes may hold a zero divisor, and CPUs divide only reals as vectors.
+ELEMENTN cuport_divide_lanes(ELEMENTN dividend, ELEMENTN divisor) {
+  divisor = divisor == 0 ? (ELEMENTN)(1) : divisor;
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+  return cuport_convert(cuport_convert(dividend, doubleN) / cuport_convert(divisor, doubleN), ELEMENTN);
+#else
+  return cuport_convert(cuport_convert(dividend, longN) / cuport_convert(divisor, longN), ELEMENTN);
+#endif
+}
