@@ -21,7 +21,7 @@ Type *LaneLoop::storedTypeOf(Type *type) {
 }
 
 Term LaneLoop::place(Value *array, Type *element, Value *lane) {
-  return emit(emit.CreateGEP(element, array, emit(lane).resize(64)));
+  return emit(emit.CreateGEP(element, array, emit.CreateZExt(lane, emit.getInt64Ty())));
 }
 
 /// An address costs less to compute from its narrow index than to compute as a vector and store.

@@ -122,15 +122,15 @@ void OperationWidener::forEachLane(Instruction &instruction, Value *mask) {
 void OperationWidener::permute(CallInst &call, Value *mask) {
   Value &value = *call.getArgOperand(0), &source = *call.getArgOperand(1);
   bool isFull = GangValues::isFull(mask);
-  if (!values.shapeOf(source).isUniform() && isa<Constant>(values.vector(source, 0)) &&
-      isa<Constant>(values.vector(source, 1))) {
+  std::array<Value *, kParts> sources{values.vector(source, 0), values.vector(source, 1)};
+  if (!values.shapeOf(source).isUniform() && all_of(sources, IsaPred<Constant>)) {
     auto active = [&](unsigned part) {
       Term lanes = values.vector(value, part);
       return isFull ? lanes : values.maskVector(mask, part).choose(lanes, lanes.like(0));
     };
     Term low = active(0), high = active(1);
     return values.setVectors(call, [&](unsigned part) {
-      return emit.CreateShuffleVector(low, high, values.vector(source, part));
+      return emit.CreateShuffleVector(low, high, sources[part]);
     });
   }
   LaneLoop loop(values, arrays);

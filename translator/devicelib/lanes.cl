@@ -33,7 +33,7 @@ uint cuport_block_size_z(uint given) {
 }
 
 /// A bit for each lane of a comparison's result.
-uint cuport_lane_bits(int16 holds) {
+cuport_inline uint cuport_lane_bits(int16 holds) {
 #if defined(__AVX512DQ__)
   return __builtin_ia32_cvtd2mask512(holds);
 #elif defined(__AVX__)
@@ -47,7 +47,7 @@ uint cuport_lane_bits(int16 holds) {
 }
 
 /// The opposite: all ones in the lanes whose bit is set.
-int16 cuport_lane_mask(uint bits) {
+cuport_inline int16 cuport_lane_mask(uint bits) {
   const int16 own = (int16)(1) << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   return ((int16)(bits) & own) == own;
 }
@@ -64,7 +64,7 @@ __attribute__((noinline)) void cuport_load_each(__global const uchar *first, ELE
 }
 
 /// Loads neighbouring elements, of which only those in `bits` are sure to exist.
-ELEMENTN cuport_load_some(__global const uchar *first, uint bits) {
+cuport_inline ELEMENTN cuport_load_some(__global const uchar *first, uint bits) {
 #ifdef CUPORT_CPU
   // A CPU protects whole pages, so the neighbours of an element in its page can be read.
   if (bits == 0xFFFF || (bits && ((ulong)first & 4095) <= 4096 - sizeof(ELEMENTN)))
@@ -84,7 +84,7 @@ __attribute__((noinline)) void cuport_store_each(__global uchar *first, const EL
 }
 
 /// Stores the lanes in `bits`, and leaves their neighbours to whoever else writes them.
-void cuport_store_some(__global uchar *first, ELEMENTN value, uint bits) {
+cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint bits) {
   if (bits == 0xFFFF) {
     *(__global cuport_loose *)first = value;
   } else if (bits) {
@@ -94,7 +94,7 @@ void cuport_store_some(__global uchar *first, ELEMENTN value, uint bits) {
 }
 
 /// The same in a worker's own memory, where the neighbours can be written back unchanged.
-void cuport_blend_into(__global uchar *first, ELEMENTN value, uint bits) {
+cuport_inline void cuport_blend_into(__global uchar *first, ELEMENTN value, uint bits) {
   if (!bits) return;
   __global cuport_loose *place = (__global cuport_loose *)first;
   *place = cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? value : *place;
@@ -108,21 +108,21 @@ void cuport_blend_into(__global uchar *first, ELEMENTN value, uint bits) {
              load(sc, 12), load(sd, 13), load(se, 14), load(sf, 15)
 
 /// Loads elements that lie `stride` bytes apart.
-ELEMENTN cuport_load_strided(__global const uchar *first, long stride) {
+cuport_inline ELEMENTN cuport_load_strided(__global const uchar *first, long stride) {
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(first + index * stride)
   return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
 #undef CUPORT_LOAD
 }
 
 /// Gives idle lanes the index of an active one, so that all can load.
-ELEMENTN cuport_active_indices(ELEMENTN indices, uint bits) {
+cuport_inline ELEMENTN cuport_active_indices(ELEMENTN indices, uint bits) {
   if (bits == 0xFFFF) return indices;
   ELEMENT active = ((cuport_loose<1> *)&indices)[cuport_trailing_zeros<1><uint>(bits)];
   return cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? indices : (ELEMENTN)(active);
 }
 
 /// Loads from an address for each lane in `bits`.
-ELEMENTN cuport_gather(ulongN addresses, uint bits) {
+cuport_inline ELEMENTN cuport_gather(ulongN addresses, uint bits) {
   if (!bits) return 0;
   addresses = cuport_active_indices<ulong>(addresses, bits);
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)addresses.lane
@@ -131,7 +131,7 @@ ELEMENTN cuport_gather(ulongN addresses, uint bits) {
 }
 
 /// Loads from `base` plus `scale` bytes for each step of a lane's signed index.
-ELEMENTN cuport_gather_signed(__global const uchar *base, intN indices, long scale, uint bits) {
+cuport_inline ELEMENTN cuport_gather_signed(__global const uchar *base, intN indices, long scale, uint bits) {
   if (!bits) return 0;
   indices = cuport_active_indices<int>(indices, bits);
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + indices.lane * scale)
@@ -140,7 +140,7 @@ ELEMENTN cuport_gather_signed(__global const uchar *base, intN indices, long sca
 }
 
 /// Loads from `base` plus `scale` bytes for each step of a lane's unsigned index.
-ELEMENTN cuport_gather_unsigned(__global const uchar *base, uintN indices, long scale, uint bits) {
+cuport_inline ELEMENTN cuport_gather_unsigned(__global const uchar *base, uintN indices, long scale, uint bits) {
   if (!bits) return 0;
   indices = cuport_active_indices<uint>(indices, bits);
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + indices.lane * scale)
@@ -149,7 +149,7 @@ ELEMENTN cuport_gather_unsigned(__global const uchar *base, uintN indices, long 
 }
 
 /// Divides 32-bit integers. Idle lanes may hold a zero divisor, and CPUs divide only reals as vectors.
-ELEMENTN cuport_divide_lanes(ELEMENTN dividend, ELEMENTN divisor) {
+cuport_inline ELEMENTN cuport_divide_lanes(ELEMENTN dividend, ELEMENTN divisor) {
   divisor = divisor == 0 ? (ELEMENTN)(1) : divisor;
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
