@@ -2,6 +2,7 @@
 
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/lower/builder/ThreadVariables.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
@@ -21,7 +22,8 @@ constexpr unsigned kMaxInstructions = 2'000'000;
 
 class Inliner {
 public:
-  explicit Inliner(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+  explicit Inliner(Diagnostics &diagnostics, ArrayRef<Function *> kept = {})
+      : diagnostics(diagnostics), kept(kept) {}
 
   /// Callees go first, so that each is simplified once, and not at each of its calls.
   void flatten(Function &function) {
@@ -30,7 +32,7 @@ public:
     bool hasChanged = false;
     for (CallInst *call : instructionsOf<CallInst>(function)) {
       Function *callee = call->getCalledFunction();
-      if (!callee || callee->isDeclaration()) continue;
+      if (!callee || callee->isDeclaration() || is_contained(kept, callee)) continue;
       flatten(*callee);
       // A size of zero marks a function that is still being flattened.
       if (!sizes[callee] || diagnostics.hasErrors()) continue;
@@ -57,6 +59,7 @@ private:
   }
 
   Diagnostics &diagnostics;
+  ArrayRef<Function *> kept;
   DenseMap<Function *, uint64_t> sizes;
 };
 
@@ -75,6 +78,12 @@ void returnAt(Instruction &exit) {
 void inlineCalls(Module &module, PassContext &context) {
   Inliner inliner(context.diagnostics);
   for (Function *kernel : kernelsOf(module)) inliner.flatten(*kernel);
+  localizeThreadVariables(module);
+}
+
+void inlineCallsOutOf(const std::vector<Function *> &cycle, Diagnostics &diagnostics) {
+  Inliner inliner(diagnostics, cycle);
+  for (Function *function : cycle) inliner.flatten(*function);
 }
 
 void finishCalls(Module &module, PassContext &context) {

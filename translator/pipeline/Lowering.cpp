@@ -12,6 +12,10 @@
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/ScalarizeAccesses.h"
 #include "translator/lower/builder/Refusals.h"
+#include "translator/lower/calls/LowerIndirectCalls.h"
+#include "translator/lower/calls/LowerRecursion.h"
+#include "translator/lower/ptx/LowerInlinePtx.h"
+#include "translator/lower/types/LowerWideAndSmallTypes.h"
 #include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
 #include "translator/lower/pointers/LowerSpaceQueries.h"
 #include "translator/lower/services/LowerDeviceServices.h"
@@ -22,10 +26,15 @@ namespace cuport {
 
 void lowerModule(llvm::Module &module, PassContext &context) {
   module.setIsNewDbgInfoFormat(true);
+  // Some PTX instructions call functions of the headers that nothing else reaches.
+  lowerInlinePtx(module, context);
   dropUnreachable(module, context);
   promoteLocals(module, context);
   lowerNvvmIntrinsics(module, context);
   lowerDeviceServices(module, context);
+  lowerIndirectCalls(module, context);
+  // Calls through pointers may close a cycle.
+  lowerRecursion(module, context);
   inlineCalls(module, context);
   lowerSpaceQueries(module, context);
   // Constants have now removed the code that cannot run, so what is refused here is reached.
@@ -39,6 +48,9 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   if (context.diagnostics.hasErrors()) return;
 
   scalarizeAccesses(module, context);
+  lowerWideAndSmallTypes(module, context);
+  if (context.diagnostics.hasErrors()) return;
+
   matchNvidiaArithmetic(module, context);
   // nvcc fuses across calls, so this follows inlining.
   fuseMultiplyAdd(module, context);

@@ -23,7 +23,7 @@ Term countBits(Emitter &emit, Term value) {
 
 Term multiplyHigh(Emitter &emit, Term left, Term right, bool isSigned) {
   unsigned bits = left.bits();
-  if (bits > 32)
+  if (bits == 64)
     return emit.helper(isSigned ? "multiply_high_signed" : "multiply_high_unsigned", left.type(),
                        {left, right});
   return ((left.resize(2 * bits, isSigned) * right.resize(2 * bits, isSigned)) >> bits).resize(bits);
@@ -50,6 +50,12 @@ Term permuteBytes(Emitter &emit, Term low, Term high, Term selector) {
 }
 
 Term reverseBits(Emitter &emit, Term value) {
+  if (unsigned bits = value.bits(); bits > 64 || bits < 8 || !isPowerOf2_32(bits)) {
+    Term reversed = reverseBits(emit, value.resize(64));
+    if (bits < 64) return (reversed >> (64 - bits)).resize(bits);
+    Term rest = reverseBits(emit, (value >> 64).resize(bits - 64)).resize(bits);
+    return (reversed.resize(bits) << (bits - 64)) | rest;
+  }
   if (value.bits() > 8) value = emit.intrinsic(Intrinsic::bswap, value.type(), {value});
   for (auto [distance, mask] : {std::pair{4, 0x0F0F0F0F0F0F0F0F}, std::pair{2, 0x3333333333333333},
                                 std::pair{1, 0x5555555555555555}})

@@ -7,7 +7,7 @@
 
 namespace cuport {
 
-/// The upper half of the product of two integers of 16, 32 or 64 bits.
+/// The upper half of the product of two integers.
 Term multiplyHigh(Emitter &emit, Term left, Term right, bool isSigned);
 /// The low 24 bits of `value`, extended to its width.
 Term low24Bits(Term value, bool isSigned);

@@ -2,6 +2,7 @@
 
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/lower/pointers/SharedWindow.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -90,8 +91,11 @@ void lowerSpaceQueries(Module &module, PassContext & /*context*/) {
   for (Function &kernel : module) {
     std::vector<IntrinsicInst *> queries = instructionsOf<IntrinsicInst>(kernel);
     erase_if(queries, [](IntrinsicInst *call) { return spaceAskedBy(*call) == kGenericSpace; });
-    if (queries.empty()) continue;
+    if (queries.empty() && !module.getFunction("__cuport_shared_offset") &&
+        !module.getFunction("__cuport_shared_pointer"))
+      continue;
     SetVector<Value *> objects = objectsOf(kernel);
+    resolveSharedWindow(kernel, objects.getArrayRef());
     for (IntrinsicInst *query : queries) replace(*query, answer(*query, objects));
   }
 }

@@ -17,6 +17,7 @@
 #include "device/integer.h"
 #include "device/memory_access.h"
 #include "device/min_max.h"
+#include "device/ptx_rounding.h"
 #include "device/rounding.h"
 #include "device/simd.h"
 #include "device/synchronization.h"

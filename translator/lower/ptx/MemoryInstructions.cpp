@@ -1,0 +1,202 @@
+// Loads, stores, atomics, copies and fences.
+#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/lower/intrinsics/Operations.h"
+#include "translator/lower/pointers/SharedWindow.h"
+#include "translator/lower/ptx/Addresses.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+using namespace llvm;
+
+namespace cuport::ptx {
+namespace {
+
+/// Hints change no result. `policyIndex` is where the operand of `.L2::cache_hint` would stand.
+void takeCacheHints(Operation &op, unsigned policyIndex) {
+  if (op.take("L2::cache_hint")) op.operand(policyIndex);
+  op.takePrefixed("L1::");
+  op.takePrefixed("L2::");
+}
+
+/// The memory order of one access, which becomes fences around it.
+class Order {
+public:
+  explicit Order(Operation &op)
+      : emit(op.emit),
+        order(op.takeAny({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"})),
+        scope(op.takeAny({"cta", "gpu", "sys"})) {}
+
+  bool isVisibleToOthers() const { return !order.empty() && order != "weak"; }
+  void before() const {
+    if (order == "release" || order == "acq_rel") fenceMemory(emit, scope);
+  }
+  void after() const {
+    if (order == "acquire" || order == "acq_rel") fenceMemory(emit, scope);
+  }
+
+private:
+  Emitter &emit;
+  StringRef order;
+  StringRef scope;
+};
+
+void loadOrStore(Operation &op) {
+  bool isStore = op.opcode() == "st";
+  Order order(op);
+  // `.cg` and `.cv` bypass the first cache, which programs use to see other blocks' writes.
+  bool isVolatile = !op.takeAny({"cg", "cv"}).empty() || order.isVisibleToOthers();
+  op.take("nc");
+  op.takeAny({"ca", "cs", "lu", "wb", "wt"});
+  takeCacheHints(op, 2);
+  Term pointer = pointerAt(op, isStore ? 0 : 1, takeSpace(op));
+  StringRef vector = op.takeAny({"v2", "v4", "v8"});
+  std::vector<Operand> registers = op.elementsOf(isStore ? 1 : 0, vector.empty() ? 1 : vector[1] - '0');
+  ValueType type = op.takeType();
+  if (type.bits < 8) op.unsupported();
+  uint64_t bytes = type.bits * type.lanes / 8;
+  order.before();
+  for (auto [index, each] : enumerate(registers)) {
+    Term address = index ? pointer.offset(index * bytes) : pointer;
+    Align alignment = commonAlignment(Align(bytes * registers.size()), index * bytes);
+    if (isStore) {
+      op.emit.CreateAlignedStore(op.registers.read(each, type), address, alignment, isVolatile);
+      continue;
+    }
+    Value *value = op.emit.CreateAlignedLoad(type.in(op.emit.getContext()), address, alignment, isVolatile);
+    op.registers.write(each, op.emit(value), type.isSigned());
+  }
+  order.after();
+}
+
+AtomicRMWInst::BinOp updateOf(Operation &op, StringRef name, ValueType type) {
+  if (type.isFloat() && name != "add") op.unsupported();
+  return StringSwitch<AtomicRMWInst::BinOp>(name)
+      .Case("add", type.isFloat() ? AtomicRMWInst::FAdd : AtomicRMWInst::Add)
+      .Case("inc", AtomicRMWInst::UIncWrap)
+      .Case("dec", AtomicRMWInst::UDecWrap)
+      .Case("min", type.isSigned() ? AtomicRMWInst::Min : AtomicRMWInst::UMin)
+      .Case("max", type.isSigned() ? AtomicRMWInst::Max : AtomicRMWInst::UMax)
+      .Case("and", AtomicRMWInst::And)
+      .Case("or", AtomicRMWInst::Or)
+      .Case("xor", AtomicRMWInst::Xor)
+      .Default(AtomicRMWInst::Xchg);
+}
+
+void atomic(Operation &op) {
+  constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
+  Emitter &emit = op.emit;
+  unsigned first = op.opcode() == "atom" ? 1 : 0;
+  Order order(op);
+  StringRef name =
+      op.takeOneOf({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"});
+  takeCacheHints(op, first + 2);
+  ValueType type = op.takeType();
+  if (type.bits == 16 && type.isFloat()) op.take("noftz");
+  else if (type.bits < 16 || type.lanes > 1) op.unsupported();
+  Term pointer = pointerAt(op, first, takeSpace(op));
+  Term value = op.read(first + 1, type);
+  order.before();
+  if (name == "cas" && !type.isFloat()) {
+    Value *pair = emit.CreateAtomicCmpXchg(pointer, value, op.read(first + 2, type), {}, kRelaxed, kRelaxed);
+    value = emit(emit.CreateExtractValue(pair, 0));
+  } else if (type.lanes == 1) {
+    value = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer, value, {}, kRelaxed));
+  } else {
+    // Each half is atomic on its own.
+    Term both = emit.i32(0);
+    for (unsigned lane : {0, 1}) {
+      Term part = (value >> (16 * lane)).resize(16).as(type.lane().in(emit.getContext()));
+      Term old = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer.offset(2 * lane), part, {}, kRelaxed));
+      both = (old.asInteger().resize(32) << (16 * lane)) | both;
+    }
+    value = both;
+  }
+  order.after();
+  if (first) op.finish(value);
+}
+
+/// The copy is done at once, so there is never anything to wait for.
+void copyAsynchronously(Operation &op) {
+  Emitter &emit = op.emit;
+  op.takeOneOf({"async"});
+  if (op.take("commit_group") || op.take("wait_all")) return;
+  if (op.take("wait_group")) return static_cast<void>(op.constant(0));
+  op.takeOneOf({"ca", "cg"});
+  op.takeOneOf({"shared", "shared::cta"});
+  op.takeOneOf({"global"});
+  size_t count = op.operandCount() - (op.take("L2::cache_hint") ? 1 : 0);
+  op.takePrefixed("L2::");
+  op.operand(op.operandCount() - 1);
+  Term to = pointerAt(op, 0, kSharedSpace);
+  Term from = pointerAt(op, 1, kGlobalSpace);
+  uint64_t bytes = op.constant(2);
+  if (!is_contained({4U, 8U, 16U}, bytes) || count > 4) op.unsupported();
+  Term read = emit.i32(bytes);
+  if (count == 4) {
+    bool isPredicate = op.registers.readUntyped(op.operand(3)).type()->isIntegerTy(1);
+    read = isPredicate ? op.read(3, kPredicate).choose(emit.i32(0), read) : op.read(3, kU32);
+  }
+  emit.ifThen(read >= bytes, [&] { emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), bytes); });
+  emit.ifThen(read < bytes, [&] {
+    emit.CreateMemSet(to, emit.getInt8(0), bytes, Align(bytes));
+    emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), read);
+  });
+}
+
+void prefetch(Operation &op) {
+  op.takePrefixed("L");
+  takeSpace(op);
+  op.operand(0);
+}
+
+void createPolicy(Operation &op) {
+  op.takeOneOf({"fractional"});
+  op.takePrefixed("L2::");
+  op.operand(op.operandCount() - 1);
+  op.finish(op.emit.i32(0).resize(op.takeInteger(64).bits));
+}
+
+void fence(Operation &op) {
+  op.takeAny({"sc", "acq_rel", "acquire", "release"});
+  fenceMemory(op.emit, op.takeOneOf({"cta", "gl", "gpu", "sys"}));
+}
+
+/// Only shared memory has addresses of its own; the other spaces use generic ones.
+void convertAddress(Operation &op) {
+  bool isToSpace = op.take("to");
+  unsigned space = takeSpace(op);
+  op.takeInteger(64);
+  if (space == kGenericSpace) op.unsupported();
+  Term pointer = pointerIn(op, op.operand(1), isToSpace ? kGenericSpace : space);
+  op.finish(isToSpace && space == kSharedSpace ? sharedOffsetOf(op.emit, pointer).resize(64) : pointer);
+}
+
+void testSpace(Operation &op) {
+  Intrinsic::ID query = Intrinsic::not_intrinsic;
+  switch (takeSpace(op)) {
+  case kGlobalSpace: query = Intrinsic::nvvm_isspacep_global; break;
+  case kSharedSpace: query = Intrinsic::nvvm_isspacep_shared; break;
+  case kConstantSpace: query = Intrinsic::nvvm_isspacep_const; break;
+  case kPrivateSpace: query = Intrinsic::nvvm_isspacep_local; break;
+  default: op.unsupported();
+  }
+  op.finish(op.emit.intrinsic(query, op.emit.getInt1Ty(), {pointerIn(op, op.operand(1), kGenericSpace)}));
+}
+
+} // namespace
+
+Handler memoryHandler(StringRef opcode) {
+  return StringSwitch<Handler>(opcode)
+      .Cases("ld", "ldu", "st", loadOrStore)
+      .Cases("atom", "red", atomic)
+      .Case("cp", copyAsynchronously)
+      .Cases("prefetch", "prefetchu", prefetch)
+      .Case("createpolicy", createPolicy)
+      .Cases("membar", "fence", fence)
+      .Case("cvta", convertAddress)
+      .Case("isspacep", testSpace)
+      .Default(nullptr);
+}
+
+} // namespace cuport::ptx
