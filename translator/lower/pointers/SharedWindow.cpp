@@ -70,7 +70,8 @@ public:
     Term address = emit(marker.getArgOperand(0)).asInteger();
     Value *offset = nullptr;
     // Later ranges take precedence, so the dynamic one, whose size is unknown, goes first.
-    for (const Range &range : reverse(candidatesFor(Origins(marker.getArgOperand(0))))) {
+    const std::vector<Range> candidates = candidatesFor(Origins(marker.getArgOperand(0)));
+    for (const Range &range : reverse(candidates)) {
       Term distance = address - startOf(emit, range).asInteger();
       Term own = distance.resize(32) + range.offset;
       offset = offset ? (distance < range.bytes).choose(own, offset) : own;

@@ -9,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -20,7 +21,7 @@ bool uses(const Instruction &instruction, function_ref<bool(Type *)> isWanted) {
          any_of(instruction.operands(), [&](Value *operand) { return isWanted(operand->getType()); });
 }
 
-bool isUnusual(Type *type) { return type->isVectorTy() || type->is16bitFPTy() || isOddInteger(type); }
+bool isUnusual(Type *type) { return type->is16bitFPTy() || isOddInteger(type); }
 
 /// Returns whether anything changed. An expansion may hold more to expand.
 bool expandOperations(Function &function) {
@@ -78,17 +79,12 @@ bool isCanonical(Intrinsic::ID id) {
 }
 
 void lowerWideAndSmallTypesIn(Function &function) {
-  auto isPresent = [&](bool (*isWanted)(Type *)) {
-    return any_of(instructions(function), [&](Instruction &each) { return uses(each, isWanted); });
-  };
-  if (isPresent([](Type *type) { return type->isVectorTy(); })) {
-    runStandardPasses(function, "unreachableblockelim");
-    splitVectors(function);
-  }
+  EliminateUnreachableBlocks(function);
+  splitVectors(function);
   if (expandOperations(function)) tidy(function);
-  if (!isPresent(isUnusual)) return;
+  if (none_of(instructions(function), [](Instruction &each) { return uses(each, isUnusual); }))
+    return;
 
-  runStandardPasses(function, "unreachableblockelim");
   lowerSmallFloats(function);
   if (expandOperations(function)) tidy(function);
   if (any_of(instructionsOf<SwitchInst>(function), [](SwitchInst *each) { return uses(*each, isOddInteger); }))
