@@ -5,10 +5,12 @@
 #include "translator/lower/Symbols.h"
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/lower/types/ValueSplitter.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -41,6 +43,19 @@ void copyIfChanged(Argument &record) {
                     record.getParent()->getDataLayout().getTypeAllocSize(type));
 }
 
+/// A value of a type that OpenCL lacks travels as a struct does.
+void passAsBytes(Argument &before, Argument &after) {
+  Function &kernel = *after.getParent();
+  const DataLayout &layout = kernel.getDataLayout();
+  Type *type = before.getType();
+  kernel.removeParamAttrs(after.getArgNo(), AttributeFuncs::typeIncompatible(after.getType()));
+  Emitter emit(*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  after.addAttr(Attribute::getWithByValType(
+      kernel.getContext(), ArrayType::get(emit.getInt8Ty(), layout.getTypeAllocSize(type))));
+  after.addAttr(Attribute::getWithAlignment(kernel.getContext(), layout.getABITypeAlign(type)));
+  before.replaceAllUsesWith(emit(asSeenByBody(after, emit.getPtrTy())).load(type));
+}
+
 Function *giveSpacesToParameters(Function &kernel) {
   LLVMContext &context = kernel.getContext();
   std::vector<Type *> types;
@@ -49,13 +64,18 @@ Function *giveSpacesToParameters(Function &kernel) {
     if (parameter.hasByValAttr()) copyIfChanged(parameter);
     if (type->isPointerTy())
       type = PointerType::get(context, parameter.hasByValAttr() ? kPrivateSpace : kGlobalSpace);
+    if (type->isVectorTy() || type->is16bitFPTy() || isOddInteger(type))
+      type = PointerType::get(context, kPrivateSpace);
     // OpenCL allows no bool parameter.
     types.push_back(type->isIntegerTy(1) ? Type::getInt8Ty(context) : type);
   }
   Function *bound = retypeParameters(kernel, types);
-  for (auto [before, after] : zip(kernel.args(), bound->args()))
-    if (before.getType() != after.getType())
+  for (auto [before, after] : zip(kernel.args(), bound->args())) {
+    if (after.getType()->isPointerTy() && !before.getType()->isPointerTy())
+      passAsBytes(before, after);
+    else if (before.getType() != after.getType())
       before.replaceAllUsesWith(asSeenByBody(after, before.getType()));
+  }
   kernel.eraseFromParent();
 
   if (const DISubprogram *source = bound->getSubprogram()) {
