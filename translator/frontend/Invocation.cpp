@@ -161,6 +161,10 @@ std::shared_ptr<clang::CompilerInvocation> makeInvocation(const Arguments &argum
   if (!invocation || settings.Diags->hasErrorOccurred()) return nullptr;
 
   useGccOpenMpHeader(*invocation);
+  // With C++20's modules on, reading a precompiled header takes host and device overloads for
+  // conflicting definitions. nvcc has no modules either.
+  clang::LangOptions &language = invocation->getLangOpts();
+  language.Modules = language.CPlusPlusModules = language.ModulesLocalVisibility = false;
   clang::CodeGenOptions &codeGen = invocation->getCodeGenOpts();
   // Both halves are reshaped before any pass runs.
   codeGen.DisableLLVMPasses = true;
