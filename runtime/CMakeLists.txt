@@ -13,17 +13,20 @@ target_include_directories(cuport-opencl PUBLIC cuport/include)
 target_link_libraries(cuport-opencl PUBLIC OpenCL::OpenCL Threads::Threads)
 
 file(GLOB cudart_sources CONFIGURE_DEPENDS
-  api/*.cpp device/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp stream/*.cpp texture/*.cpp)
+  api/*.cpp device/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp observe/*.cpp stream/*.cpp
+  texture/*.cpp)
 add_library(cuport-runtime OBJECT ${cudart_sources})
-target_link_libraries(cuport-runtime PUBLIC cuport-opencl cuport-image)
+target_link_libraries(cuport-runtime PUBLIC cuport-opencl cuport-image cuport-trace)
+set_source_files_properties(observe/Recording.cpp PROPERTIES
+  COMPILE_DEFINITIONS CUPORT_VERSION="${PROJECT_VERSION}")
 target_compile_options(cuport-runtime PRIVATE -fno-semantic-interposition)
 
 add_library(cudart_static STATIC $<TARGET_OBJECTS:cuport-runtime>)
-target_link_libraries(cudart_static PUBLIC cuport-opencl cuport-image)
+target_link_libraries(cudart_static PUBLIC cuport-opencl cuport-image cuport-trace)
 
 add_library(cudart SHARED $<TARGET_OBJECTS:cuport-runtime>)
 target_include_directories(cudart INTERFACE cuport/include)
-target_link_libraries(cudart PRIVATE cuport-opencl cuport-image)
+target_link_libraries(cudart PRIVATE cuport-opencl cuport-image cuport-trace)
 # Its threads and exit handler outlive a dlclose, so it is never unloaded.
 target_link_options(cudart PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map,-z,defs,-z,nodelete)
@@ -31,3 +34,4 @@ set_target_properties(cudart PROPERTIES SOVERSION 13
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 
 add_subdirectory(trace)
+add_subdirectory(diff)

@@ -1,6 +1,7 @@
 // What the host half of a compiled .cu file calls when it is loaded and unloaded.
 #include "runtime/api/Call.h"
 #include "runtime/kernel/Registry.h"
+#include "runtime/observe/MemoryCheck.h"
 
 using namespace cuport::runtime;
 
@@ -30,6 +31,11 @@ extern "C" {
 
 void **__cudaRegisterFatBinary(void *wrapper) {
   return reinterpret_cast<void **>(registerModule(static_cast<FatBinaryWrapper *>(wrapper)->image));
+}
+
+int __cudaWatchFreedMemory() {
+  watchFreedMemory();
+  return 0;
 }
 
 void __cudaRegisterFatBinaryEnd(void ** /*handle*/) {}

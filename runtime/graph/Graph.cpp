@@ -40,6 +40,8 @@ void executeAll(Stream &stream, const std::vector<GraphNode *> &order) {
     // Unlike a stream's, a graph's copy reads even pageable memory only when its turn comes.
     if (const Copy *copy = std::get_if<Copy>(&node->work))
       executeInTurn(stream, *copy);
+    else if (const KernelLaunch *launch = std::get_if<KernelLaunch>(&node->work))
+      execute(stream, *launch, /*isOfGraph=*/true);
     else
       std::visit([&](const auto &work) { execute(stream, work); }, node->work);
   }

@@ -1,9 +1,11 @@
 #include "runtime/kernel/PreparedLaunch.h"
 
 #include "runtime/device/Device.h"
+#include "runtime/image/CheckAbi.h"
 #include "runtime/image/DeviceAbi.h"
 #include "runtime/kernel/Mirrors.h"
 #include "runtime/memory/Transfer.h"
+#include "runtime/observe/MemoryCheck.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <cstring>
@@ -105,6 +107,8 @@ void PreparedLaunch::select() {
     if (hidden.kind == Hidden::Heap) device->heap();
     if (hidden.kind != Hidden::Symbol) continue;
     const Allocation symbol = launch.kernel->module->symbolOn(*device, hidden.index);
+    if (launch.kernel->module->outline().symbols[hidden.index].name == image::kCheckSymbol)
+      checkSymbol = hidden.index;
     hasMirrors |= needsMirror(symbol, device->memory);
     pointers.push_back({argumentFor(symbol), symbol, true});
   }
@@ -123,7 +127,7 @@ size_t PreparedLaunch::workerCount() const {
 }
 
 void PreparedLaunch::run(Queue &queue) {
-  while (!(hasMirrors ? tryRunMirrored(queue) : tryRunPhases(queue))) {
+  while (!(hasMirrors ? tryRunMirrored(queue) : tryRunChecked(queue))) {
     program->workGroupLimit =
         program->variant.form == image::Form::Thread ? launch.blockThreads() - 1 : 0;
     select();
@@ -139,10 +143,19 @@ bool PreparedLaunch::tryRunMirrored(Queue &queue) {
       pointer.argument = mirrors.redirect(pointer.argument.address, pointer.allocation);
   if (program->variant.features & image::StoredPointers)
     mirrors.refuseStoredPointers(launch.kernel->signature);
-  const bool hasRun = tryRunPhases(queue);
+  const bool hasRun = tryRunChecked(queue);
   queue.finish();
   mirrors.writeBack();
   pointers = originals;
+  return hasRun;
+}
+
+bool PreparedLaunch::tryRunChecked(Queue &queue) {
+  if (!checkSymbol) return tryRunPhases(queue);
+  Module &module = *launch.kernel->module;
+  bool hasRun = false;
+  runChecked(*device, queue, launch.kernel->signature, module.outline().symbols[*checkSymbol],
+             module.symbolOn(*device, *checkSymbol), [&] { hasRun = tryRunPhases(queue); });
   return hasRun;
 }
 

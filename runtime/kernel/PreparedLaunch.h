@@ -13,7 +13,7 @@ public:
   PreparedLaunch(Device &device, KernelLaunch launch);
 
   /// Whether run() waits for the kernel.
-  bool needsHost() const { return hasMirrors || program->variant.isResumable; }
+  bool needsHost() const { return hasMirrors || checkSymbol || program->variant.isResumable; }
   void run(Queue &queue);
 
 private:
@@ -29,6 +29,7 @@ private:
   size_t workerCount() const;
   /// Each is false if the driver turned the program down, so that another must be selected.
   bool tryRunMirrored(Queue &queue);
+  bool tryRunChecked(Queue &queue);
   bool tryRunPhases(Queue &queue);
   cl_int issue(Queue &queue, const Allocation &status, unsigned phase);
 
@@ -41,6 +42,7 @@ private:
   Program *program = nullptr;
   bool hasMirrors = false;
   bool usesStatus = false;
+  std::optional<size_t> checkSymbol; ///< Its index, in a kernel built with --check.
   Allocation scratch;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/kernel/Program.h"
 
+#include "runtime/kernel/Selection.h"
 namespace cuport::runtime {
 namespace {
 
@@ -26,6 +27,8 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
     buildFailure = failure.log;
     return;
   }
+  if (device.quirks.runsInProcess)
+    faultNote = watchForFaults(variant.entryName, describe(signature));
   workGroupLimit = device.quirks.understatesWorkGroupLimit
                        ? device.workGroupLimit
                        : queryValue<size_t>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
@@ -161,6 +164,7 @@ cl_int Program::enqueue(cl_command_queue queue, const std::array<size_t, 3> &glo
   for (const cl_long &offset : offsets) addValue(&offset, sizeof offset);
   if (specialization.usesOffsets || (variant.features & image::StoredPointers)) announceSlabs();
   nextArgument = 0;
+  if (faultNote) noteLaunch(faultNote);
   return clEnqueueNDRangeKernel(queue, kernel.get(), 3, nullptr, global.data(), local.data(), 0,
                                 nullptr, nullptr);
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/image/KernelImage.h"
 #include "runtime/memory/Memory.h"
+#include "runtime/observe/Faults.h"
 
 #include <atomic>
 
@@ -60,6 +61,7 @@ private:
   void announceSlabs();
 
   ClKernel kernel;
+  const FaultNote *faultNote = nullptr;
   std::vector<std::string> lastArguments;
   cl_uint nextArgument = 0;
   std::vector<cl_long> offsets;

@@ -1,6 +1,7 @@
 #include "runtime/memory/Memory.h"
 
 #include "runtime/memory/Staging.h"
+#include "runtime/observe/MemoryCheck.h"
 
 #include <unistd.h>
 
@@ -57,6 +58,11 @@ Allocation Memory::adopt(void *start, size_t bytes, AllocationKind kind, unsigne
 
 void Memory::free(const Allocation &allocation) {
   if (!removeAllocation(allocation.address)) return;
+  if (!isAdopted(allocation.kind) && isWatchingFreedMemory()) {
+    for (const Allocation &old : quarantine(allocation))
+      old.owner->poolOf(old.kind).giveBack(old.address, old.bytes);
+    return;
+  }
   if (!isAdopted(allocation.kind))
     return poolOf(allocation.kind).giveBack(allocation.address, allocation.bytes);
   const std::lock_guard lock(adoptedMutex);

@@ -2,6 +2,7 @@
 
 #include "runtime/device/Device.h"
 #include "runtime/kernel/PreparedLaunch.h"
+#include "runtime/observe/Recording.h"
 #include "runtime/stream/Event.h"
 #include "runtime/support/Arithmetic.h"
 
@@ -41,9 +42,7 @@ bool isOnDevice(const Place &place) {
                               kind == AllocationKind::Array || kind == AllocationKind::Graph);
 }
 
-} // namespace
-
-void execute(Stream &stream, KernelLaunch launch) {
+void submit(Stream &stream, KernelLaunch launch) {
   PreparedLaunch prepared(stream.device, std::move(launch));
   const bool needsHost = prepared.needsHost();
   auto work = [prepared = std::move(prepared)](Queue &queue) mutable { prepared.run(queue); };
@@ -51,6 +50,13 @@ void execute(Stream &stream, KernelLaunch launch) {
     stream.enqueueSlow(std::move(work));
   else
     stream.enqueue(std::move(work));
+}
+
+} // namespace
+
+void execute(Stream &stream, KernelLaunch launch, bool isOfGraph) {
+  if (isRecording()) return recordAround(stream, std::move(launch), isOfGraph, submit);
+  submit(stream, std::move(launch));
 }
 
 void execute(Stream &stream, const Copy &copy) {

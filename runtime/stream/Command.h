@@ -23,7 +23,7 @@ struct EventWait {
 };
 
 /// Each returns as soon as CUDA's asynchronous form would.
-void execute(Stream &stream, KernelLaunch launch);
+void execute(Stream &stream, KernelLaunch launch, bool isOfGraph = false);
 void execute(Stream &stream, const Copy &copy);
 void execute(Stream &stream, const Fill &fill);
 void execute(Stream &stream, const HostCall &call);

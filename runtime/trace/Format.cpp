@@ -7,7 +7,7 @@
 
 namespace cuport::trace {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Selection, kernels, first, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Selection, kernels, first, last, includesGraphs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Header, producer, device, selection)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, type, layout, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contents, size, chunks)

@@ -22,6 +22,7 @@ struct Selection {
   std::vector<std::string> kernels; ///< Empty chooses all.
   uint64_t first = 0;
   uint64_t last = std::numeric_limits<uint64_t>::max();
+  bool includesGraphs = true; ///< CUPTI does not show the kernels that a graph launches.
 
   /// Whether a name in `kernels` is `mangledName`, with or without scope and template arguments.
   bool choosesKernel(const std::string &mangledName) const;

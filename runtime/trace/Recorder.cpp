@@ -35,7 +35,8 @@ bool Recorder::isRequested() {
   return path && *path;
 }
 
-Recorder &Recorder::instance(const std::string &producer, const std::string &device) {
+Recorder &Recorder::instance(const std::string &producer, const std::string &device,
+                             bool seesGraphs) {
   // Never destroyed, as a static object's destructor may still launch a kernel.
   static Recorder *const recorder = orExit([&] {
     const char *path = std::getenv(kPathVariable);
@@ -43,8 +44,9 @@ Recorder &Recorder::instance(const std::string &producer, const std::string &dev
     if (access(path, F_OK) == 0)
       throw Error("a second process launches kernels, and a trace holds only one; record the "
                   "program itself rather than a script around it");
-    auto *created = new Recorder(
-        path, {producer, device, request ? decodeHeader(request).selection : Selection()});
+    Header header{producer, device, request ? decodeHeader(request).selection : Selection()};
+    header.selection.includesGraphs &= seesGraphs;
+    auto *created = new Recorder(path, header);
     static const pid_t owner = getpid();
     std::atexit([] {
       if (getpid() == owner) instance("", "").finish();

@@ -34,11 +34,13 @@ public:
   /// Whether `cuport-diff` started this program.
   static bool isRequested();
   /// The process's recorder, which the first call makes.
-  static Recorder &instance(const std::string &producer, const std::string &device);
+  static Recorder &instance(const std::string &producer, const std::string &device,
+                            bool seesGraphs = true);
 
   Recorder(const std::string &path, const Header &header);
   ~Recorder();
 
+  bool recordsGraphs() const { return selection.includesGraphs; }
   /// Counts a launch; returns its number if it is to be recorded.
   std::optional<uint64_t> count(const std::string &kernelName);
   Contents storeImage(std::span<const uint8_t> image);

@@ -1,10 +1,10 @@
 #include "translator/driver/DeviceLink.h"
 
 #include "translator/driver/CompileCuda.h"
-#include "translator/system/Failure.h"
-#include "translator/system/Files.h"
 #include "translator/driver/LinkedImageObject.h"
 #include "translator/driver/Registration.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -35,7 +35,7 @@ struct UnitHeader {
   uint8_t flushDenormals;
   uint8_t preciseDivision;
   uint8_t preciseSquareRoot;
-  uint8_t reserved;
+  uint8_t checkMemory;
   support::ulittle64_t id;
   support::ulittle64_t bitcodeBytes;
 };
@@ -108,7 +108,8 @@ private:
         throw Failure("the device code in '" + origin + "' is damaged; rebuild it");
       const TranslateOptions options{.flushDenormals = header.flushDenormals != 0,
                                      .preciseDivision = header.preciseDivision != 0,
-                                     .preciseSquareRoot = header.preciseSquareRoot != 0};
+                                     .preciseSquareRoot = header.preciseSquareRoot != 0,
+                                     .checkMemory = header.checkMemory != 0};
       units.push_back({origin, utohexstr(header.id, /*LowerCase=*/true), options,
                        bytes.substr(sizeof header, header.bitcodeBytes), isInLibrary});
       bytes = bytes.drop_front(sizeof header + header.bitcodeBytes);
@@ -141,6 +142,7 @@ TranslateOptions commonOptions(const std::vector<Unit> &units) {
                     "' differ in -ftz or -use_fast_math; device code that is linked must agree");
     options.preciseDivision |= unit.options.preciseDivision;
     options.preciseSquareRoot |= unit.options.preciseSquareRoot;
+    options.checkMemory |= unit.options.checkMemory;
   }
   return options;
 }
@@ -181,6 +183,7 @@ void embedDeviceUnit(Module &host, Module &device, StringRef unitId,
   header.flushDenormals = options.flushDenormals;
   header.preciseDivision = options.preciseDivision;
   header.preciseSquareRoot = options.preciseSquareRoot;
+  header.checkMemory = options.checkMemory;
   header.id = std::stoull(unitId.str(), nullptr, 16);
   header.bitcodeBytes = bitcode.size();
   bitcode.insert(0, reinterpret_cast<const char *>(&header), sizeof header);

@@ -1,8 +1,8 @@
 #include "translator/driver/NvccCommand.h"
 
+#include "translator/frontend/ForeignHeaders.h"
 #include "translator/system/Failure.h"
 #include "translator/system/Files.h"
-#include "translator/frontend/ForeignHeaders.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -219,6 +219,11 @@ private:
     }
   }
 
+  void checkMemory() {
+    command.translate.checkMemory = true;
+    compilerFlag("-D__CUPORT_CHECK__");
+  }
+
   void assemblerFlags(const std::string &value) {
     for (const std::string &word : splitWords(value)) {
       if (StringRef(word).ltrim('-') == "fmad=false" || (afterFmad && word == "false"))
@@ -287,7 +292,9 @@ Arguments splitWords(StringRef text) {
   return {tokens.begin(), tokens.end()};
 }
 
-NvccCommand parseNvccCommand(const Arguments &arguments, const RecordedCommand &recorded) { return Parser().run(arguments, recorded); }
+NvccCommand parseNvccCommand(const Arguments &arguments, const RecordedCommand &recorded) {
+  return Parser().run(arguments, recorded);
+}
 
 std::string describeNvccFlags() {
   std::string text;

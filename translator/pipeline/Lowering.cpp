@@ -1,5 +1,6 @@
 #include "translator/pipeline/Lowering.h"
 
+#include "translator/check/CheckAccesses.h"
 #include "translator/lower/ApplyMathFlags.h"
 #include "translator/lower/BindParameters.h"
 #include "translator/lower/DropUnreachable.h"
@@ -54,6 +55,7 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   matchNvidiaArithmetic(module, context);
   // nvcc fuses across calls, so this follows inlining.
   fuseMultiplyAdd(module, context);
+  checkAccesses(module, context);
   fuseHalfMultiplyAdd(module, context);
   applyMathFlags(module, context);
   makeReducible(module, context);

@@ -19,3 +19,9 @@ extern "C++" {
 #include "cuport/api/overloads.h"
 }
 #endif
+
+/* With --check, the runtime must hold freed memory back from the start. */
+#if defined(__CUPORT_CHECK__) && defined(__CUDA__) && !defined(__CUDA_ARCH__)
+extern "C" int __cudaWatchFreedMemory(void);
+static const int __cuportWatchesFreedMemory = __cudaWatchFreedMemory();
+#endif

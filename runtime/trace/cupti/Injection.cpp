@@ -94,7 +94,7 @@ Recorder &recorder() {
     cuDeviceGetName(name.data(), name.size() - 1, device);
     return Recorder::instance("CUDA " + std::to_string(version / 1000) + "." +
                                   std::to_string(version % 1000 / 10),
-                              name.data());
+                              name.data(), /*seesGraphs=*/false);
   }();
   return instance;
 }

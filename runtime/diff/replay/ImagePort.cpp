@@ -1,0 +1,226 @@
+#include "runtime/diff/replay/ImagePort.h"
+
+#include "runtime/image/ImageReader.h"
+#include "runtime/trace/Names.h"
+#include "runtime/trace/Reader.h"
+
+#include <cuda_runtime_api.h>
+
+#include <sstream>
+
+extern "C" {
+void **__cudaRegisterFatBinary(void *wrapper);
+void __cudaRegisterFatBinaryEnd(void **module);
+void __cudaUnregisterFatBinary(void **module);
+void __cudaRegisterFunction(void **module, const char *handle, char *deviceFunction,
+                            const char *name, int threadLimit, uint3 *, uint3 *, dim3 *, dim3 *,
+                            int *);
+void __cudaRegisterVar(void **module, char *handle, char *deviceAddress, const char *name,
+                       int isExternal, size_t size, int isConstant, int isGlobal);
+}
+
+namespace cuport::diff {
+namespace {
+
+void check(cudaError_t result, const std::string &action) {
+  if (result == cudaSuccess) return;
+  cudaGetLastError();
+  throw Error(action + " failed with " + cudaGetErrorName(result));
+}
+
+} // namespace
+
+/// Registered as a compiled program would register it. Its own kernels and symbols serve as
+/// handles.
+class LoadedImage {
+public:
+  explicit LoadedImage(Bytes serialized)
+      : bytes(std::move(serialized)), reader(bytes), wrapper{.image = bytes.data()},
+        module(__cudaRegisterFatBinary(&wrapper)) {
+    for (const image::Kernel &kernel : outline().kernels)
+      __cudaRegisterFunction(module, reinterpret_cast<const char *>(&kernel), nullptr,
+                             kernel.name.c_str(), -1, nullptr, nullptr, nullptr, nullptr, nullptr);
+    for (const image::Symbol &symbol : outline().symbols)
+      __cudaRegisterVar(module, const_cast<char *>(reinterpret_cast<const char *>(&symbol)),
+                        nullptr, symbol.name.c_str(), 0, symbol.size, 0, 0);
+    __cudaRegisterFatBinaryEnd(module);
+  }
+  LoadedImage(const LoadedImage &) = delete;
+  LoadedImage &operator=(const LoadedImage &) = delete;
+  ~LoadedImage() { __cudaUnregisterFatBinary(module); }
+
+  const image::KernelImage &outline() const { return reader.outline(); }
+  std::vector<image::Variant> variantsOf(size_t kernel) const {
+    return reader.readVariants(kernel);
+  }
+
+private:
+  struct Wrapper {
+    uint32_t magic = 0x466243B1;
+    uint32_t version = 1;
+    const void *image = nullptr;
+    const void *unused = nullptr;
+  };
+
+  Bytes bytes;
+  image::ImageReader reader;
+  Wrapper wrapper;
+  void **module;
+};
+
+namespace {
+
+using Hidden = image::HiddenParameter::Kind;
+
+/// The thread form is the plainer text; the last variant of a form has the fewest conditions.
+image::Variant plainestOf(std::vector<image::Variant> variants) {
+  const auto rank = [](const image::Variant &variant) {
+    if (variant.form == image::Form::Block) return 1;
+    return (variant.features & (image::WarpOperations | image::NvidiaScheduling)) != 0 ? 0 : 2;
+  };
+  if (variants.empty()) throw Error("the port's kernel image holds no code for a kernel");
+  return *std::max_element(variants.rbegin(), variants.rend(),
+                           [&](const auto &a, const auto &b) { return rank(a) < rank(b); });
+}
+
+template <typename Symbols> auto *symbolNamed(Symbols &symbols, const std::string &name) {
+  const auto found = std::ranges::find(symbols, trace::sourceName(name), [](const auto &symbol) {
+    return trace::sourceName(symbol.name);
+  });
+  return name.empty() || found == symbols.end() ? nullptr : &*found;
+}
+
+class ImagePort final : public Port {
+public:
+  ImagePort(std::shared_ptr<LoadedImage> image, size_t kernelIndex)
+      : image(std::move(image)), kernelIndex(kernelIndex),
+        plainest(plainestOf(this->image->variantsOf(kernelIndex))) {}
+  ~ImagePort() override { release(); }
+
+  std::string obstacle(const TypedLaunch &launch) const override {
+    if (std::ranges::count(plainest.hiddenParameters, Hidden::Heap, &image::HiddenParameter::kind))
+      return "it uses the device heap, which a trace does not hold";
+    return launch.unportableInput();
+  }
+
+  Variation original() const override {
+    return {plainest.source, image->outline().flushDenormals,
+            (plainest.features & image::ExactDivide) != 0};
+  }
+
+  /// The printer ends a statement with `// file.cu:12`.
+  std::vector<std::string> positions() const override {
+    std::vector<std::string> result;
+    std::istringstream lines(plainest.source);
+    for (std::string line; std::getline(lines, line);) {
+      const size_t comment = line.find(" // ");
+      const size_t colon = line.find_last_not_of("0123456789");
+      const bool isTagged =
+          comment != std::string::npos && line[colon] == ':' && colon + 1 < line.size();
+      result.push_back(isTagged ? line.substr(comment + 4) : "");
+    }
+    return result;
+  }
+
+  void release() override {
+    for (void *allocation : allocations) cudaFree(allocation);
+    allocations.clear();
+    pointers.clear();
+    varied.reset();
+  }
+
+private:
+  std::vector<uint64_t> prepare(const Inputs &inputs, const Variation *variation) override {
+    if (variation) varied = std::make_unique<LoadedImage>(serialize(imageFor(inputs, *variation)));
+    std::vector<uint64_t> addresses;
+    for (const Inputs::Buffer &buffer : inputs.buffers) {
+      void *pointer = nullptr;
+      if (const image::Symbol *symbol = symbolNamed(current().symbols, buffer.symbol)) {
+        if (symbol->size != buffer.size)
+          throw Error(trace::sourceName(buffer.symbol) + " has another size in the port");
+        check(cudaGetSymbolAddress(&pointer, static_cast<const void *>(symbol)),
+              "finding a variable");
+      } else {
+        check(cudaMalloc(&pointer, buffer.size), "allocating a buffer");
+        allocations.push_back(pointer);
+      }
+      pointers.push_back(static_cast<uint8_t *>(pointer));
+      addresses.push_back(reinterpret_cast<uint64_t>(pointer));
+    }
+    return addresses;
+  }
+
+  /// Sizes come from the inputs, as a run in double precision changes them.
+  image::KernelImage imageFor(const Inputs &inputs, const Variation &variation) const {
+    image::KernelImage result{image->outline().symbols,
+                              {image->outline().kernels[kernelIndex]},
+                              variation.flushesDenormals};
+    image::Kernel &kernel = result.kernels.front();
+    kernel.variants = {plainest};
+    kernel.variants[0].source = variation.source;
+    kernel.variants[0].spirv.clear();
+    for (size_t i = 0; i < kernel.parameters.size(); ++i)
+      kernel.parameters[i].size = inputs.arguments[i].bytes.size();
+    for (const Inputs::Buffer &buffer : inputs.buffers)
+      if (image::Symbol *symbol = symbolNamed(result.symbols, buffer.symbol)) {
+        symbol->size = buffer.size;
+        symbol->alignment = std::max<uint32_t>(symbol->alignment, sizeof(double));
+      }
+    return result;
+  }
+
+  void write(size_t buffer, uint64_t offset, std::span<const uint8_t> bytes) override {
+    check(cudaMemcpy(pointers[buffer] + offset, bytes.data(), bytes.size(), cudaMemcpyHostToDevice),
+          "writing a buffer");
+  }
+
+  void read(size_t buffer, uint64_t offset, std::span<uint8_t> bytes) override {
+    check(cudaMemcpy(bytes.data(), pointers[buffer] + offset, bytes.size(), cudaMemcpyDeviceToHost),
+          "reading a buffer");
+  }
+
+  void launch(const Inputs &inputs, std::vector<Bytes> &arguments) override {
+    const image::Kernel &kernel = current().kernels[varied ? 0 : kernelIndex];
+    if (!std::ranges::equal(kernel.parameters, arguments, {}, &image::Parameter::size,
+                            &Bytes::size))
+      throw Error("the port's kernel takes other arguments");
+    std::vector<void *> values;
+    for (Bytes &argument : arguments) values.push_back(argument.data());
+    const auto &[grid, block, sharedBytes, isCooperative] = inputs.shape;
+    const void *handle = &kernel;
+    check(cudaFuncSetAttribute(handle, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(sharedBytes)),
+          "reserving shared memory");
+    const dim3 gridDim(grid[0], grid[1], grid[2]), blockDim(block[0], block[1], block[2]);
+    check(
+        isCooperative
+            ? cudaLaunchCooperativeKernel(handle, gridDim, blockDim, values.data(), sharedBytes, {})
+            : cudaLaunchKernel(handle, gridDim, blockDim, values.data(), sharedBytes, {}),
+        "the launch");
+    check(cudaDeviceSynchronize(), "the kernel");
+  }
+
+  const image::KernelImage &current() const { return (varied ? *varied : *image).outline(); }
+
+  std::shared_ptr<LoadedImage> image;
+  size_t kernelIndex;
+  image::Variant plainest;
+  std::unique_ptr<LoadedImage> varied;
+  std::vector<uint8_t *> pointers;
+  std::vector<void *> allocations;
+};
+
+} // namespace
+
+std::shared_ptr<Port> ImagePorts::portOf(const std::shared_ptr<const trace::Kernel> &kernel) {
+  std::shared_ptr<Port> &port = ports[kernel];
+  if (port || kernel->image.size == 0) return port;
+  std::shared_ptr<LoadedImage> &loaded = images[kernel->image.chunks];
+  if (!loaded) loaded = std::make_shared<LoadedImage>(portTrace.readAll(kernel->image));
+  const std::vector<image::Kernel> &kernels = loaded->outline().kernels;
+  const auto found = std::ranges::find(kernels, kernel->name, &image::Kernel::name);
+  if (found != kernels.end()) port = std::make_shared<ImagePort>(loaded, found - kernels.begin());
+  return port;
+}
+
+} // namespace cuport::diff

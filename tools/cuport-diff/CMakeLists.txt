@@ -1,0 +1,2 @@
+add_executable(cuport-diff main.cpp)
+target_link_libraries(cuport-diff PRIVATE cuport-diff-library)

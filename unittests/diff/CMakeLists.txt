@@ -1,0 +1,1 @@
+cuport_add_unittest(diff cuport-diff-library)
