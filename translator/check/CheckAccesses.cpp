@@ -15,6 +15,7 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
@@ -192,6 +193,9 @@ private:
 
 void checkAccesses(Module &module, PassContext &context) {
   if (!context.options.checkMemory) return;
+  SmallVector<Constant *> variables;
+  for (GlobalVariable &variable : module.globals()) variables.push_back(&variable);
+  convertUsersOfConstantsToInstructions(variables);
   Checker checker(module);
   for (Function *kernel : kernelsOf(module)) checker.check(kernel);
   checker.defineSymbol();
