@@ -1,13 +1,13 @@
 #include "translator/driver/CompileCuda.h"
 
 #include "translator/driver/DeviceLink.h"
-#include "translator/system/Failure.h"
-#include "translator/system/Files.h"
 #include "translator/driver/Program.h"
 #include "translator/driver/Registration.h"
 #include "translator/emit/Spirv.h"
 #include "translator/frontend/HostBackend.h"
 #include "translator/pipeline/Translate.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -33,7 +33,7 @@ std::string unitIdOf(const NvccCommand &command, const std::string &file,
 } // namespace
 
 std::optional<image::KernelImage> buildImage(Module &device, const TranslateOptions &options,
-                                               raw_ostream &messages) {
+                                             raw_ostream &messages) {
   Diagnostics diagnostics(messages);
   PassContext context{options, diagnostics};
   return translateToImage(device, context);

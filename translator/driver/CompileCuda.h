@@ -18,8 +18,8 @@ CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
                            const std::string &identity);
 
 /// Nothing if the translator wrote an error to `messages`.
-std::optional<image::KernelImage>
-buildImage(llvm::Module &device, const TranslateOptions &options, llvm::raw_ostream &messages);
+std::optional<image::KernelImage> buildImage(llvm::Module &device, const TranslateOptions &options,
+                                             llvm::raw_ostream &messages);
 
 /// The image's bytes, with SPIR-V if the command asks for it.
 std::vector<uint8_t> packImage(image::KernelImage &image, const NvccCommand &command);

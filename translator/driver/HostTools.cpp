@@ -83,7 +83,7 @@ void runLinker(const NvccCommand &command, const std::vector<Operand> &operands,
   for (const Operand &operand : operands) {
     // -lcuda stands for the shared runtime.
     if (operand.kind == Operand::Kind::Library && operand.text == "cuda" &&
-        command.runtimeLibrary == "static" )
+        command.runtimeLibrary == "static")
       continue;
     if (operand.kind == Operand::Kind::Library) refuseNvidiaLibrary(operand.text);
     line.push_back((operand.kind == Operand::Kind::Library ? "-l" : "") + operand.text);

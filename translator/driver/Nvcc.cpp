@@ -3,10 +3,10 @@
 #include "translator/driver/CompileCuda.h"
 #include "translator/driver/Dependencies.h"
 #include "translator/driver/DeviceLink.h"
-#include "translator/system/Failure.h"
-#include "translator/system/Files.h"
 #include "translator/driver/HostTools.h"
 #include "translator/driver/LinkedImageObject.h"
+#include "translator/system/Failure.h"
+#include "translator/system/Files.h"
 #include "translator/system/Installation.h"
 
 #include <llvm/ADT/SmallString.h>

@@ -1,7 +1,7 @@
 #include "translator/driver/Program.h"
 
-#include "translator/system/Failure.h"
 #include "translator/frontend/Frontend.h"
+#include "translator/system/Failure.h"
 
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>

@@ -89,7 +89,8 @@ Request parseRequest(const Arguments &arguments) {
   for (const std::string &id : request.instantiations)
     if (!isTemplateId(id))
       throw Failure("'--instantiate' takes a kernel and its template arguments, such as "
-                    "'sum<float>', not '" + id + "'");
+                    "'sum<float>', not '" +
+                    id + "'");
   return request;
 }
 
@@ -145,8 +146,9 @@ int runTranslateTool(const Arguments &arguments) {
   Request request = parseRequest(arguments);
   NvccCommand command = parseNvccCommand(request.nvccArguments);
   if (command.goal == Goal::Help || command.goal == Goal::Version) {
-    outs() << (command.goal == Goal::Help ? kHelp.str()
-                                          : "cuport-translate " + std::string(cuportVersion()) + "\n");
+    outs() << (command.goal == Goal::Help
+                   ? kHelp.str()
+                   : "cuport-translate " + std::string(cuportVersion()) + "\n");
     return 0;
   }
   Arguments files;

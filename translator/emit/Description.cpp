@@ -45,7 +45,8 @@ uint32_t featuresOf(const image::KernelImage &image) {
 
 std::string buildOptionsOf(const image::KernelImage &image, bool withDivision) {
   std::string options = "-cl-std=CL1.2";
-  if (withDivision && (featuresOf(image) & image::ExactDivide)) options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (withDivision && (featuresOf(image) & image::ExactDivide))
+    options += " -cl-fp32-correctly-rounded-divide-sqrt";
   if (image.flushDenormals) options += " -cl-denorms-are-zero";
   return options;
 }

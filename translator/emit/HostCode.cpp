@@ -123,7 +123,8 @@ public:
     const auto add = [&](bool isNeeded, StringRef name, StringRef part) {
       if (isNeeded)
         text += formatv("#ifndef CUPORT_LAUNCHER_{0}_{1}\n#define CUPORT_LAUNCHER_{0}_{1}\n{2}"
-                        "#endif\n\n", kLauncherVersion, name, part);
+                        "#endif\n\n",
+                        kLauncherVersion, name, part);
     };
     add(true, "PROGRAM", kProgramText);
     add(hasMemory(), "MEMORY", kMemoryText);
@@ -185,7 +186,8 @@ private:
          className, own("openClSource"), uses(Kind::Heap) ? ", cl_ulong heapBytes = 8 << 20" : "");
     line(": {0}(queue, source, \"{1}\", {2})", own("program"),
          buildOptionsOf(image, /*withDivision=*/false), needs.empty() ? "0" : join(needs, " | "));
-    if (hasMemory()) line(", {0}({1}, /*isShared=*/{2})", own("memory"), own("program"), storesPointers());
+    if (hasMemory())
+      line(", {0}({1}, /*isShared=*/{2})", own("memory"), own("program"), storesPointers());
     if (uses(Kind::Status)) line(", {0}({1})", own("status"), own("program"));
     if (hasWorkers()) line(", {0}({1})", own("workers"), own("program"));
     if (uses(Kind::Heap)) line(", {0}({1}.heap(heapBytes))", own("heap"), own("memory"));
@@ -248,7 +250,8 @@ private:
            own("workers"), own("launch"), variant.isResumable);
     else if (kernel.usesGridSync)
       line("if ({0}.grid.count() > {1}.computeUnits()) throw std::invalid_argument(\"a grid-wide "
-           "barrier needs a compute unit for each block\");", own("launch"), own("program"));
+           "barrier needs a compute unit for each block\");",
+           own("launch"), own("program"));
   }
 
   void writeLauncher(const image::Kernel &kernel) {
@@ -264,8 +267,8 @@ private:
 
     line("/// {0}, from {1}:{2}", asComment(kernel.sourceName),
          asComment(sys::path::filename(kernel.file)), kernel.line);
-    line("cl::Event {0}(const cuport_launcher::Launch &{1}{2}) {{", variant.entryName, own("launch"),
-         parameters);
+    line("cl::Event {0}(const cuport_launcher::Launch &{1}{2}) {{", variant.entryName,
+         own("launch"), parameters);
     writeChecks(kernel);
     line("cl::Kernel {0} = {1}.bind(\"{2}\"{3});", own("bound"), own("program"), variant.entryName,
          arguments);

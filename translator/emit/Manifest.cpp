@@ -77,7 +77,8 @@ private:
 
   void writeHidden(const image::HiddenParameter &hidden) {
     const bool isLocal = hidden.kind == Kind::DynamicShared;
-    if (isLocal || is_contained({Kind::Symbol, Kind::Status, Kind::Heap, Kind::Scratch}, hidden.kind))
+    if (isLocal ||
+        is_contained({Kind::Symbol, Kind::Status, Kind::Heap, Kind::Scratch}, hidden.kind))
       writeArgument(hidden.name, "void *", sizeof(uint64_t), isLocal ? "local" : "global", false);
     else
       writeArgument(hidden.name, "unsigned int", sizeof(uint32_t), "private", false);

@@ -62,7 +62,7 @@ std::string summaryOf(const image::KernelImage &description, const std::string &
   }
 
   std::string text = formatv("{0}: translated {1} kernel{2}: {3}\n", sourceFile, all.size(),
-                  all.size() == 1 ? "" : "s", listOf(all));
+                             all.size() == 1 ? "" : "s", listOf(all));
   for (const auto &[need, names] : kernelsByNeed)
     text += formatv("  {0}: need{1} {2}\n", listOf(names), names.size() == 1 ? "s" : "", need);
   return text;

@@ -7,7 +7,9 @@ using namespace llvm;
 
 namespace cuport {
 
-constexpr StringRef kNvidiaNames[] = {"cuda", "cublas", "cufft", "curand", "cusolver", "cusparse", "cudnn", "cupti", "nccl", "npp", "nv", "sm_", "device_"};
+constexpr StringRef kNvidiaNames[] = {"cuda",     "cublas", "cufft",  "curand", "cusolver",
+                                      "cusparse", "cudnn",  "cupti",  "nccl",   "npp",
+                                      "nv",       "sm_",    "device_"};
 
 bool isNvidiaHeaderFolder(const std::string &folder) {
   return sys::fs::exists(folder + "/crt/host_config.h") &&
@@ -28,8 +30,8 @@ void explainNvidiaHeaders(FrontendResult &failed) {
   };
   if (none_of(failed.messages, isInFolder)) return;
   const std::string text = failed.files.front().path + ": error: cuport has no version of <" +
-                           sys::path::filename(header->path).str() + ">, and NVIDIA's in " + folder +
-                           " works only with nvcc\n";
+                           sys::path::filename(header->path).str() + ">, and NVIDIA's in " +
+                           folder + " works only with nvcc\n";
   failed.messages = {{text, text}};
 }
 

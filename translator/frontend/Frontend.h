@@ -32,7 +32,7 @@ struct FrontendResult {
   /// From compileHalf; no pass has run. It and its context are never freed, which saves time.
   llvm::Module *module = nullptr;
   std::vector<UnusedTemplate> unusedTemplates; ///< From compileHalf.
-  std::string text; ///< From preprocessHalf.
+  std::string text;                            ///< From preprocessHalf.
 };
 
 /// Call once, before any thread starts.

@@ -38,7 +38,8 @@ bool isTemplateId(StringRef text) {
 
 std::string instantiatingText(const std::vector<std::string> &templateIds) {
   std::string text = "\n\nstatic void __cuport_instantiate() {\n#line 1 \"--instantiate\"\n";
-  for (const std::string &id : templateIds) text += "{ auto kernel = &" + id + "; (void)kernel; }\n";
+  for (const std::string &id : templateIds)
+    text += "{ auto kernel = &" + id + "; (void)kernel; }\n";
   return text + "}\n";
 }
 

@@ -33,8 +33,8 @@ const Arguments kLeniency = {"-Wno-c++11-narrowing",
                              "-Wno-error=address-of-temporary",
                              "-Wno-error=increment-bool",
                              "-Wno-error=return-mismatch",
-"-Wno-undefined-inline",
-"-Wno-pass-failed",
+                             "-Wno-undefined-inline",
+                             "-Wno-pass-failed",
                              "-Wno-cuda-compat",
                              "-Wno-unknown-pragmas",
                              "-Wno-unknown-warning-option",
@@ -140,7 +140,8 @@ Arguments clangArguments(Half half, const SourceOptions &options) {
     append(arguments, {"--cuda-host-only", "-c"});
     // Clang ignores the pragmas if it is told that the library is GCC's.
     if (options.usesOpenMp())
-      append(arguments, {"-fopenmp=libomp", "-include", includeFolder() + "/cuport/openmp/clang_on_gomp.h"});
+      append(arguments,
+             {"-fopenmp=libomp", "-include", includeFolder() + "/cuport/openmp/clang_on_gomp.h"});
     // Clang registers kernels only if it is given an image. The real one replaces this later.
     appendInternal(arguments, {"-fcuda-include-gpubinary", "/dev/null"});
   }

@@ -43,7 +43,8 @@ bool mayConfigureHeaders(StringRef macro) {
          macro.starts_with("NDEBUG");
 }
 
-/// Takes out of `invocation` what differs from file to file, and gives the header folders that went.
+/// Takes out of `invocation` what differs from file to file, and gives the header folders that
+/// went.
 Arguments generalize(CompilerInvocation &invocation, const SourceOptions &options) {
   PreprocessorOptions &preprocessor = invocation.getPreprocessorOpts();
   invocation.getFrontendOpts().Inputs = {{preprocessor.Includes.front(), Language::CUDA}};
@@ -61,9 +62,9 @@ Arguments generalize(CompilerInvocation &invocation, const SourceOptions &option
   Arguments folders;
   std::erase_if(invocation.getHeaderSearchOpts().UserEntries, [&](const auto &entry) {
     if (entry.Group == frontend::Quoted || entry.Group == frontend::After) return true;
-    const bool isUsers = entry.Group == frontend::Angled ||
-                         (entry.Path != includeFolder() &&
-                          llvm::is_contained(options.compilerFlags, entry.Path));
+    const bool isUsers =
+        entry.Group == frontend::Angled ||
+        (entry.Path != includeFolder() && llvm::is_contained(options.compilerFlags, entry.Path));
     if (isUsers) folders.push_back(entry.Path);
     return isUsers;
   });

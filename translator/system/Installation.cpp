@@ -1,10 +1,10 @@
 #include "translator/system/Installation.h"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Config/llvm-config.h>
 
 using namespace llvm;
 
@@ -33,7 +33,8 @@ const char *clangProgram() { return CUPORT_LLVM_PROGRAMS "/clang++"; }
 std::string spirvProgram(const std::string &name) {
   const std::string fromConda = cacheFolder() + "/conda/spirv/bin";
   for (const std::string &spelling : {name + "-" + std::to_string(LLVM_VERSION_MAJOR), name}) {
-    if (auto path = sys::findProgramByName(spelling, {CUPORT_LLVM_PROGRAMS, fromConda})) return *path;
+    if (auto path = sys::findProgramByName(spelling, {CUPORT_LLVM_PROGRAMS, fromConda}))
+      return *path;
     if (auto path = sys::findProgramByName(spelling)) return *path;
   }
   return {};

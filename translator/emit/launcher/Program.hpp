@@ -104,8 +104,7 @@ private:
     else if ((needs & ExactDivide) && !isCpu)
       throw std::runtime_error("this device cannot round float division and roots as CUDA does");
     // The source knows NVIDIA's driver by itself. On any other, the build fails with a message.
-    if ((needs & WarpOperations) && hasIntelSubGroups)
-      options += " -DCUPORT_SUBGROUPS";
+    if ((needs & WarpOperations) && hasIntelSubGroups) options += " -DCUPORT_SUBGROUPS";
     return options;
   }
 };

@@ -67,7 +67,8 @@ private:
     auto literal = literals.upper_bound(where);
     if (literal == literals.begin()) throw std::runtime_error("printf of an unknown string");
     --literal;
-    return literal->second.c_str() + std::min<cl_ulong>(where - literal->first, literal->second.size());
+    return literal->second.c_str() +
+           std::min<cl_ulong>(where - literal->first, literal->second.size());
   }
 
   template <class T> static std::string convert(const std::string &conversion, T value) {
