@@ -1,8 +1,10 @@
 #include "translator/lower/services/StatusRecords.h"
 
 #include "runtime/image/DeviceAbi.h"
+#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/support/SourceInfo.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
@@ -11,7 +13,11 @@ namespace cuport {
 namespace {
 
 using image::PrintRecord;
-using image::StatusHeader;
+
+// What services.cl counts on.
+static_assert(sizeof(image::StatusHeader) == 16 && offsetof(image::StatusHeader, used) == 4 &&
+              offsetof(image::StatusHeader, capacity) == 8 && sizeof(PrintRecord) == 16 &&
+              offsetof(PrintRecord, isError) == 6 && offsetof(PrintRecord, format) == 8);
 
 /// Longer than any buffer, yet 33 such lengths do not overflow.
 constexpr uint32_t kLongestString = 1U << 26;
@@ -138,7 +144,7 @@ void writeField(Emitter &emit, Term record, const Field &field) {
   });
 }
 
-Term statusBuffer(Emitter &emit) { return emit.helper("status", emit.getPtrTy()); }
+Term statusBuffer(Emitter &emit) { return emit.helper("status", emit.getPtrTy(kGlobalSpace)); }
 
 } // namespace
 
@@ -156,43 +162,22 @@ void emitPrint(Emitter &emit, Value *format, ArrayRef<Value *> arguments, bool i
   Term bytes = (end + 7) & ~7;
 
   Term status = statusBuffer(emit);
-  Term used = status.offset(offsetof(StatusHeader, used));
-  Term capacity = status.offset(offsetof(StatusHeader, capacity)).load(emit.getInt32Ty());
-  Term start = emit(emit.CreateAtomicRMW(AtomicRMWInst::Add, used, bytes, Align(4),
-                                         AtomicOrdering::Monotonic));
-  Term fits = start.resize(64) + bytes.resize(64) <= capacity.resize(64);
-  emit.ifThen(fits, [&] {
-    Term record = status.offset(start.resize(64) + sizeof(StatusHeader));
-    record.store(bytes);
-    record.offset(offsetof(PrintRecord, argumentCount)).store(emit.getInt16(arguments.size()));
-    record.offset(offsetof(PrintRecord, isError)).store(emit.getInt16(isError));
+  Term start = emit.service("begin_record", emit.getInt32Ty(),
+                            {status, bytes, emit.i32(arguments.size()), emit.i32(isError)});
+  emit.ifThen(start != 0, [&] {
+    Term record = emit(emit.CreateAddrSpaceCast(status, emit.getPtrTy())).offset(start.resize(64));
     for (const Field &field : fields) writeField(emit, record, field);
   });
-  // The first record that does not fit ends the list.
-  emit.ifThen(~fits & (start < capacity),
-              [&] { status.offset(start.resize(64) + sizeof(StatusHeader)).store(emit.i32(0)); });
-  // Once the buffer is full the count stands still, so that a flood cannot wrap it around.
-  emit.ifThen(start > capacity, [&] {
-    emit.CreateAtomicRMW(AtomicRMWInst::Sub, used, bytes, Align(4), AtomicOrdering::Monotonic);
-  });
-}
-
-void emitFailure(Emitter &emit, KernelError error) {
-  emit.CreateAtomicCmpXchg(statusBuffer(emit).offset(offsetof(StatusHeader, error)), emit.i32(0),
-                           emit.i32(static_cast<uint32_t>(error)), Align(4),
-                           AtomicOrdering::Monotonic, AtomicOrdering::Monotonic);
-  emit.service("exit", emit.getVoidTy());
 }
 
 void emitFailure(Emitter &emit, KernelError error, const Twine &message) {
-  std::string text = (positionOf(*emit.GetInsertPoint()).text() + ": " + message).str();
-  // Only the first thread to fail speaks.
-  Term earlier = emit(emit.CreateAtomicRMW(
-      AtomicRMWInst::UMax, statusBuffer(emit).offset(offsetof(StatusHeader, error)),
-      emit.i32(static_cast<uint32_t>(error)), Align(4), AtomicOrdering::Monotonic));
-  emit.ifThen(earlier == 0, [&] {
-    emitPrint(emit, emit.CreateGlobalString("%s\n"), {emit.CreateGlobalString(text)}, true);
-  });
+  Term format = emit.i64(0);
+  if (!message.isTriviallyEmpty()) {
+    std::string text = (positionOf(*emit.GetInsertPoint()).text() + ": " + message + "\n").str();
+    format = emit(emit.CreateGlobalString(join(split(text, '%'), "%%"))).asInteger();
+  }
+  emit.service("fail", emit.getVoidTy(),
+               {statusBuffer(emit), emit.i32(static_cast<uint32_t>(error)), format});
   emit.service("exit", emit.getVoidTy());
 }
 

@@ -12,10 +12,7 @@ enum class KernelError : uint16_t { Assert = 710, IllegalAddress = 700, LaunchFa
 void emitPrint(Emitter &emit, llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments,
                bool isError = false);
 
-/// Fails the launch, and ends the thread.
-void emitFailure(Emitter &emit, KernelError error);
-
-/// The same, after a message on stderr that starts with the source position.
-void emitFailure(Emitter &emit, KernelError error, const llvm::Twine &message);
+/// Fails the launch, and ends the thread. A message goes to stderr, after the source position.
+void emitFailure(Emitter &emit, KernelError error, const llvm::Twine &message = {});
 
 } // namespace cuport
