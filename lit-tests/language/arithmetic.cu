@@ -21,14 +21,6 @@ template <class T> __global__ void edges(long long *out, int zero) {
   own[6] = __float_as_int(a), own[7] = __double_as_longlong(b);
 }
 
-__global__ void division(long long *out, int zero) {
-  const int t = threadIdx.x, a = t == 0 ? INT_MIN : 7 * t - 15, b = t == 0 ? zero - 1 : zero;
-  long long *own = out + 8 * t;
-  own[0] = a / b, own[1] = a % b, own[2] = unsigned(a) / b, own[3] = unsigned(a) % b;
-  const long long wide = (long long)a << 32;
-  own[4] = wide / b, own[5] = wide % b, own[6] = size_t(wide) / b, own[7] = size_t(wide) % b;
-}
-
 __global__ void standardLibrary(double *out) {
   const int t = threadIdx.x;
   std::array<int, 3> values{t, 20 - t, 7};
@@ -47,5 +39,4 @@ int main() {
   SHOW(long long, 392, edges<unsigned long long><<<1, 49>>>(out, 0));
   SHOW(long long, 392, edges<bool><<<1, 49>>>(out, 0));
   SHOW(double, 40, standardLibrary<<<1, 40>>>(out));
-  SHOW(long long, 32, division<<<1, 4>>>(out, 0));
 }

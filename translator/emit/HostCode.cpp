@@ -3,6 +3,7 @@
 #include "runtime/image/DeviceAbi.h"
 #include "translator/emit/Description.h"
 #include "translator/emit/Layout.h"
+#include "translator/lower/PoolLiterals.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -206,10 +207,14 @@ private:
         formatv("std::string({0}, {1})", stringLiteral(one.initialBytes), one.initialBytes.size());
     line("{0} = {1}.allocate({2}{3});", symbol(index), own("memory"), one.size,
          one.initialBytes.empty() ? "" : ", " + initial);
+    if (!uses(Kind::Status)) return;
     const StringRef characters = toStringRef(one.initialBytes).rtrim('\0');
-    if (uses(Kind::Status) && characters.size() < one.size && !characters.contains('\0'))
-      line("{0}.addLiteral({1}.addressOf({2}), {3});", own("status"), own("memory"), symbol(index),
-           stringLiteral(arrayRefFromStringRef(characters)));
+    if (one.name != kLiteralPoolName && (characters.size() == one.size || characters.contains('\0')))
+      return;
+    for (StringRef literal : llvm::split(characters, '\0'))
+      line("{0}.addLiteral({1}.addressOf({2}) + {3}, {4});", own("status"), own("memory"),
+           symbol(index), literal.data() - characters.data(),
+           stringLiteral(arrayRefFromStringRef(literal)));
   }
 
   std::string valueOf(const image::HiddenParameter &hidden, const image::Variant &variant) const {

@@ -10,6 +10,7 @@
 #include "translator/lower/LowerVotingBarriers.h"
 #include "translator/lower/MakeReducible.h"
 #include "translator/lower/MatchNvidiaArithmetic.h"
+#include "translator/lower/PoolLiterals.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/ScalarizeAccesses.h"
 #include "translator/lower/builder/Refusals.h"
@@ -45,16 +46,17 @@ void lowerModule(llvm::Module &module, PassContext &context) {
 
   dropUnreachable(module, context);
   lowerVotingBarriers(module, context);
+  poolLiterals(module, context);
   bindParameters(module, context);
   if (context.diagnostics.hasErrors()) return;
 
   scalarizeAccesses(module, context);
+  // nvcc fuses across calls, so this follows inlining. It fuses halves too.
+  fuseMultiplyAdd(module, context);
   lowerWideAndSmallTypes(module, context);
   if (context.diagnostics.hasErrors()) return;
 
   matchNvidiaArithmetic(module, context);
-  // nvcc fuses across calls, so this follows inlining.
-  fuseMultiplyAdd(module, context);
   checkAccesses(module, context);
   fuseHalfMultiplyAdd(module, context);
   applyMathFlags(module, context);

@@ -1,6 +1,7 @@
 #include "translator/lower/builder/Refusals.h"
 
 #include "translator/lower/builder/Emitter.h"
+#include "translator/support/Kernels.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
@@ -20,8 +21,8 @@ void refuse(Instruction &instruction, const Twine &message, const Twine &wayForw
 void reportRefusals(Module &module, PassContext &context) {
   const Function *marker = module.getFunction("__cuport_refuse");
   if (!marker) return;
-  for (Function &function : module)
-    for (CallInst *call : instructionsOf<CallInst>(function)) {
+  for (Function *kernel : kernelsOf(module))
+    for (CallInst *call : instructionsOf<CallInst>(*kernel)) {
       if (call->getCalledOperand() != marker) continue;
       StringRef message;
       StringRef wayForward;

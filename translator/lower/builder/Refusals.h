@@ -11,7 +11,7 @@ namespace cuport {
 void refuse(llvm::Instruction &instruction, const llvm::Twine &message,
             const llvm::Twine &wayForward);
 
-/// Reports and removes the calls of `__cuport_refuse` that are left.
+/// Reports and removes the calls of `__cuport_refuse` that are left in the kernels.
 void reportRefusals(llvm::Module &module, PassContext &context);
 
 } // namespace cuport

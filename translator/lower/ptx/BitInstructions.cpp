@@ -96,19 +96,24 @@ Term extendField(Term field, Term length, bool isSigned) {
   return ((field & mask) ^ sign) - sign;
 }
 
+/// Measured on sm_90, only the 32-bit instructions ignore all but the low byte.
+Term fieldBound(Operation &op, unsigned index, ValueType type) {
+  return type.bits == 32 ? op.read(index, kU32) & 0xFF : op.read(index, kU32);
+}
+
 void extractField(Operation &op) {
   ValueType type = op.takeInteger({32, 64});
   Term value = op.read(1, type);
-  Term field = shiftRight(value, op.read(2, kU32) & 0xFF, type.isSigned());
-  op.finish(extendField(field, op.read(3, kU32) & 0xFF, type.isSigned()));
+  Term field = shiftRight(value, fieldBound(op, 2, type), type.isSigned());
+  op.finish(extendField(field, fieldBound(op, 3, type), type.isSigned()));
 }
 
 void insertField(Operation &op) {
   ValueType type = op.takeInteger({32, 64});
   Term field = op.read(1, type);
   Term base = op.read(2, type);
-  Term position = op.read(3, kU32) & 0xFF;
-  Term mask = shiftLeft(lowBits(field, op.read(4, kU32) & 0xFF), position);
+  Term position = fieldBound(op, 3, type);
+  Term mask = shiftLeft(lowBits(field, fieldBound(op, 4, type)), position);
   Term kept = base & ~mask;
   op.finish(kept | (shiftLeft(field, position) & mask));
 }

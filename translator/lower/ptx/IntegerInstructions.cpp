@@ -61,6 +61,8 @@ void multiplyAdd(Operation &op) {
   ValueType type = op.takeInteger();
   Term left = product(op, type);
   type = type.withBits(left.bits());
+  // Measured on sm_90, `mad.hi.sat` wraps, whatever PTX's manual says.
+  if (op.opcode() == "mad") op.take("sat");
   finishSum(op, type, left, op.read(3, type), false);
 }
 
