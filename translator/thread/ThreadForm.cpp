@@ -9,6 +9,7 @@
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/thread/KeepRetriesInStep.h"
 #include "translator/thread/LowerAtomics.h"
 
 using namespace llvm;
@@ -52,6 +53,7 @@ void callWarpHelpers(Draft &draft) {
 
 void finish(Draft &draft) {
   assignAddressSpacesIn(*draft);
+  keepRetriesInStep(*draft);
   relaxAtomics(*draft);
   lowerAtomics(*draft);
   callWarpHelpers(draft);
