@@ -40,10 +40,11 @@ uint64_t savedSizeOf(const Type &type) {
 Plan::Plan(const Regions &regions, Layout layout)
     : layout(layout), divergence(regions.all.size()),
       splitsGangs(any_of(regions.all, [](const Region &each) { return each.isYield(); })) {
-  // Regions are in the order of the code, so each slot is saved before it is read.
+  // Regions are in the order of the code, so a slot is nearly always saved before it is read.
   std::vector<std::optional<Shape>> known(regions.slots.size());
   auto shapeOfSlot = [&](uint64_t slot) {
-    return splitsGangs ? Shape::varying() : known[slot].value_or(Shape::varying());
+    if (splitsGangs || !known[slot]) known[slot] = Shape::varying();
+    return *known[slot];
   };
   for (bool hasChanged = true; std::exchange(hasChanged, false);)
     for (auto [region, analysis] : zip(regions.all, divergence)) {
