@@ -83,6 +83,7 @@ void visitFields(Is<Variant> auto &variant, auto &&field) {
   field(12, variant.usesFixedBlockShape);
   field(13, variant.workerScratchBytes);
   field(14, variant.isResumable);
+  field(15, variant.maxGridX);
 }
 
 /// The variants have a section of their own.

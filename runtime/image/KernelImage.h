@@ -106,6 +106,8 @@ struct Variant {
   uint32_t pointerAlignment = 1;
   /// Every live allocation is smaller than this; zero allows any.
   uint64_t allocationLimit = 0;
+  /// gridDim.x is at most this; zero allows any.
+  uint32_t maxGridX = 0;
 
   /// The source reads CUPORT_BLOCK_X, _Y and _Z, and gains from them.
   bool usesFixedBlockShape = false;

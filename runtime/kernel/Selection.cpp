@@ -129,6 +129,8 @@ Program &selectProgram(Memory &memory, const KernelLaunch &launch, const Pointer
       if ((variant.form == preferred) != wantsPreferred) continue;
       const char *reason = missingFeature(memory, variant);
       if (!reason) reason = unmetCondition(variant, launch.block, pointers);
+      if (!reason && variant.maxGridX && launch.grid.x > variant.maxGridX)
+        reason = "it is made for smaller grids";
       if (!reason) reason = exceededLimit(device, variant.form, launch);
       if (!reason) {
         Program &program = buildFor(memory, variant, launch, pointers.needOffsets);

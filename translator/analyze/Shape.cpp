@@ -121,9 +121,8 @@ Shape shapeOfArithmetic(const BinaryOperator &operation, ShapeLookup shapeOf) {
   case Instruction::Shl: return isCount ? scaled(left, int64_t{1} << fixed->getZExtValue()) : Shape{};
   case Instruction::LShr:
   case Instruction::AShr: return isCount ? highBits(left, fixed->getZExtValue()) : Shape{};
-  case Instruction::UDiv: return fixed ? highBits(left, fixed->getValue().countr_zero()) : Shape{};
-  case Instruction::URem:
-    return fixed && fixed->getValue().isPowerOf2() ? lowBits(left, fixed->getValue().logBase2()) : Shape{};
+  case Instruction::UDiv:
+  case Instruction::URem: return shapeOfDivision(operation, left);
   case Instruction::And: {
     if (!fixed) return {};
     const APInt &mask = fixed->getValue();
@@ -159,6 +158,15 @@ Shape either(const Shape &left, const Shape &right) {
   if (left.partStride == right.partStride)
     return {true, left.stride, left.partStride, std::min(left.zeroBits, right.zeroBits), isExact};
   return {true, left.stride, std::nullopt, std::min(left.partZeroBits(), right.partZeroBits()), isExact};
+}
+
+Shape shapeOfDivision(const Instruction &division, const Shape &dividend) {
+  const auto *divisor = dyn_cast<ConstantInt>(division.getOperand(1));
+  if (!divisor || !divisor->getValue().isStrictlyPositive()) return {};
+  unsigned bits = divisor->getValue().countr_zero();
+  if (division.getOpcode() == Instruction::UDiv || division.getOpcode() == Instruction::SDiv)
+    return highBits(dividend, bits);
+  return divisor->getValue().isPowerOf2() ? lowBits(dividend, bits) : Shape{};
 }
 
 Shape shapeOfOperation(const Instruction &instruction, ShapeLookup shapeOf) {

@@ -46,6 +46,9 @@ Shape either(const Shape &left, const Shape &right);
 
 using ShapeLookup = llvm::function_ref<Shape(const llvm::Value &)>;
 
+/// The shape of a quotient or remainder whose dividend is not negative.
+Shape shapeOfDivision(const llvm::Instruction &division, const Shape &dividend);
+
 /// The shape of an instruction that is no phi and has no effect.
 Shape shapeOfOperation(const llvm::Instruction &instruction, ShapeLookup shapeOf);
 

@@ -1,5 +1,6 @@
 #include "translator/block/LaneLoop.h"
 
+#include "translator/block/ScalarCopy.h"
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 
@@ -20,6 +21,12 @@ Type *LaneLoop::storedTypeOf(Type *type) {
   return type->isIntegerTy(1) ? emit.getInt32Ty() : values.vectorTypeOf(type)->getScalarType();
 }
 
+Value *LaneLoop::arrayFor(const Value &value) {
+  Value *&array = spilled[&value];
+  if (!array) array = arrays.get(emit, storedTypeOf(value.getType()), spilled.size());
+  return array;
+}
+
 Term LaneLoop::place(Value *array, Type *element, Value *lane) {
   return emit(emit.CreateGEP(element, array, emit.CreateZExt(lane, emit.getInt64Ty())));
 }
@@ -37,8 +44,7 @@ void LaneLoop::prepare(Value &value) {
     return;
   }
   Type *element = storedTypeOf(value.getType());
-  Value *array = arrays.get(emit, element, spilled.size() + 1);
-  spilled[&value] = array;
+  Value *array = arrayFor(value);
   for (unsigned part = 0; part < kParts; ++part)
     place(array, element, emit.i32(part * kPartLanes))
         .store(emit.CreateZExtOrBitCast(values.vector(value, part), values.vectorTypeOf(element)));
@@ -55,33 +61,20 @@ Term LaneLoop::at(Value &value, Term lane) {
     Term steps = (isOneRun ? lane : lane & (kPartLanes - 1)).resize(type->isPointerTy() ? 64 : first.bits());
     return type->isPointerTy() ? first.offset(steps * shape.stride) : first + steps * shape.stride;
   }
-  if (isa<AddrSpaceCastInst>(value)) return at(*cast<Instruction>(value).getOperand(0), lane);
-  if (isComputedPerLane(value)) {
-    Instruction *copy = cast<Instruction>(value).clone();
-    copy->mutateType(type);
-    for (Use &operand : copy->operands()) operand.set(at(*operand, lane));
-    return emit(emit.Insert(copy));
-  }
+  if (isComputedPerLane(value))
+    return emit(emitScalarCopy(values, cast<Instruction>(value), [&](Value &operand) { return at(operand, lane); }));
   Type *element = storedTypeOf(value.getType());
   Term stored = place(spilled.at(&value), element, lane).load(element);
   return type->isIntegerTy(1) ? stored != 0 : stored.as(type);
 }
 
-void LaneLoop::run(Value *mask, function_ref<Value *(Term)> body) {
-  auto once = [&](Term lane) {
-    Value *result = body(lane);
-    if (!result) return;
-    Type *element = storedTypeOf(result->getType());
-    results = arrays.get(emit, element, 0);
-    place(results, element, lane)
-        .store(result->getType()->isIntegerTy(1) ? emit(result).resize(32) : emit(result).as(element));
-  };
-  if (mask == emit.getInt32(1)) return once(emit.i32(0));
+void LaneLoop::run(Value *mask, function_ref<void(Term)> body) {
+  if (mask == emit.getInt32(1)) return body(emit.i32(0));
   if (GangValues::isFull(mask)) {
     emit.loop(
         emit.i32(0), [](Term lane) { return lane < kWarpSize; },
         [&](Term lane) {
-          once(lane);
+          body(lane);
           return lane + 1;
         });
     return;
@@ -89,18 +82,32 @@ void LaneLoop::run(Value *mask, function_ref<Value *(Term)> body) {
   emit.loop(
       mask, [](Term rest) { return rest != 0; },
       [&](Term rest) {
-        once(rest.apply(Intrinsic::cttz, emit.getTrue()));
+        body(rest.apply(Intrinsic::cttz, emit.getTrue()));
         return rest & (rest - 1);
       });
 }
 
-void LaneLoop::finish(const Instruction &instruction) {
-  if (!results) return;
-  Type *element = storedTypeOf(instruction.getType());
-  values.setVectors(instruction, [&](unsigned part) {
-    Term lanes = place(results, element, emit.i32(part * kPartLanes)).load(values.vectorTypeOf(element));
-    return instruction.getType()->isIntegerTy(1) ? lanes != 0 : lanes;
+void LaneLoop::keep(const Value &value, Term lane, Value *scalar) {
+  Type *element = storedTypeOf(value.getType());
+  place(arrayFor(value), element, lane)
+      .store(value.getType()->isIntegerTy(1) ? emit(scalar).resize(32) : emit(scalar).as(element));
+}
+
+void LaneLoop::collect(const Value &value) {
+  Type *element = storedTypeOf(value.getType());
+  values.setVectors(value, [&](unsigned part) {
+    Term lanes = place(arrayFor(value), element, emit.i32(part * kPartLanes)).load(values.vectorTypeOf(element));
+    return value.getType()->isIntegerTy(1) ? lanes != 0 : lanes;
   });
+}
+
+void LaneLoop::runEach(Instruction &instruction, Value *mask) {
+  for (Value *operand : instruction.operand_values()) prepare(*operand);
+  run(mask, [&](Term lane) {
+    Value *result = emitScalarCopy(values, instruction, [&](Value &operand) { return at(operand, lane); });
+    if (!instruction.use_empty()) keep(instruction, lane, result);
+  });
+  if (!instruction.use_empty()) collect(instruction);
 }
 
 } // namespace cuport::block

@@ -22,21 +22,26 @@ public:
   /// Makes a thread's value available to `at`. Call it before `run`.
   void prepare(llvm::Value &value);
   Term at(llvm::Value &value, Term lane);
-  /// Emits `body` for the lanes of `mask`, lowest first. What it returns is that lane's result.
-  void run(llvm::Value *mask, llvm::function_ref<llvm::Value *(Term lane)> body);
-  /// Takes the results as the value of `instruction`.
-  void finish(const llvm::Instruction &instruction);
+  /// Emits `body` for the lanes of `mask`, lowest first.
+  void run(llvm::Value *mask, llvm::function_ref<void(Term lane)> body);
+  /// Records what one lane has computed for a thread's `value`.
+  void keep(const llvm::Value &value, Term lane, llvm::Value *scalar);
+  /// Sets `value` from what the lanes have kept. Call it after `run`.
+  void collect(const llvm::Value &value);
+
+  /// All of this for one instruction.
+  void runEach(llvm::Instruction &instruction, llvm::Value *mask);
 
 private:
   bool isComputedPerLane(const llvm::Value &value) const;
   llvm::Type *storedTypeOf(llvm::Type *type);
+  llvm::Value *arrayFor(const llvm::Value &value);
   Term place(llvm::Value *array, llvm::Type *element, llvm::Value *lane);
 
   GangValues &values;
   Emitter &emit;
   LaneArrays &arrays;
   llvm::SmallDenseMap<const llvm::Value *, llvm::Value *> spilled;
-  llvm::Value *results = nullptr;
 };
 
 } // namespace cuport::block

@@ -80,7 +80,7 @@ Term reduce(Emitter &emit, CallInst &call) {
 Value *lower(CallInst &call) {
   Emitter emit(call);
   switch (operationOf(call)) {
-  case WarpBarrier: return nullptr;
+  case WarpBarrier: return mark(emit, Marker::Lockstep, emit.getVoidTy());
   case ActiveMask: return vote(emit, emit.getTrue());
   case Ballot: return vote(emit, call.getArgOperand(1)) & membersOf(emit, call);
   case Reduce: return reduce(emit, call);

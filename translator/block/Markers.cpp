@@ -1,5 +1,6 @@
 #include "translator/block/Markers.h"
 
+#include "translator/analyze/GpuOperations.h"
 #include "translator/support/HelperCalls.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -29,6 +30,12 @@ Marker markerOf(const Value &value) {
 CallInst *mark(IRBuilderBase &builder, Marker marker, Type *result, ArrayRef<Value *> arguments) {
   return callHelper(builder, (kPrefix + Twine(static_cast<unsigned>(marker))).str(), result,
                     arguments, effectsOf(marker));
+}
+
+bool isGiven(const Value &value) {
+  GpuOperation operation = operationOf(value);
+  return isIndexRegister(operation) || operation == GpuOperation::LaneIndex ||
+         (markerOf(value) != Marker::None && markerOf(value) <= Marker::ParameterField);
 }
 
 uint64_t numberIn(const Instruction &marker, unsigned argument) {

@@ -23,6 +23,7 @@ enum class Marker : uint8_t {
   ParameterField, ///< (parameter, offset): part of a struct argument.
   Permute,        ///< (value, lane): that lane's value, or zero if it is idle.
   Vote,           ///< (condition): a bit for each active lane where it holds.
+  Lockstep,       ///< (): has no code; the lanes of a warp must pass it together.
   SpinningLanes,  ///< (): the gang's lanes that have yielded in a waiting loop.
   YieldSpinning,  ///< (): lets other threads run.
   YieldForWarp,   ///< (): the same, to let the rest of a warp catch up.
@@ -35,6 +36,8 @@ enum class Marker : uint8_t {
 Marker markerOf(const llvm::Value &value);
 llvm::CallInst *mark(llvm::IRBuilderBase &builder, Marker marker, llvm::Type *result,
                      llvm::ArrayRef<llvm::Value *> arguments = {});
+/// An index register, or a marker whose value is fixed for a thread.
+bool isGiven(const llvm::Value &value);
 /// A marker's argument that is a constant.
 uint64_t numberIn(const llvm::Instruction &marker, unsigned argument = 0);
 

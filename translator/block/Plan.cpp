@@ -11,7 +11,35 @@ using namespace llvm;
 namespace cuport::block {
 namespace {
 
-std::optional<Shape> seed(Layout layout, const Instruction &value, ShapeLookup shapeOf) {
+/// A bound on an index computed from the index registers, in a grid of at most kSmallGrid blocks.
+double largestValueOf(const Value &value, unsigned depth = 8) {
+  constexpr double kUnknown = 0x1p64;
+  if (const auto *fixed = dyn_cast<ConstantInt>(&value)) return static_cast<double>(fixed->getZExtValue());
+  switch (operationOf(value)) {
+  case GpuOperation::ThreadIndex:
+  case GpuOperation::BlockSize: return kMaxBlockThreads;
+  case GpuOperation::BlockIndex: return kSmallGrid;
+  default: break;
+  }
+  const auto *operation = dyn_cast<BinaryOperator>(&value);
+  if (!operation || depth == 0 || !is_contained({Instruction::Add, Instruction::Mul}, operation->getOpcode())) return kUnknown;
+  double left = largestValueOf(*operation->getOperand(0), depth - 1), right = largestValueOf(*operation->getOperand(1), depth - 1);
+  return std::min(operation->getOpcode() == Instruction::Add ? left + right : left * right, kUnknown);
+}
+
+/// `int warp = index / 32` is one value for a warp only if the index is not negative.
+std::optional<Shape> shapeInSmallGrid(const Instruction &value, ShapeLookup shapeOf) {
+  if ((value.getOpcode() != Instruction::SDiv && value.getOpcode() != Instruction::SRem) ||
+      !value.getType()->isIntegerTy(32) || largestValueOf(*value.getOperand(0)) > INT32_MAX ||
+      shapeOfOperation(value, shapeOf).isAffine)
+    return std::nullopt;
+  Shape shape = shapeOfDivision(value, shapeOf(*value.getOperand(0)));
+  return shape.isAffine ? std::optional(shape) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup shapeOf) {
   switch (operationOf(value)) {
   case GpuOperation::ThreadIndex: return shapeOfThreadIndex(layout, axisOf(value));
   case GpuOperation::LaneIndex:
@@ -31,8 +59,6 @@ std::optional<Shape> seed(Layout layout, const Instruction &value, ShapeLookup s
   return std::nullopt;
 }
 
-} // namespace
-
 uint64_t savedSizeOf(const Type &type) {
   return type.isPointerTy() ? 8 : type.isIntegerTy(1) ? 4 : type.getScalarSizeInBits() / 8;
 }
@@ -49,7 +75,10 @@ Plan::Plan(const Regions &regions, Layout layout)
   for (bool hasChanged = true; std::exchange(hasChanged, false);)
     for (auto [region, analysis] : zip(regions.all, divergence)) {
       analysis = std::make_unique<Divergence>(**region.code, [&](const Instruction &value, ShapeLookup shapeOf) {
-        return markerOf(value) == Marker::Saved ? shapeOfSlot(numberIn(value)) : seed(layout, value, shapeOf);
+        if (markerOf(value) == Marker::Saved) return std::optional(shapeOfSlot(numberIn(value)));
+        auto shape = layout == Layout::WholeRows ? shapeInSmallGrid(value, shapeOf) : std::nullopt;
+        needsSmallGrid |= shape.has_value();
+        return shape ? shape : seedOf(layout, value, shapeOf);
       });
       for (const Instruction &marker : instructions(**region.code)) {
         if (markerOf(marker) == Marker::NextRegion && !splitsGangs &&

@@ -7,6 +7,9 @@
 
 namespace cuport::block {
 
+/// With this many blocks in a row, a thread's global index is still a positive int.
+constexpr uint32_t kSmallGrid = (1U << 21) - 2;
+
 struct Plan {
   Plan(const Regions &regions, Layout layout);
 
@@ -17,7 +20,11 @@ struct Plan {
   uint64_t gangStateBytes = 0;
   /// Lanes of one gang may be paused at different places, so each has all its own state.
   bool splitsGangs = false;
+  bool needsSmallGrid = false; ///< Right only if gridDim.x is at most kSmallGrid.
 };
+
+/// The shapes of the index registers and markers in a layout; see ShapeSeeds.
+std::optional<Shape> seedOf(Layout layout, const llvm::Instruction &value, ShapeLookup shapeOf);
 
 /// The bytes that one scalar of a slot takes in memory.
 uint64_t savedSizeOf(const llvm::Type &type);

@@ -21,7 +21,7 @@ public:
   void run(Function &code) {
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
       if (given) values.setUniform(parameter, given);
-    widenFlow(values, divergence, gang.mask, [&](Instruction &instruction, Value *mask) {
+    widenFlow(values, worker.arrays, divergence, gang.mask, [&](Instruction &instruction, Value *mask) {
       if (!readIndex(instruction) && !answerMarker(instruction, mask)) operations.widen(instruction, mask);
     });
   }
@@ -115,6 +115,7 @@ private:
     case Marker::Saved: restore(marker); break;
     case Marker::Save: save(marker, mask); break;
     case Marker::Pause: handlers.pause(numberIn(marker), mask); break;
+    case Marker::Lockstep:
     case Marker::NextRegion: break;
     default: return false;
     }

@@ -35,9 +35,7 @@ After pauseKindOf(const Instruction &instruction) {
 bool canRepeat(const Value &value, unsigned &budget) {
   const auto *instruction = dyn_cast<Instruction>(&value);
   if (!instruction) return true;
-  if (isa<CallInst>(value))
-    return isIndexRegister(operationOf(value)) || operationOf(value) == GpuOperation::LaneIndex ||
-           (markerOf(value) != Marker::None && markerOf(value) <= Marker::ParameterField);
+  if (isa<CallInst>(value)) return isGiven(value);
   if (budget == 0 || isa<PHINode>(value) || instruction->mayReadOrWriteMemory() ||
       value.getType()->isFloatingPointTy() ||
       (instruction->isIntDivRem() && !isa<Constant>(instruction->getOperand(1))))

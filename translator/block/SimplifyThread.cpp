@@ -1,12 +1,16 @@
 #include "translator/block/SimplifyThread.h"
 
 #include "translator/analyze/GpuOperations.h"
+#include "translator/block/Plan.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -20,6 +24,9 @@ namespace {
 
 /// A larger loop is left as it is even if it holds a shuffle.
 constexpr size_t kMaxUnrolledLoopSize = 100;
+
+constexpr size_t kMaxRowLoopSize = 40;
+constexpr int64_t kCacheLine = 64;
 
 void boundIndices(Function &kernel) {
   for (CallInst *call : instructionsOf<CallInst>(kernel)) {
@@ -54,6 +61,52 @@ void preferUnsigned(Function &kernel) {
   }
 }
 
+void setHint(Loop &loop, ArrayRef<Metadata *> hint) {
+  LLVMContext &context = loop.getHeader()->getContext();
+  loop.setLoopID(makePostTransformationMetadata(context, nullptr, {}, {MDNode::get(context, hint)}));
+}
+
+/// Where each lane walks along a row of its own, a cache line's worth of iterations can load rows
+/// whole. The order of a thread's arithmetic stays as it is.
+void unrollRowLoops(Function &kernel) {
+  normalizeFlow(kernel);
+  Divergence divergence(kernel, [](const Instruction &value, ShapeLookup shapeOf) {
+    return seedOf(Layout::WholeRows, value, shapeOf);
+  });
+  TargetLibraryInfoImpl noLibrary;
+  TargetLibraryInfo library(noLibrary);
+  AssumptionCache assumptions(kernel);
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  ScalarEvolution evolution(kernel, library, assumptions, dominators, loops);
+  bool hasAny = false;
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    BasicBlock &body = *loop->getHeader();
+    uint64_t widest = 0;
+    for (Instruction &instruction : body) {
+      auto *load = dyn_cast<LoadInst>(&instruction);
+      if (!load) continue;
+      uint64_t size = kernel.getDataLayout().getTypeStoreSize(load->getType());
+      const auto *walk = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(load->getPointerOperand()));
+      Shape shape = divergence.shapeOf(*load->getPointerOperand());
+      if (walk && walk->getLoop() == loop && (!shape.isAffine || shape.stride >= kCacheLine) &&
+          walk->getStepRecurrence(evolution) == evolution.getConstant(APInt(64, size)))
+        widest = std::max(widest, size);
+    }
+    bool isWorthIt = widest > 0 && loop->getNumBlocks() == 1 && body.size() <= kMaxRowLoopSize &&
+                     !divergence.isDivergent(divergence.flow.loops.getLoopFor(&body)) &&
+                     none_of(body, [](const Instruction &each) { return each.mayHaveSideEffects(); });
+    hasAny |= isWorthIt;
+    LLVMContext &context = kernel.getContext();
+    if (isWorthIt)
+      setHint(*loop, {MDString::get(context, "llvm.loop.unroll.count"),
+                      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), std::min<uint64_t>(kCacheLine / widest, kPartLanes)))});
+    else
+      setHint(*loop, {MDString::get(context, "llvm.loop.unroll.disable")});
+  }
+  if (hasAny) runStandardPasses(kernel, "loop-unroll<runtime>,simplifycfg");
+}
+
 void unrollShuffleLoops(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
@@ -74,9 +127,7 @@ void unrollShuffleLoops(Function &kernel) {
                (step->isShift() || step->isIntDivRem() || step->getOpcode() == Instruction::Mul);
       });
     bool isWorthIt = hasShuffle && halves && loop->isInnermost() && size <= kMaxUnrolledLoopSize;
-    MDNode *hint = MDNode::get(
-        context, MDString::get(context, isWorthIt ? "llvm.loop.unroll.full" : "llvm.loop.unroll.disable"));
-    loop->setLoopID(makePostTransformationMetadata(context, nullptr, {}, {hint}));
+    setHint(*loop, {MDString::get(context, isWorthIt ? "llvm.loop.unroll.full" : "llvm.loop.unroll.disable")});
   }
   runStandardPasses(kernel, "loop(loop-unroll-full)");
 }
@@ -90,8 +141,10 @@ void simplifyThread(Function &kernel, const KernelFacts &facts) {
   runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg<bonus-inst-threshold=6>");
   preferUnsigned(kernel);
   // Across a barrier a hoisted value would have to be saved, which costs more than computing it.
-  if (!facts.hasBarriers && !facts.hasWaitingLoops)
+  if (!facts.hasBarriers && !facts.hasWaitingLoops) {
     runStandardPasses(kernel, "loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg");
+    unrollRowLoops(kernel);
+  }
   runStandardPasses(kernel, "instsimplify,adce");
   zeroUndefined(kernel);
 }

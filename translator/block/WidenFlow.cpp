@@ -1,6 +1,8 @@
 #include "translator/block/WidenFlow.h"
 
-#include "translator/block/WidenMemory.h"
+#include "translator/block/RunPerLane.h"
+
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -12,6 +14,12 @@ constexpr unsigned kMaxNestedCopies = 3;
 /// Larger code gets no copy for a full mask, since drivers take long enough over one.
 constexpr size_t kMaxCopiedSize = 4000;
 
+/// Larger pieces stay vectors, which keeps the search for pieces linear.
+constexpr size_t kMaxPieceBlocks = 64;
+/// Guesses at the active lanes on one side of a branch, and in a loop that lanes leave one by one.
+constexpr unsigned kLanesInBranch = 22;
+constexpr unsigned kLanesInLoop = 16;
+
 struct Mask {
   Value *lanes = nullptr;
   unsigned copiesLeft = 0; ///< Zero where the mask is known not to be full.
@@ -19,8 +27,8 @@ struct Mask {
 
 class FlowWidener {
 public:
-  FlowWidener(GangValues &values, const Divergence &divergence, InstructionWidener widen)
-      : values(values), emit(values.emit), divergence(divergence), flow(divergence.flow), widen(widen) {
+  FlowWidener(GangValues &values, LaneArrays &arrays, const Divergence &divergence, InstructionWidener widen)
+      : values(values), emit(values.emit), arrays(arrays), divergence(divergence), flow(divergence.flow), widen(widen) {
     for (BasicBlock *block : drop_begin(flow.blocks())) adopt(block);
   }
 
@@ -83,7 +91,8 @@ private:
       const Loop *loop = flow.loops.getLoopFor(current);
       bool keepsLanes = hasSameLanes && (loop == level || !divergence.isDivergent(loop));
       gains |= keepsLanes && any_of(*current, [&](const Instruction &each) {
-                 return MemoryWidener::isContiguous(each, divergence);
+                 const Value *address = getLoadStorePointerOperand(&each);
+                 return address && divergence.shapeOf(*address).stride != 0;
                });
       for (const DomTreeNode *child : node->children())
         pending.emplace_back(child, hasSameLanes && !(arms.contains(child->getBlock()) && isDivergent(*current)));
@@ -150,9 +159,8 @@ private:
     }
   }
 
-  void arrive(BasicBlock *from, BasicBlock *to, Mask mask) {
+  void arrive(BasicBlock *from, BasicBlock *to, const Loop *loop, Mask mask) {
     Arrivals &own = arrivals[to];
-    const Loop *loop = flow.loops.getLoopFor(from);
     bool leavesLoop = loop && !loop->contains(to), isJoin = divergence.isJoin(to);
     if (!own.firstSource) own.firstSource = from;
     bool isAlone = !isJoin || GangValues::isFull(mask.lanes) || (own.firstSource == from && !leavesLoop);
@@ -167,19 +175,50 @@ private:
     if (after) jumpTo(after);
   }
 
-  void follow(BasicBlock *from, BasicBlock *to, Mask mask) {
-    const Loop *level = flow.loops.getLoopFor(from);
+  /// Runs `first`, and the blocks that it dominates in `within`, lane by lane if that is faster.
+  bool tryPerLane(BasicBlock *predecessor, BasicBlock *first, const Loop *within, unsigned lanes, Mask mask) {
+    Piece piece{{first}, predecessor, lanes};
+    for (size_t i = 0; i < piece.blocks.size(); ++i) {
+      if (i > kMaxPieceBlocks) return false;
+      for (const DomTreeNode *child : flow.dominators.getNode(piece.blocks[i])->children())
+        if (!within || within->contains(child->getBlock())) piece.blocks.push_back(child->getBlock());
+    }
+    sort(piece.blocks, [&](BasicBlock *one, BasicBlock *other) { return flow.indexOf(one) < flow.indexOf(other); });
+    if (!isFasterPerLane(piece, divergence)) return false;
+    const Loop *level = flow.loops.getLoopFor(predecessor);
+    for (const PieceExit &exit : runPerLane(values, arrays, piece, mask.lanes, widen))
+      emit.ifThen(emit(exit.mask) != 0, [&] { follow(exit.from, exit.to, level, {exit.mask, mask.copiesLeft}); });
+    return true;
+  }
+
+  /// Whether just one lane gives this outcome, as at `threadIdx.x == 0`.
+  bool holdsForOneLane(const Value &condition, bool outcome) const {
+    using namespace PatternMatch;
+    const Value *left = nullptr, *right = nullptr;
+    if (outcome ? match(&condition, m_LogicalAnd(m_Value(left), m_Value(right)))
+                : match(&condition, m_LogicalOr(m_Value(left), m_Value(right))))
+      return (left->hasOneUse() && holdsForOneLane(*left, outcome)) || (right->hasOneUse() && holdsForOneLane(*right, outcome));
+    const auto *compare = dyn_cast<ICmpInst>(&condition);
+    if (!compare || compare->getPredicate() != (outcome ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE)) return false;
+    Shape first = divergence.shapeOf(*compare->getOperand(0)), second = divergence.shapeOf(*compare->getOperand(1));
+    return first.isAffine && second.isAffine && first.stride != second.stride;
+  }
+
+  void follow(BasicBlock *from, BasicBlock *to, const Loop *level, Mask mask) {
     if (arms.contains(to)) {
+      const auto *jump = cast<BranchInst>(from->getTerminator());
+      bool isForOne = holdsForOneLane(*jump->getCondition(), jump->getSuccessor(0) == to);
+      if (isDivergent(*from) && tryPerLane(from, to, level, isForOne ? 1 : kLanesInBranch, mask)) return;
       assignPhis(from, to, nullptr);
       return isDivergent(*from) ? enter(to, level, mask) : run(to, level, mask);
     }
-    if (!level || to != level->getHeader()) return arrive(from, to, mask);
+    if (!level || to != level->getHeader()) return arrive(from, to, level, mask);
     assignPhis(from, to, nullptr);
     if (Value *next = openLoops.at(level).nextLanes) return emit(next).store(mask.lanes);
     jumpTo(openLoops.at(level).top);
   }
 
-  void runBlock(BasicBlock *block, Mask mask) {
+  void runBlock(BasicBlock *block, const Loop *level, Mask mask) {
     for (PHINode &phi : block->phis())
       values.setComponents(phi, to_vector(map_range(variablesOf(phi), [&](Value *variable) -> Value * {
                              return read(emit, variable);
@@ -191,20 +230,21 @@ private:
     auto *jump = dyn_cast<BranchInst>(block->getTerminator());
     if (!jump) return;
     BasicBlock *first = jump->getSuccessor(0);
-    if (jump->isUnconditional()) return follow(block, first, mask);
+    if (jump->isUnconditional()) return follow(block, first, level, mask);
     BasicBlock *second = jump->getSuccessor(1);
     if (!isDivergent(*block))
       return branch(
-          values.base(*jump->getCondition()), [&] { follow(block, first, mask); },
-          [&] { follow(block, second, mask); });
+          values.base(*jump->getCondition()), [&] { follow(block, first, level, mask); },
+          [&] { follow(block, second, level, mask); });
     Term taken = values.bitsOf(*jump->getCondition()) & mask.lanes, rest = taken ^ mask.lanes;
     std::array sides{std::pair(first, taken), std::pair(second, rest)};
     for (auto [target, lanes] : sides)
-      emit.ifThen(lanes != 0, [&] { follow(block, target, {lanes, mask.copiesLeft}); });
+      emit.ifThen(lanes != 0, [&] { follow(block, target, level, {lanes, mask.copiesLeft}); });
   }
 
   void runLoop(const Loop &loop, Mask mask) {
     bool isDivergent = divergence.isDivergent(&loop);
+    if (isDivergent && tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop, kLanesInLoop, mask)) return;
     Value *next = nullptr;
     if (isDivergent) {
       next = emit.variable(emit.getInt32Ty(), "looping");
@@ -231,7 +271,7 @@ private:
       if (const Loop *inner = flow.loops.getLoopFor(block); inner != level)
         runLoop(*inner, mask);
       else
-        runBlock(block, mask);
+        runBlock(block, level, mask);
       bool meets = !later.empty() && later.back() == flow.meetingPointOf(block, level);
       block = meets ? later.pop_back_val() : nullptr;
       for (BasicBlock *follower : later) {
@@ -246,6 +286,7 @@ private:
 
   GangValues &values;
   Emitter &emit;
+  LaneArrays &arrays;
   const Divergence &divergence;
   const FlowOrder &flow;
   InstructionWidener widen;
@@ -258,9 +299,9 @@ private:
 
 } // namespace
 
-void widenFlow(GangValues &values, const Divergence &divergence, Value *mask, InstructionWidener widen) {
+void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask, InstructionWidener widen) {
   bool isPartial = isa<Constant>(mask) && !GangValues::isFull(mask);
-  FlowWidener(values, divergence, widen)
+  FlowWidener(values, arrays, divergence, widen)
       .enter(divergence.flow.blocks().front(), nullptr, {mask, isPartial ? 0 : kMaxNestedCopies});
 }
 

@@ -2,7 +2,7 @@
 // any other, each side runs in turn under a mask, and is skipped if no lane takes it.
 #pragma once
 
-#include "translator/block/GangValues.h"
+#include "translator/block/LaneLoop.h"
 
 namespace cuport::block {
 
@@ -10,7 +10,7 @@ using InstructionWidener = llvm::function_ref<void(llvm::Instruction &, llvm::Va
 
 /// `mask` has a bit for each lane that enters, and is not zero. Code nests as the region's blocks
 /// dominate each other, so values stay in SSA form; only masks and phis go through variables.
-void widenFlow(GangValues &values, const Divergence &divergence, llvm::Value *mask,
+void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, llvm::Value *mask,
                InstructionWidener widen);
 
 } // namespace cuport::block

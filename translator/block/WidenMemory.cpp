@@ -1,10 +1,10 @@
 #include "translator/block/WidenMemory.h"
 
 #include "translator/block/Markers.h"
+#include "translator/block/ScalarCopy.h"
+#include "translator/block/WidenRows.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/thread/LowerAtomics.h"
-
-#include <llvm/IR/GetElementPtrTypeIterator.h>
 
 using namespace llvm;
 
@@ -29,38 +29,13 @@ bool needsLaneLoop(const Instruction &access) {
          alignment < static_cast<uint64_t>(sizeOf(access));
 }
 
-/// An address that is a base for each part, plus a multiple of one narrow index.
-struct IndexedAddress {
-  Value *root = nullptr;
-  SmallVector<std::pair<Value *, uint64_t>> sharedTerms;
-  uint64_t offset = 0;
-  CastInst *index = nullptr;
-  uint64_t scale = 0;
-};
-
-std::optional<IndexedAddress> asIndexed(Value *pointer, const GangValues &values) {
-  IndexedAddress address;
-  for (; !values.shapeOf(*pointer).isUniformInPart(); pointer = cast<User>(pointer)->getOperand(0)) {
-    if (isa<AddrSpaceCastInst>(pointer)) continue;
-    auto *element = dyn_cast<GetElementPtrInst>(pointer);
-    if (!element) return std::nullopt;
-    const DataLayout &layout = element->getDataLayout();
-    for (auto step = gep_type_begin(element); step != gep_type_end(element); ++step) {
-      Value *term = step.getOperand();
-      if (StructType *record = step.getStructTypeOrNull()) {
-        address.offset += layout.getStructLayout(record)->getElementOffset(cast<ConstantInt>(term)->getZExtValue());
-      } else if (values.shapeOf(*term).isUniformInPart()) {
-        address.sharedTerms.emplace_back(term, step.getSequentialElementStride(layout));
-      } else {
-        if (address.index || !isa<SExtInst, ZExtInst>(term) || !term->getType()->isIntegerTy(64)) return std::nullopt;
-        address.index = cast<CastInst>(term);
-        address.scale = step.getSequentialElementStride(layout);
-      }
-    }
-  }
-  address.root = pointer;
-  return address.index ? std::optional(address) : std::nullopt;
+/// Whether so few elements lie between two lanes' that whole vectors are worth moving.
+bool isDense(const Instruction &access, const Shape &address) {
+  int64_t size = sizeOf(access);
+  return address.isAffine && address.stride > 0 && address.stride % size == 0 && address.stride <= kMaxDenseStride * size;
 }
+
+bool comesFirst(const Instruction *one, const Instruction *other) { return one->comesBefore(other); }
 
 } // namespace
 
@@ -88,86 +63,120 @@ Term MemoryWidener::affineAddress(const Instruction &access, Value *mask, unsign
   return values.fromActivePart(mask, part, [&](unsigned each) { return values.base(address, each); });
 }
 
-Term MemoryWidener::loadScalar(LoadInst &load, Value *address) {
-  Type *type = values.scalarTypeOf(load.getType());
-  return emit(emit.CreateAlignedLoad(type->isPointerTy() ? emit.getInt64Ty() : type, address, load.getAlign(),
-                                     load.isVolatile() && !isWorkerLocal(load)))
-      .as(type);
+ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
+  auto [entry, isNew] = runs.try_emplace(access.getParent());
+  if (isNew) entry->second = adjacentAccessesIn(*access.getParent());
+  for (const AccessRun &run : entry->second)
+    if (is_contained(run, &access) && none_of(run, [&](const Instruction *each) {
+          return needsLaneLoop(*each) || values.shapeOf(addressOf(*each)).stride != values.shapeOf(addressOf(access)).stride;
+        }))
+      return run;
+  return {};
 }
 
-void MemoryWidener::storeScalar(StoreInst &store, Value *value, Value *address) {
-  emit.CreateAlignedStore(value->getType()->isPointerTy() ? emit(value).asInteger() : value, address,
-                          store.getAlign(), store.isVolatile() && !isWorkerLocal(store));
-}
+bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
+  constexpr size_t kCacheLine = 64;
+  ArrayRef<Instruction *> row = runOf(load);
+  auto longest = [&] { return std::min({bit_floor(row.size()), size_t{kPartLanes}, kCacheLine / sizeOf(load)}); };
+  while (!row.empty() && !is_contained(row.take_front(longest()), &load)) row = row.drop_front(longest());
+  row = row.take_front(longest());
+  if (row.size() < 2) return false;
+  if (*min_element(row, comesFirst) != &load) return true;
 
-Term MemoryWidener::gather(LoadInst &load, Value *mask, unsigned part) {
   Value &pointer = addressOf(load);
+  Shape shape = values.shapeOf(pointer);
+  int64_t start = -(find(row, &load) - row.begin()) * sizeOf(load);
+  Type *element = values.vectorTypeOf(load.getType())->getScalarType();
+  std::array<SmallVector<Value *>, kParts> fields;
+  for (unsigned part = 0; part < kParts; ++part) {
+    if (shape.isAffine && GangValues::isFull(mask)) {
+      Term first = affineAddress(load, nullptr, part);
+      fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) { return first.offset(start + lane * shape.stride); });
+      continue;
+    }
+    Term addresses = values.fromActivePart(mask, part, [&](unsigned each) {
+      return callHelper(emit, "active_addresses", values.vectorTypeOf(pointer.getType()),
+                        {values.vector(pointer, each), values.partOf(mask, each)});
+    });
+    fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) {
+      return (emit(emit.CreateExtractElement(addresses, lane)) + start).as(values.scalarTypeOf(pointer.getType()));
+    });
+  }
+  for (auto [index, member] : enumerate(row))
+    values.setVectors(*member, [&](unsigned part) { return emit(fields[part][index]).as(values.vectorTypeOf(member->getType())); });
+  return true;
+}
+
+Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
+  Value &pointer = addressOf(load);
+  Shape shape = values.shapeOf(pointer);
   Term bits = values.partOf(mask, part);
-  if (Shape shape = values.shapeOf(pointer); shape.isAffine && GangValues::isFull(mask))
-    return call("load_strided", load.getType(), {affineAddress(load, nullptr, part), emit.i64(shape.stride)});
-  std::optional<IndexedAddress> address = asIndexed(&pointer, values);
-  if (!address) return call("gather", load.getType(), {values.vector(pointer, part), bits});
-  Term base = values.base(*address->root, part).offset(address->offset);
-  for (auto [term, scale] : address->sharedTerms)
-    base = base.offset(values.base(*term, part).resize(64, true) * scale);
-  bool isSigned = isa<SExtInst>(address->index);
-  Value *index = emit.CreateIntCast(values.vector(*address->index->getOperand(0), part),
-                                    values.vectorTypeOf(emit.getInt32Ty()), isSigned);
-  return call(isSigned ? "gather_signed" : "gather_unsigned", load.getType(),
-              {base, index, emit.i64(address->scale), bits});
+  int64_t size = sizeOf(load);
+  if (shape.isAffine && shape.stride == size) {
+    // Scratch memory has margins, so idle lanes beside an active one may read it.
+    if (GangValues::isFull(mask) || isWorkerLocal(load))
+      return emit(emit.CreateAlignedLoad(values.vectorTypeOf(load.getType()), affineAddress(load, mask, part), Align()));
+    return call("load_some", load.getType(), {affineAddress(load, nullptr, part), bits});
+  }
+  if (!shape.isAffine || !GangValues::isFull(mask)) return call("gather", load.getType(), {values.vector(pointer, part), bits});
+  Term first = affineAddress(load, nullptr, part);
+  if (isDense(load, shape)) return loadDense(values, first, load.getType(), shape.stride / size);
+  return call("load_strided", load.getType(), {first, emit.i64(shape.stride)});
 }
 
 void MemoryWidener::load(LoadInst &load, Value *mask) {
-  Value &pointer = addressOf(load);
-  Shape shape = values.shapeOf(pointer);
+  Shape shape = values.shapeOf(addressOf(load));
   if (shape.isUniformInPart()) {
     Lanes lanes{values.shapeOf(load)};
     for (unsigned part = 0; part < (shape.isUniform() ? 1 : kParts); ++part)
-      lanes.bases[part] = loadScalar(load, affineAddress(load, mask, part));
+      lanes.bases[part] = emitScalarCopy(values, load, [&](Value &) { return affineAddress(load, mask, part); });
     return values.set(load, lanes);
   }
-  if (needsLaneLoop(load)) {
-    LaneLoop loop(values, arrays);
-    loop.prepare(pointer);
-    loop.run(mask, [&](Term lane) { return loadScalar(load, loop.at(pointer, lane)); });
-    return loop.finish(load);
-  }
-  values.setVectors(load, [&](unsigned part) -> Value * {
-    if (!shape.isAffine || shape.stride != sizeOf(load)) return gather(load, mask, part);
-    // Scratch memory has margins, so idle lanes beside an active one may read it.
-    if (GangValues::isFull(mask) || isWorkerLocal(load))
-      return emit.CreateAlignedLoad(values.vectorTypeOf(load.getType()), affineAddress(load, mask, part), Align());
-    return call("load_some", load.getType(), {affineAddress(load, nullptr, part), values.partOf(mask, part)});
-  });
+  if (needsLaneLoop(load)) return LaneLoop(values, arrays).runEach(load, mask);
+  bool movesWholeVectors = isDense(load, shape) && (shape.stride == sizeOf(load) || GangValues::isFull(mask));
+  if (movesWholeVectors || !loadWithRun(load, mask))
+    values.setVectors(load, [&](unsigned part) { return loadPart(load, mask, part); });
+}
+
+bool MemoryWidener::storeWithRun(StoreInst &store, Value *mask) {
+  Shape shape = values.shapeOf(addressOf(store));
+  if (!GangValues::isFull(mask) || !isDense(store, shape)) return false;
+  ArrayRef<Instruction *> fields = runOf(store);
+  if (static_cast<int64_t>(fields.size()) * sizeOf(store) != shape.stride) return false;
+  if (*max_element(fields, comesFirst) != &store) return true;
+  for (unsigned part = 0; part < kParts; ++part)
+    storeDense(values, affineAddress(*fields.front(), nullptr, part),
+               to_vector(map_range(fields, [&](Instruction *field) -> Value * {
+                 return values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(heldBy(store)));
+               })));
+  return true;
 }
 
 void MemoryWidener::store(StoreInst &store, Value *mask) {
   Value &pointer = addressOf(store), &value = *store.getValueOperand();
   Shape shape = values.shapeOf(pointer);
-  if (shape.isAffine && shape.stride == sizeOf(store) && !needsLaneLoop(store)) {
-    for (unsigned part = 0; part < kParts; ++part) {
-      Term address = affineAddress(store, nullptr, part), lanes = values.vector(value, part);
-      if (GangValues::isFull(mask))
-        emit.CreateAlignedStore(lanes, address, Align());
-      else
-        call(isWorkerLocal(store) ? "blend_into" : "store_some", value.getType(),
-             {address, lanes, values.partOf(mask, part)}, true);
-    }
+  LaneLoop loop(values, arrays);
+  if (shape.isUniform()) {
+    // Of lanes that store to one address, any may win.
+    loop.prepare(value);
+    Term lane = emit(mask).apply(Intrinsic::cttz, emit.getTrue());
+    emitScalarCopy(values, store, [&](Value &operand) { return loop.at(operand, lane); });
     return;
   }
-  LaneLoop loop(values, arrays);
-  loop.prepare(pointer);
-  loop.prepare(value);
-  auto once = [&](Term lane) -> Value * {
-    Term stored = loop.at(value, lane);
-    storeScalar(store, stored, loop.at(pointer, lane));
-    return nullptr;
-  };
-  // Of lanes that store to one address, any may win.
-  if (shape.isUniform())
-    once(emit(mask).apply(Intrinsic::cttz, emit.getTrue()));
-  else
-    loop.run(mask, once);
+  if (needsLaneLoop(store)) return loop.runEach(store, mask);
+  if (shape.isAffine && shape.stride != sizeOf(store)) {
+    if (!storeWithRun(store, mask)) loop.runEach(store, mask);
+    return;
+  }
+  for (unsigned part = 0; part < kParts; ++part) {
+    Term lanes = values.vector(value, part), bits = values.partOf(mask, part);
+    if (!shape.isAffine)
+      call("scatter", value.getType(), {values.vector(pointer, part), lanes, bits}, true);
+    else if (GangValues::isFull(mask))
+      emit.CreateAlignedStore(lanes, affineAddress(store, nullptr, part), Align());
+    else
+      call(isWorkerLocal(store) ? "blend_into" : "store_some", value.getType(), {affineAddress(store, nullptr, part), lanes, bits}, true);
+  }
 }
 
 /// All lanes update one word, so one compare-and-swap serves them all.
@@ -184,10 +193,10 @@ void MemoryWidener::combineAtomics(AtomicRMWInst &update, Value *mask) {
       [&](Term) {
         Term expected = seen.load(word);
         current.store(expected.as(type));
-        loop.run(mask, [&](Term lane) -> Value * {
+        loop.run(mask, [&](Term lane) {
           Term old = current.load(type);
           current.store(updatedValue(emit, update.getOperation(), old, loop.at(operand, lane), true));
-          return update.use_empty() ? nullptr : static_cast<Value *>(old);
+          if (!update.use_empty()) loop.keep(update, lane, old);
         });
         Term wanted = current.load(type).asInteger();
         // A maximum that stands needs no write.
@@ -197,7 +206,7 @@ void MemoryWidener::combineAtomics(AtomicRMWInst &update, Value *mask) {
         });
         return seen.load(word) != expected;
       });
-  loop.finish(update);
+  if (!update.use_empty()) loop.collect(update);
 }
 
 void MemoryWidener::atomic(Instruction &access, Value *mask) {
@@ -205,27 +214,7 @@ void MemoryWidener::atomic(Instruction &access, Value *mask) {
   if (update && !isWorkerLocal(access) && values.shapeOf(addressOf(access)).isUniform() &&
       !update->getType()->isPointerTy())
     return combineAtomics(*update, mask);
-  LaneLoop loop(values, arrays);
-  for (Value *operand : access.operand_values()) loop.prepare(*operand);
-  loop.run(mask, [&](Term lane) -> Value * {
-    auto number = [&](unsigned index) {
-      Term value = loop.at(*access.getOperand(index), lane);
-      return value.type()->isPointerTy() ? value.asInteger() : value;
-    };
-    Term address = loop.at(addressOf(access), lane), operand = number(1), old = operand;
-    constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
-    if (isWorkerLocal(access)) {
-      old = address.load(operand.type());
-      address.store(update ? updatedValue(emit, update->getOperation(), old, operand, false)
-                           : (old == operand).choose(number(2), old));
-    } else if (update) {
-      old = emit(emit.CreateAtomicRMW(update->getOperation(), address, operand, {}, kRelaxed));
-    } else {
-      old = emit(emit.CreateExtractValue(emit.CreateAtomicCmpXchg(address, operand, number(2), {}, kRelaxed, kRelaxed), 0));
-    }
-    return access.use_empty() ? nullptr : static_cast<Value *>(old);
-  });
-  loop.finish(access);
+  LaneLoop(values, arrays).runEach(access, mask);
 }
 
 } // namespace cuport::block

@@ -1,7 +1,10 @@
 // Loads, stores and atomics for a gang. Idle lanes change nothing, and cannot fault.
 #pragma once
 
+#include "translator/analyze/AdjacentAccesses.h"
 #include "translator/block/LaneLoop.h"
+
+#include <map>
 
 namespace cuport::block {
 
@@ -17,9 +20,11 @@ public:
   static bool isContiguous(const llvm::Instruction &access, const Divergence &divergence);
 
 private:
-  Term loadScalar(llvm::LoadInst &load, llvm::Value *address);
-  void storeScalar(llvm::StoreInst &store, llvm::Value *value, llvm::Value *address);
-  Term gather(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
+  /// The run of adjacent accesses that `access` is in, or nothing.
+  llvm::ArrayRef<llvm::Instruction *> runOf(llvm::Instruction &access);
+  bool loadWithRun(llvm::LoadInst &load, llvm::Value *mask);
+  bool storeWithRun(llvm::StoreInst &store, llvm::Value *mask);
+  Term loadPart(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
   Term affineAddress(const llvm::Instruction &access, llvm::Value *mask, unsigned part);
   Term call(llvm::StringRef helper, llvm::Type *element, llvm::ArrayRef<llvm::Value *> arguments, bool isStore = false);
   void combineAtomics(llvm::AtomicRMWInst &update, llvm::Value *mask);
@@ -28,6 +33,7 @@ private:
   Emitter &emit;
   LaneArrays &arrays;
   uint64_t &allocationLimit;
+  std::map<const llvm::BasicBlock *, std::vector<AccessRun>> runs;
 };
 
 } // namespace cuport::block

@@ -1,6 +1,7 @@
 #include "translator/block/WidenOperations.h"
 
 #include "translator/block/Markers.h"
+#include "translator/block/ScalarCopy.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
@@ -24,25 +25,22 @@ bool hasNoVectorForm(const Instruction &instruction) {
 } // namespace
 
 Value *OperationWidener::baseOf(Instruction &instruction, Value *mask, unsigned part) {
-  if (isa<AddrSpaceCastInst, FreezeInst>(instruction)) return values.base(*instruction.getOperand(0), part);
   Shape shape = values.shapeOf(instruction);
   if (isa<ZExtInst>(instruction) && !shape.isExact && shape.stride > 0) {
     // The first lanes may be idle just below zero, where they wrap; the last cannot be.
     int64_t span = shape.stride * (kPartLanes - 1);
     return (values.base(*instruction.getOperand(0), part) + span).resize(64) - span;
   }
-  Instruction *copy = instruction.clone();
-  copy->mutateType(values.scalarTypeOf(instruction.getType()));
-  for (Use &operand : copy->operands()) {
-    if (isa<Function>(operand)) continue;
+  Value *base = emitScalarCopy(values, instruction, [&](Value &operand) {
     // An idle part may hold a zero divisor.
-    operand.set(instruction.isIntDivRem()
-                    ? values.fromActivePart(mask, part, [&](unsigned each) { return values.base(*operand, each); })
-                    : values.base(*operand, part));
-  }
+    return instruction.isIntDivRem()
+               ? values.fromActivePart(mask, part, [&](unsigned each) { return values.base(operand, each); })
+               : values.base(operand, part);
+  });
   // A base is the value of a lane that may be idle.
-  if (!shape.isUniform() && !GangValues::isFull(mask)) copy->dropPoisonGeneratingFlags();
-  return emit.Insert(copy);
+  if (auto *copy = dyn_cast<BinaryOperator>(base); copy && !shape.isUniform() && !GangValues::isFull(mask))
+    copy->dropPoisonGeneratingFlags();
+  return base;
 }
 
 Value *OperationWidener::vectorAddress(GetElementPtrInst &element, unsigned part) {
@@ -106,43 +104,25 @@ Value *OperationWidener::vectorOf(Instruction &instruction, unsigned part) {
   return (values.shapeOf(condition).isUniformInPart() ? values.base(condition, part) : first).choose(second, operand(2));
 }
 
-void OperationWidener::forEachLane(Instruction &instruction, Value *mask) {
-  LaneLoop loop(values, arrays);
-  for (Value *operand : instruction.operand_values()) loop.prepare(*operand);
-  loop.run(mask, [&](Term lane) -> Value * {
-    Instruction *copy = instruction.clone();
-    for (Use &operand : copy->operands())
-      if (!isa<Function>(operand)) operand.set(loop.at(*operand, lane));
-    emit.Insert(copy);
-    return instruction.use_empty() ? nullptr : copy;
-  });
-  loop.finish(instruction);
-}
-
 void OperationWidener::permute(CallInst &call, Value *mask) {
   Value &value = *call.getArgOperand(0), &source = *call.getArgOperand(1);
   bool isFull = GangValues::isFull(mask);
-  std::array<Value *, kParts> sources{values.vector(source, 0), values.vector(source, 1)};
-  if (!values.shapeOf(source).isUniform() && all_of(sources, IsaPred<Constant>)) {
-    auto active = [&](unsigned part) {
-      Term lanes = values.vector(value, part);
-      return isFull ? lanes : values.maskVector(mask, part).choose(lanes, lanes.like(0));
-    };
-    Term low = active(0), high = active(1);
-    return values.setVectors(call, [&](unsigned part) {
-      return emit.CreateShuffleVector(low, high, sources[part]);
-    });
+  if (values.shapeOf(source).isUniform()) {
+    LaneLoop lanes(values, arrays);
+    lanes.prepare(value);
+    Term from = values.base(source), found = lanes.at(value, from);
+    return values.setUniform(call, isFull ? found : (((emit(mask) >> from) & 1) != 0).choose(found, found.like(0)));
   }
-  LaneLoop loop(values, arrays);
-  loop.prepare(value);
-  loop.prepare(source);
-  auto read = [&](Term lane) {
-    Term from = loop.at(source, lane), found = loop.at(value, from);
-    return isFull ? found : (((emit(mask) >> from) & 1) != 0).choose(found, found.like(0));
+  auto active = [&](unsigned part) {
+    Term lanes = values.vector(value, part);
+    return isFull ? lanes : values.maskVector(mask, part).choose(lanes, lanes.like(0));
   };
-  if (values.shapeOf(source).isUniform()) return values.setUniform(call, read(emit.i32(0)));
-  loop.run(mask, read);
-  loop.finish(call);
+  Term low = active(0), high = active(1);
+  values.setVectors(call, [&](unsigned part) -> Value * {
+    Value *sources = values.vector(source, part);
+    if (isa<Constant>(sources)) return emit.CreateShuffleVector(low, high, sources);
+    return callHelper(emit, "permute_lanes", low.type(), {low, high, sources});
+  });
 }
 
 void OperationWidener::widen(Instruction &instruction, Value *mask) {
@@ -159,7 +139,7 @@ void OperationWidener::widen(Instruction &instruction, Value *mask) {
 
   Lanes lanes{values.shapeOf(instruction)};
   if (instruction.getType()->isVoidTy() || (lanes.shape.needsVector() && hasNoVectorForm(instruction)))
-    return forEachLane(instruction, mask);
+    return LaneLoop(values, arrays).runEach(instruction, mask);
   for (unsigned part = 0; part < kParts; ++part) {
     if (lanes.shape.needsVector()) lanes.vectors[part] = vectorOf(instruction, part);
     if (lanes.shape.isAffine && (part == 0 || !lanes.shape.partStride))

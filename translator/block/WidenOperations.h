@@ -19,7 +19,6 @@ private:
   llvm::Value *vectorAddress(llvm::GetElementPtrInst &element, unsigned part);
   llvm::Value *vectorDivision(llvm::BinaryOperator &division, unsigned part);
   llvm::Value *vectorCall(llvm::CallInst &call, unsigned part);
-  void forEachLane(llvm::Instruction &instruction, llvm::Value *mask);
   void permute(llvm::CallInst &call, llvm::Value *mask);
 
   GangValues &values;

@@ -65,6 +65,7 @@ public:
     auto runBlock = [&] {
       for (const Plan &plan : plans) {
         Term hasWholeRows = (emit(worker.blockSize[0]) & (kWarpSize - 1)) == 0;
+        if (plans.front().needsSmallGrid) hasWholeRows = hasWholeRows & (emit(worker.gridSize[0]) <= kSmallGrid);
         Value *isChosen = plans.size() == 1 ? emit.getTrue() : &plan == plans.begin() ? static_cast<Value *>(hasWholeRows) : ~hasWholeRows;
         emit.ifThen(isChosen, [&] {
           if (kernel.runsInStep) return runInStep(emit, worker, kernel.regions, plan);
@@ -196,6 +197,7 @@ void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts, im
   variant.usesFixedBlockShape = true;
   variant.workerScratchBytes = emitter.scratchBytes;
   variant.allocationLimit = emitter.worker.allocationLimit;
+  if (plans.back().needsSmallGrid) variant.maxGridX = kSmallGrid;
   variant.isResumable = kernel.facts.hasGridBarriers;
   sink(*draft, std::move(variant));
 }

@@ -114,38 +114,67 @@ cuport_inline ELEMENTN cuport_load_strided(__global const uchar *first, long str
 #undef CUPORT_LOAD
 }
 
-/// Gives idle lanes the index of an active one, so that all can load.
-cuport_inline ELEMENTN cuport_active_indices(ELEMENTN indices, uint bits) {
-  if (bits == 0xFFFF) return indices;
-  ELEMENT active = ((cuport_loose<1> *)&indices)[cuport_trailing_zeros<1><uint>(bits)];
-  return cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? indices : (ELEMENTN)(active);
+/// The address that lane 0 would have if the lanes in `bits` are neighbours, and otherwise zero.
+cuport_inline ulong cuport_start_of_run(ulong16 addresses, ulong size, uint bits) {
+  ulong16 starts = addresses - size * (ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  ulong start = ((cuport_loose<1><ulong> *)&starts)[cuport_trailing_zeros<1><uint>(bits)];
+  return cuport_lane_bits(cuport_convert(starts != start, int16)) & bits ? 0 : start;
 }
 
-/// Loads from an address for each lane in `bits`.
+/// Gives idle lanes the address of an active one, so that all can load.
+cuport_inline ulong16 cuport_active_addresses(ulong16 addresses, uint bits) {
+  if (bits == 0xFFFF) return addresses;
+  ulong active = ((cuport_loose<1><ulong> *)&addresses)[cuport_trailing_zeros<1><uint>(bits) & 15];
+  return cuport_convert(cuport_lane_mask(bits), long16) ? addresses : (ulong16)(active);
+}
+
+/// Loads from an address for each lane in `bits`. They often turn out to be neighbours.
 cuport_inline ELEMENTN cuport_gather(ulongN addresses, uint bits) {
   if (!bits) return 0;
-  addresses = cuport_active_indices<ulong>(addresses, bits);
+  ulong start = cuport_start_of_run(addresses, sizeof(ELEMENT), bits);
+  if (start) return cuport_load_some((__global const uchar *)start, bits);
+  addresses = cuport_active_addresses(addresses, bits);
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)addresses.lane
   return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
 #undef CUPORT_LOAD
 }
 
-/// Loads from `base` plus `scale` bytes for each step of a lane's signed index.
-cuport_inline ELEMENTN cuport_gather_signed(__global const uchar *base, intN indices, long scale, uint bits) {
-  if (!bits) return 0;
-  indices = cuport_active_indices<int>(indices, bits);
-#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + indices.lane * scale)
-  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
-#undef CUPORT_LOAD
+/// Stores to an address for each lane in `bits`, the lowest first.
+cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
+  if (!bits) return;
+  ulong start = cuport_start_of_run(addresses, sizeof(ELEMENT), bits);
+  if (start) {
+    cuport_store_some((__global uchar *)start, value, bits);
+    return;
+  }
+  for (; bits; bits &= bits - 1) {
+    uint lane = cuport_trailing_zeros<1><uint>(bits);
+    ulong address = ((cuport_loose<1><ulong> *)&addresses)[lane];
+    *(__global cuport_loose<1> *)address = ((cuport_loose<1> *)&value)[lane];
+  }
 }
 
-/// Loads from `base` plus `scale` bytes for each step of a lane's unsigned index.
-cuport_inline ELEMENTN cuport_gather_unsigned(__global const uchar *base, uintN indices, long scale, uint bits) {
-  if (!bits) return 0;
-  indices = cuport_active_indices<uint>(indices, bits);
-#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + indices.lane * scale)
-  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+/// One step of a transposition.
+cuport_inline ELEMENTN cuport_even_lanes(ELEMENTN low, ELEMENTN high) {
+  return (ELEMENTN)(low.even, high.even);
+}
+
+/// Its other half.
+cuport_inline ELEMENTN cuport_odd_lanes(ELEMENTN low, ELEMENTN high) {
+  return (ELEMENTN)(low.odd, high.odd);
+}
+
+/// For each lane, the lane of `low` and `high` that `sources` names.
+cuport_inline uint16 cuport_permute_lanes(uint16 low, uint16 high, uint16 sources) {
+#ifdef __AVX512F__
+  return as_uint16(__builtin_ia32_vpermi2vard512(as_int16(low), as_int16(sources), as_int16(high)));
+#else
+  uint16 both[2] = {low, high};
+  sources &= 31;
+#define CUPORT_LOAD(lane, index) ((cuport_loose<1><uint> *)both)[sources.lane]
+  return (uint16)(cuport_each_lane(CUPORT_LOAD));
 #undef CUPORT_LOAD
+#endif
 }
 
 /// Divides 32-bit integers. Idle lanes may hold a zero divisor, and CPUs divide only reals as vectors.

@@ -1,0 +1,197 @@
+#include "translator/block/RunPerLane.h"
+
+#include "translator/block/Markers.h"
+#include "translator/block/ScalarCopy.h"
+#include "translator/block/WidenMemory.h"
+#include "translator/support/HelperCalls.h"
+
+#include <llvm/ADT/SetVector.h>
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+/// Rough cycles on a recent x86 core: for a whole gang as vectors, and for one lane.
+struct Cost {
+  double gang = 0;
+  double lane = 0;
+};
+
+constexpr Cost kOperation{1, 0.3};
+constexpr Cost kUniformOperation{0.3, 0.2};
+constexpr Cost kContiguousAccess{5, 0.4};
+constexpr Cost kScatteredAccess{45, 0.4};
+/// An address that is often contiguous when it runs, as a clamped or wrapped index is.
+constexpr Cost kRegularAccess{20, 0.4};
+constexpr Cost kAtomic{40, 2};
+constexpr Cost kMathFunction{30, 15};
+constexpr Cost kDivergentBranch{5, 6};
+constexpr Cost kDivergentExit{8, 1.5};
+/// Entering the lane loop, and passing values through memory.
+constexpr Cost kOverhead{0, 2};
+constexpr double kIterations = 8;
+
+/// Whether loaded data or a product goes into `value`, which then is hardly ever contiguous.
+bool isIrregular(const Value &value, const Divergence &divergence, unsigned depth = 8) {
+  if (divergence.shapeOf(value).isAffine) return false;
+  const auto &instruction = cast<Instruction>(value);
+  if (depth == 0 || instruction.mayReadFromMemory()) return true;
+  if (instruction.getOpcode() == Instruction::Mul && !isa<Constant>(instruction.getOperand(1))) return true;
+  return any_of(instruction.operand_values(), [&](const Value *each) {
+    return isIrregular(*each, divergence, isa<PHINode>(value) ? depth / 2 : depth - 1);
+  });
+}
+
+Cost costOf(const Instruction &instruction, const Divergence &divergence) {
+  if (const auto *branch = dyn_cast<BranchInst>(&instruction)) {
+    if (branch->isUnconditional()) return {};
+    if (divergence.shapeOf(*branch->getCondition()).isUniform()) return kUniformOperation;
+    const Loop *loop = divergence.flow.loops.getLoopFor(branch->getParent());
+    return loop && loop->isLoopExiting(branch->getParent()) ? kDivergentExit : kDivergentBranch;
+  }
+  if (const Value *address = getLoadStorePointerOperand(&instruction)) {
+    Shape shape = divergence.shapeOf(*address);
+    if (shape.isUniformInPart()) return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
+    if (MemoryWidener::isContiguous(instruction, divergence)) return kContiguousAccess;
+    return shape.isAffine || isIrregular(*address, divergence) ? kScatteredAccess : kRegularAccess;
+  }
+  if (instruction.isAtomic()) return kAtomic;
+  if (isa<PHINode>(instruction) || isGiven(instruction)) return {};
+  if (!divergence.shapeOf(instruction).needsVector()) return kUniformOperation;
+  return helperNameOf(instruction).empty() ? kOperation : kMathFunction;
+}
+
+class PerLaneRunner {
+public:
+  PerLaneRunner(GangValues &values, LaneArrays &arrays, const Piece &piece)
+      : values(values), emit(values.emit), loop(values, arrays), piece(piece),
+        members(piece.blocks.begin(), piece.blocks.end()) {}
+
+  SmallVector<PieceExit> run(Value *mask, function_ref<void(Instruction &, Value *)> widen) {
+    for (BasicBlock *block : piece.blocks) {
+      for (Instruction &instruction : *block) {
+        if (isGiven(instruction)) widen(instruction, mask);
+        for (Value *operand : instruction.operand_values())
+          if (!isGiven(instruction) && isa<Instruction>(operand) && !isOwn(*operand)) inputs.insert(operand);
+      }
+      for (BasicBlock *target : successors(block))
+        if (!members.contains(target)) {
+          exits.push_back({block, target, emit.variable(emit.getInt32Ty(), "leaving")});
+          emit(exits.back().mask).store(emit.i32(0));
+        }
+    }
+    for (Value *input : inputs) loop.prepare(*input);
+    loop.run(mask, [&](Term lane) { copyBlocks(lane); });
+    for (Instruction *output : outputs) loop.collect(*output);
+    for (PieceExit &exit : exits) exit.mask = exits.size() == 1 ? mask : emit(exit.mask).load(emit.getInt32Ty());
+    return exits;
+  }
+
+private:
+  bool isOwn(const Value &value) const {
+    const auto *instruction = dyn_cast<Instruction>(&value);
+    return instruction && members.contains(instruction->getParent()) && !isGiven(*instruction);
+  }
+
+  Value *scalarOf(Value &value) {
+    Value *copy = copies.lookup(&value);
+    return copy ? copy : values.base(value);
+  }
+
+  /// A new block, which goes on to the next lane until its branch is replaced.
+  BasicBlock *addBlock(BasicBlock *end) {
+    BasicBlock *block = BasicBlock::Create(emit.getContext(), "lane", end->getParent(), end);
+    BranchInst::Create(end, block);
+    return block;
+  }
+
+  BasicBlock *leave(const PieceExit &exit, Term lane, BasicBlock *end) {
+    BasicBlock *block = addBlock(end);
+    emit.moveTo(block->front());
+    emit(exit.mask).store(emit(exit.mask).load(lane.type()) | (emit.i32(1) << lane));
+    for (PHINode &phi : exit.to->phis())
+      if (Value *carried = phi.getIncomingValueForBlock(exit.from); isOwn(*carried)) {
+        outputs.insert(cast<Instruction>(carried));
+        loop.keep(*carried, lane, scalarOf(*carried));
+      }
+    return block;
+  }
+
+  void copyBlocks(Term lane) {
+    for (Value *input : inputs) copies[input] = loop.at(*input, lane);
+    BasicBlock *end = emit.splitBlock("lane.end");
+    DenseMap<const BasicBlock *, BasicBlock *> blocks{{piece.predecessor, emit.GetInsertBlock()}};
+    for (BasicBlock *block : piece.blocks) blocks[block] = addBlock(end);
+    emit.GetInsertBlock()->getTerminator()->setSuccessor(0, blocks[piece.blocks.front()]);
+    for (BasicBlock *block : piece.blocks) {
+      Instruction *placeholder = blocks[block]->getTerminator();
+      emit.moveTo(*placeholder);
+      for (Instruction &instruction : drop_end(*block)) {
+        emit.SetCurrentDebugLocation(instruction.getDebugLoc());
+        if (isGiven(instruction)) continue;
+        Value *copy = isa<PHINode>(instruction)
+                          ? emit.CreatePHI(values.scalarTypeOf(instruction.getType()), 2, instruction.getName())
+                          : emitScalarCopy(values, instruction, [&](Value &each) { return scalarOf(each); });
+        copies[&instruction] = copy;
+      }
+      auto *branch = cast<BranchInst>(emit.Insert(block->getTerminator()->clone()));
+      placeholder->eraseFromParent();
+      if (branch->isConditional()) branch->setCondition(scalarOf(*branch->getCondition()));
+      for (unsigned side = 0; side < branch->getNumSuccessors(); ++side) {
+        BasicBlock *target = branch->getSuccessor(side);
+        auto exit = find_if(exits, [&](const PieceExit &each) { return each.from == block && each.to == target; });
+        branch->setSuccessor(side, exit == exits.end() ? blocks[target] : leave(*exit, lane, end));
+      }
+    }
+    for (BasicBlock *block : piece.blocks)
+      for (PHINode &phi : block->phis())
+        for (auto [value, source] : zip(phi.incoming_values(), phi.blocks())) {
+          emit.moveTo(*blocks[source]->getTerminator());
+          cast<PHINode>(copies[&phi])->addIncoming(scalarOf(*value), blocks[source]);
+        }
+    emit.moveTo(end->front());
+  }
+
+  GangValues &values;
+  Emitter &emit;
+  LaneLoop loop;
+  const Piece &piece;
+  DenseSet<const BasicBlock *> members;
+  SetVector<Value *> inputs;
+  SetVector<Instruction *> outputs;
+  DenseMap<const Value *, Value *> copies;
+  SmallVector<PieceExit> exits;
+};
+
+} // namespace
+
+bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
+  DenseSet<const BasicBlock *> members(piece.blocks.begin(), piece.blocks.end());
+  const LoopInfo &loops = divergence.flow.loops;
+  Cost total = kOverhead;
+  for (const BasicBlock *block : piece.blocks) {
+    if (!isa<BranchInst>(block->getTerminator())) return false;
+    double weight = std::pow(kIterations, loops.getLoopDepth(block) - loops.getLoopDepth(piece.predecessor));
+    for (const Instruction &instruction : *block) {
+      if (instruction.isVolatile() || isa<FenceInst>(instruction) ||
+          (markerOf(instruction) != Marker::None && !isGiven(instruction)))
+        return false;
+      // Only vectors can be put together from lanes.
+      for (const User *user : instruction.users())
+        if (!members.contains(cast<Instruction>(user)->getParent()) && divergence.shapeOf(*user).isAffine) return false;
+      Cost cost = costOf(instruction, divergence);
+      total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
+    }
+  }
+  return total.lane * piece.lanes < total.gang;
+}
+
+SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece, Value *mask,
+                                  function_ref<void(Instruction &, Value *)> widen) {
+  return PerLaneRunner(values, arrays, piece).run(mask, widen);
+}
+
+} // namespace cuport::block
