@@ -51,7 +51,13 @@ Device &currentDevice() {
   return device;
 }
 
+bool &isPerThreadCall() {
+  thread_local bool isPerThread = false;
+  return isPerThread;
+}
+
 std::shared_ptr<Stream> streamOf(cudaStream_t handle) {
+  if (!handle && isPerThreadCall()) handle = cudaStreamPerThread;
   if (!handle || handle == cudaStreamLegacy) return currentDevice().defaultStream;
   if (handle == cudaStreamPerThread) {
     // Static destructors run after the main thread's streams are gone.

@@ -36,6 +36,8 @@ int &currentOrdinal();
 /// Throws the device's sticky error, if it has one.
 Device &currentDevice();
 
+/// True during a call for which stream 0 means cudaStreamPerThread.
+bool &isPerThreadCall();
 /// Resolves the default streams too. Throws the sticky error of the stream's device.
 std::shared_ptr<Stream> streamOf(cudaStream_t handle);
 std::shared_ptr<Event> eventOf(cudaEvent_t handle);

@@ -3,6 +3,7 @@
 #include "runtime/api/Handles.h"
 #include "runtime/device/Properties.h"
 #include "runtime/kernel/Registry.h"
+#include "runtime/texture/References.h"
 
 #include <cstdio>
 #include <cuda_profiler_api.h>
@@ -124,6 +125,10 @@ cudaError_t cudaDeviceReset() {
     auto isOfDevice = [&](const auto &object) { return &object.device == &device; };
     streams().removeIf(isOfDevice);
     events().removeIf(isOfDevice);
+    arrays().removeIf([&](const Array &array) { return array.storage->owner == &device.memory; });
+    textureObjects().removeIf(
+        [&](const TextureObject &texture) { return texture.descriptors->owner == &device.memory; });
+    forgetBindings([&](const Device &bound, const void *) { return &bound == &device; });
     unloadModulesFrom(device);
     device.reset();
   });

@@ -4,6 +4,7 @@
 #include "runtime/graph/Capture.h"
 #include "runtime/kernel/Registry.h"
 #include "runtime/kernel/Selection.h"
+#include "runtime/texture/References.h"
 
 using namespace cuport::runtime;
 
@@ -26,6 +27,7 @@ constexpr int kAssumedRegisters = kProcessorRegisters / kProcessorThreads;
 
 void launch(const void *stub, const Configuration &configuration, void **arguments) {
   const std::shared_ptr<Stream> stream = streamOf(configuration.stream);
+  refreshTextureReferences(stream->device);
   submit(*stream, KernelLaunch(kernelOf(stub), configuration.grid, configuration.block,
                                configuration.sharedBytes, arguments));
 }

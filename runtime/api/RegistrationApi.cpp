@@ -2,6 +2,7 @@
 #include "runtime/api/Call.h"
 #include "runtime/kernel/Registry.h"
 #include "runtime/observe/MemoryCheck.h"
+#include "runtime/texture/References.h"
 
 using namespace cuport::runtime;
 
@@ -41,7 +42,12 @@ int __cudaWatchFreedMemory() {
 void __cudaRegisterFatBinaryEnd(void ** /*handle*/) {}
 
 void __cudaUnregisterFatBinary(void **handle) {
-  quietly(__func__, [&] { unregisterModule(moduleOf(handle)); });
+  // The system takes everything back, and the driver may be gone already.
+  if (isExiting()) return;
+  quietly(__func__, [&] {
+    unregisterModule(moduleOf(handle));
+    forgetBindings([](const Device &, const void *reference) { return !isVariable(reference); });
+  });
 }
 
 void __cudaRegisterFunction(void **handle, const char *stub, char * /*deviceFunction*/,
@@ -55,6 +61,20 @@ void __cudaRegisterVar(void **handle, char *hostVariable, char * /*deviceAddress
                        const char *name, int /*isExternal*/, size_t /*bytes*/, int /*isConstant*/,
                        int /*isGlobal*/) {
   quietly(__func__, [&] { registerVariable(moduleOf(handle), hostVariable, name); });
+}
+
+void __cudaRegisterTexture(void **handle, textureReference *reference, char * /*deviceAddress*/,
+                           const char *name, int /*shape*/, int readsNormalized,
+                           int /*isExternal*/) {
+  quietly(__func__, [&] {
+    registerVariable(moduleOf(handle), reference, name);
+    registerTextureReference(reference, readsNormalized);
+  });
+}
+
+void __cudaRegisterSurface(void **handle, surfaceReference *reference, char * /*deviceAddress*/,
+                           const char *name, int /*shape*/, int /*isExternal*/) {
+  quietly(__func__, [&] { registerVariable(moduleOf(handle), reference, name); });
 }
 
 } // extern "C"

@@ -34,8 +34,6 @@ Module *registerModule(const void *imageStart) {
 }
 
 void unregisterModule(Module *module) {
-  // The system takes everything back, and the driver may be gone already.
-  if (isExiting()) return;
   for (Device *device : startedDevices()) {
     const auto driverLock = lockUnsafeDrivers();
     device->quiesce();
@@ -90,6 +88,12 @@ Allocation variableOf(const void *hostVariable, Device &device) {
     if (const auto index = found->second.module->findSymbol(found->second.name))
       return found->second.module->symbolOn(device, *index);
   fail(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable");
+}
+
+bool isVariable(const void *hostVariable) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  return registry.variables.contains(hostVariable);
 }
 
 void unloadModulesFrom(Device &device) {

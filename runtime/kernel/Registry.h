@@ -12,6 +12,7 @@ void registerVariable(Module *module, void *hostVariable, const char *name);
 
 std::shared_ptr<Kernel> kernelOf(const void *stub);
 Allocation variableOf(const void *hostVariable, Device &device);
+bool isVariable(const void *hostVariable);
 void unloadModulesFrom(Device &device);
 
 } // namespace cuport::runtime

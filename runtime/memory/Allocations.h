@@ -17,6 +17,7 @@ enum class AllocationKind : uint8_t {
   ManagedSymbol,
   Array,    ///< Behind a cudaArray_t.
   Internal, ///< The runtime's own.
+  InternalPinned,
 };
 
 struct Allocation {

@@ -29,7 +29,9 @@ Memory::Memory(const Context &context)
 Memory::~Memory() = default;
 
 Pool &Memory::poolOf(AllocationKind kind) {
-  return kind == AllocationKind::Managed || kind == AllocationKind::Pinned ? hostPool : devicePool;
+  const bool isOnHost = kind == AllocationKind::Managed || kind == AllocationKind::Pinned ||
+                        kind == AllocationKind::InternalPinned;
+  return isOnHost ? hostPool : devicePool;
 }
 
 Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {

@@ -71,12 +71,7 @@ uintptr_t SlabSource::addressOf(cl_mem buffer) {
   if (!addressKernel) {
     addressResult.reset(
         CL_CREATE(clCreateBuffer, context.handle(), CL_MEM_READ_WRITE, sizeof(cl_ulong), nullptr));
-    try {
-      addressKernel = context.buildKernel(kAddressSource, "", "cuport_address");
-    } catch (const BuildFailure &failure) {
-      failAndExplain(cudaErrorInitializationError,
-                     join("the driver of ", context.info.name, " builds no kernel: ", failure.log));
-    }
+    addressKernel = context.buildServiceKernel(kAddressSource, "cuport_address");
   }
   cl_mem result = addressResult.get();
   const size_t one = 1;

@@ -176,12 +176,19 @@ bool CheckedCopy::isDeviceWork(const Context &context) const {
          !isInOtherContext(from, context);
 }
 
+bool CheckedCopy::isShortFor(const Context &context) const {
+  return isLine(extent) && ShortCopies::suits(context, extent.width) && isDeviceWork(context) &&
+         (!to.allocation || !from.allocation);
+}
+
 void CheckedCopy::enqueue(Queue &queue) const {
   queue.issue([&](cl_command_queue handle) { enqueueCopy(handle, to, from, extent); });
 }
 
 void CheckedCopy::run(Queue &queue) const {
-  // A short copy goes behind the queue's work, to wait for the device once and not twice.
+  if (isShortFor(queue.context) && !to.allocation)
+    return queue.shortCopies.read({to.start, extent.width}, from.start);
+  // A small copy goes behind the queue's work, to wait for the device once and not twice.
   const bool isEnqueued = isDeviceWork(queue.context) && extent.bytes() < kMebibyte;
   if (isEnqueued) enqueue(queue);
   queue.finish();

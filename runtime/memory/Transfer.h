@@ -56,6 +56,8 @@ public:
 
   /// Whether the device can do it alone, so that it may be enqueued.
   bool isDeviceWork(const Context &context) const;
+  /// Whether it is one for ShortCopies.
+  bool isShortFor(const Context &context) const;
   void enqueue(Queue &queue) const;
   /// Copies after the queue's earlier work, and returns when that is done.
   void run(Queue &queue) const;

@@ -74,4 +74,14 @@ ClKernel Context::buildKernel(const std::string &source, const std::string &opti
   return ClKernel(CL_CREATE(clCreateKernel, program.get(), entryName.c_str()));
 }
 
+ClKernel Context::buildServiceKernel(const std::string &source,
+                                     const std::string &entryName) const {
+  try {
+    return buildKernel(source, "", entryName);
+  } catch (const BuildFailure &failure) {
+    failAndExplain(cudaErrorInitializationError,
+                   join("the driver of ", info.name, " builds no kernel: ", failure.log));
+  }
+}
+
 } // namespace cuport::runtime

@@ -46,6 +46,7 @@ struct DeviceInfo {
   std::string name, platformName, version, driverVersion, extensions;
   bool isCpu = false;
   Quirks quirks;
+  unsigned nvidiaCapability = 0; ///< 90 for compute capability 9.0.
 
   MemoryModel memoryModel = MemoryModel::Buffers;
   bool hasFineGrainedSvm = false;

@@ -26,8 +26,8 @@ void applyNvidia(DeviceInfo &device) {
   auto query = [&](cl_device_info name) {
     return queryValue<cl_uint>(clGetDeviceInfo, device.id, name);
   };
-  const unsigned capability = 10 * query(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                              query(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+  device.nvidiaCapability = 10 * query(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                            query(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
   Quirks &quirks = device.quirks;
   quirks.isNvidia = true;
   quirks.keepsBuffersResident = true;
@@ -35,7 +35,7 @@ void applyNvidia(DeviceInfo &device) {
   quirks.reachesMappedMemory = true;
   quirks.understatesWorkGroupLimit = true;
   quirks.startsWithoutFlush = true;
-  device.staticLocalBytes = nvidiaSharedKibibytes(capability) * kKibibyte;
+  device.staticLocalBytes = nvidiaSharedKibibytes(device.nvidiaCapability) * kKibibyte;
   // It reports a quarter of the memory, and allocates all of it.
   device.largestBufferBytes = device.memoryBytes;
 }

@@ -1,6 +1,6 @@
 #include "runtime/stream/Command.h"
 
-#include "runtime/device/Device.h"
+#include "runtime/device/Devices.h"
 #include "runtime/kernel/PreparedLaunch.h"
 #include "runtime/observe/Recording.h"
 #include "runtime/stream/Event.h"
@@ -28,12 +28,31 @@ template <class Transfer> void start(Stream &stream, const Transfer &transfer) {
 
 /// The program may reuse pageable memory as soon as the call returns, but need not wait for that.
 void startFromSnapshot(Stream &stream, CheckedCopy copy) {
-  const std::byte *from = copy.from.start;
-  stream.enqueueSlow(
-      [copy, snapshot = std::vector(from, from + copy.extent.width)](Queue &queue) mutable {
-        copy.from.start = snapshot.data();
-        copy.run(queue);
-      });
+  std::vector snapshot(copy.from.start, copy.from.start + copy.extent.width);
+  if (copy.isShortFor(stream.device.context))
+    return stream.enqueue([to = copy.to.start, snapshot = std::move(snapshot)](Queue &queue) {
+      queue.shortCopies.enqueueWrite(to, snapshot);
+    });
+  stream.enqueueSlow([copy, snapshot = std::move(snapshot)](Queue &queue) mutable {
+    copy.from.start = snapshot.data();
+    copy.run(queue);
+  });
+}
+
+/// CUDA's copy from pageable memory may return before the data is on the device. Ours does so only
+/// where all later work is sure to come after it.
+bool tryShortWrite(Stream &stream, const CheckedCopy &copy) {
+  Device &device = stream.device;
+  if (copy.from.allocation || !copy.isShortFor(device.context) ||
+      &stream != device.defaultStream.get() || startedDevices().size() > 1)
+    return false;
+  for (const std::shared_ptr<Stream> &other : device.createdStreams())
+    if (!other->isBlocking()) return false;
+  stream.runNow([&](Queue &queue) {
+    queue.shortCopies.writeAfterEarlierWork(copy.to.start, {copy.from.start, copy.extent.width});
+  });
+  device.collectStatus();
+  return true;
 }
 
 bool isOnDevice(const Place &place) {
@@ -66,7 +85,7 @@ void execute(Stream &stream, const Copy &copy) {
   if (checked.to.allocation && checked.from.allocation)
     start(stream, checked);
   else if (checked.to.allocation && extent.bytes() == extent.width && extent.width <= kShortBytes &&
-           !stream.isKnownReady())
+           (checked.isShortFor(stream.device.context) || !stream.isKnownReady()))
     startFromSnapshot(stream, checked);
   else
     runNow(stream, checked);
@@ -87,7 +106,7 @@ void executeBlocking(Stream &stream, const Copy &copy) {
   if (isOnDevice(checked.to) && isOnDevice(checked.from) &&
       checked.isDeviceWork(stream.device.context))
     start(stream, checked);
-  else
+  else if (!tryShortWrite(stream, checked))
     runNow(stream, checked);
 }
 

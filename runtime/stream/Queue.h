@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/memory/Memory.h"
+#include "runtime/stream/ShortCopies.h"
 
 #include <atomic>
 
@@ -27,7 +27,8 @@ private:
 class Queue {
 public:
   explicit Queue(Memory &memory)
-      : context(memory.context), memory(memory), queue(context.createQueue()) {}
+      : context(memory.context), shortCopies(memory, *this), memory(memory),
+        queue(context.createQueue()) {}
 
   /// `enqueue` gets the OpenCL queue, and adds commands to it.
   template <class Enqueue> void issue(Enqueue enqueue) {
@@ -36,6 +37,7 @@ public:
     if (!context.info.quirks.startsWithoutFlush) CL_CALL(clFlush, queue.get());
   }
 
+  uint64_t position() const { return issued; }
   Ticket ticket() const { return {finished, issued}; }
   bool isKnownIdle() const { return *finished >= issued; }
   void finish();
@@ -44,6 +46,7 @@ public:
   const Allocation &scratch(size_t bytes);
 
   const Context &context;
+  ShortCopies shortCopies;
 
 private:
   Memory &memory;

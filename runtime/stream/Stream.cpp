@@ -42,6 +42,7 @@ void Stream::runNow(const Work &work) {
   applyDefaultStreamRule();
   waitForBacklog();
   device.watch([&] { work(queue); });
+  ++workCount;
 }
 
 void Stream::defer(Work work) {

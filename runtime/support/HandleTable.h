@@ -20,6 +20,12 @@ public:
     return handle;
   }
 
+  /// For objects that bring their own handle.
+  void insert(Handle handle, std::shared_ptr<Object> object) {
+    const std::lock_guard lock(mutex);
+    objects.emplace(handle, std::move(object));
+  }
+
   std::shared_ptr<Object> at(Handle handle) {
     const std::lock_guard lock(mutex);
     return entryOf(handle)->second;

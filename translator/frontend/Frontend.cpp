@@ -7,6 +7,7 @@
 #include "translator/frontend/LenientSyntax.h"
 #include "translator/frontend/OpenMp.h"
 #include "translator/frontend/Prelude.h"
+#include "translator/frontend/ReferenceNames.h"
 #include "translator/system/Installation.h"
 
 #include <clang/Basic/Stack.h>
@@ -106,6 +107,7 @@ private:
   void ExecuteAction() override {
     acceptNvccSyntax(getCompilerInstance());
     acceptNvccDeclarations(getCompilerInstance());
+    offerReferenceNames(getCompilerInstance());
     EmitLLVMOnlyAction::ExecuteAction();
   }
 

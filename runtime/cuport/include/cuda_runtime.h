@@ -17,6 +17,10 @@
 #ifdef __cplusplus
 extern "C++" {
 #include "cuport/api/overloads.h"
+#ifdef __CUDA__
+#include <cuport/texture/fetches.h>
+#include <cuport/texture/surfaces.h>
+#endif
 }
 #endif
 

@@ -5,6 +5,14 @@
 #define CUDART_VERSION 13000
 #define __CUDART_API_VERSION CUDART_VERSION
 
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) || defined(__CUDA_API_PER_THREAD_DEFAULT_STREAM)
+#define CUPORT_PRAGMA(text) _Pragma(#text)
+#define CUPORT_PER_THREAD(name, suffix) CUPORT_PRAGMA(redefine_extname name name##suffix)
+#include "cuport/api/per_thread.def"
+#undef CUPORT_PER_THREAD
+#undef CUPORT_PRAGMA
+#endif
+
 #include "builtin_types.h"
 #include "cuport/api/device.h"
 #include "cuport/api/execution.h"

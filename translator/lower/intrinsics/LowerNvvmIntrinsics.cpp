@@ -94,7 +94,8 @@ private:
     constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
     if (has("cas"))
       return emit.CreateExtractValue(
-          emit.CreateAtomicCmpXchg(argument(0), argument(1), argument(2), {}, kRelaxed, kRelaxed), 0);
+          emit.CreateAtomicCmpXchg(argument(0), argument(1), argument(2), {}, kRelaxed, kRelaxed),
+          0);
     bool isFloat = call.getType()->isFloatingPointTy();
     auto operation = StringSwitch<AtomicRMWInst::BinOp>(words[has("load") ? 2 : 1])
                          .Case("add", isFloat ? AtomicRMWInst::FAdd : AtomicRMWInst::Add)
@@ -129,6 +130,8 @@ private:
     if (words[0] == "bitcast") return argument(0).as(call.getType());
     if (name == "d2i.lo") return argument(0).asInteger().resize(32);
     if (name == "d2i.hi") return (argument(0).asInteger() >> 32).resize(32);
+    // The variable of a texture or surface reference holds the object that is bound to it.
+    if (name.starts_with("texsurf.handle")) return argument(0).load(call.getType());
     if (name == "lohi.i2d")
       return (argument(0).resize(64) | (argument(1).resize(64) << 32)).as(call.getType());
     return nullptr;
@@ -160,8 +163,10 @@ void lowerNvvmIntrinsics(Module &module, PassContext & /*context*/) {
     // Clang spells `brev` with LLVM's own intrinsic.
     if (isNvvm ? isCanonical(name) : !name.starts_with("llvm.bitreverse.")) continue;
     for (CallInst *call : callsOf(&function)) {
-      if (Value *result = IntrinsicCall(*call, name).lower()) replace(*call, result);
-      else refuseIntrinsic(*call, name);
+      if (Value *result = IntrinsicCall(*call, name).lower())
+        replace(*call, result);
+      else
+        refuseIntrinsic(*call, name);
     }
     function.eraseFromParent();
   }

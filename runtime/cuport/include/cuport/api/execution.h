@@ -60,5 +60,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const
 /* What `<<<...>>>` calls. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes CUPORT_DEFAULT(0),
                                      cudaStream_t stream CUPORT_DEFAULT(0));
+cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                  size_t sharedBytes, cudaStream_t stream);
 
 CUPORT_END_C

@@ -27,4 +27,23 @@ cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsig
 cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t *resource, unsigned int image,
                                         unsigned int target, unsigned int flags);
 
+/* Only programs that share memory with a graphics API call these, so their descriptions have no
+ * types here. */
+cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *memory, const void *description);
+cudaError_t cudaExternalMemoryGetMappedBuffer(void **pointer, cudaExternalMemory_t memory,
+                                              const void *description);
+cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap,
+                                                      cudaExternalMemory_t memory,
+                                                      const void *description);
+cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t memory);
+cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *semaphore,
+                                        const void *description);
+cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
+                                              const void *parameters, unsigned int count,
+                                              cudaStream_t stream CUPORT_DEFAULT(0));
+cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
+                                            const void *parameters, unsigned int count,
+                                            cudaStream_t stream CUPORT_DEFAULT(0));
+cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore);
+
 CUPORT_END_C

@@ -51,4 +51,17 @@ cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
 cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc *resource,
                                              cudaSurfaceObject_t surface);
 
+/* References, which CUDA 12 dropped. */
+cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, const void *pointer,
+                            const cudaChannelFormatDesc *format,
+                            size_t bytes CUPORT_DEFAULT(UINT_MAX));
+cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *reference,
+                              const void *pointer, const cudaChannelFormatDesc *format,
+                              size_t width, size_t height, size_t pitch);
+cudaError_t cudaBindTextureToArray(const textureReference *reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc *format);
+cudaError_t cudaUnbindTexture(const textureReference *reference);
+cudaError_t cudaBindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array,
+                                   const cudaChannelFormatDesc *format);
+
 CUPORT_END_C

@@ -2,6 +2,8 @@
 #pragma once
 
 typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
+typedef struct CUexternalMemory_st *cudaExternalMemory_t;
+typedef struct CUexternalSemaphore_st *cudaExternalSemaphore_t;
 
 typedef enum cudaGraphicsRegisterFlags {
   cudaGraphicsRegisterFlagsNone = 0,

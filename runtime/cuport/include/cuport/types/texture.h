@@ -114,3 +114,16 @@ typedef struct cudaTextureDesc {
   int disableTrilinearOptimization;
   int seamlessCubemap;
 } cudaTextureDesc;
+
+typedef struct textureReference {
+  int normalized;
+  cudaTextureFilterMode filterMode;
+  cudaTextureAddressMode addressMode[3];
+  cudaChannelFormatDesc channelDesc;
+  int sRGB;
+  unsigned int maxAnisotropy;
+} textureReference;
+
+typedef struct surfaceReference {
+  cudaChannelFormatDesc channelDesc;
+} surfaceReference;

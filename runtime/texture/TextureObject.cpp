@@ -1,0 +1,129 @@
+#include "runtime/texture/TextureObject.h"
+
+#include "runtime/device/Properties.h"
+#include "runtime/kernel/Mirrors.h"
+#include "runtime/support/Arithmetic.h"
+
+#include <algorithm>
+#include <bit>
+#include <cuport/texture/descriptor.h>
+
+namespace cuport::runtime {
+namespace {
+
+using namespace __cuport;
+
+TexelCoding codingOf(const cudaChannelFormatDesc &format) {
+  const bool isSigned = format.f == cudaChannelFormatKindSigned;
+  if (format.x == 32) return kTexel32;
+  if (format.x == 8) return isSigned ? kTexelSigned8 : kTexelUnsigned8;
+  if (format.f == cudaChannelFormatKindFloat) return kTexelHalf;
+  return isSigned ? kTexelSigned16 : kTexelUnsigned16;
+}
+
+void describeSampling(TextureDescriptor &texture, const cudaChannelFormatDesc &format,
+                      const cudaTextureDesc &sampling) {
+  if (sampling.sRGB || sampling.seamlessCubemap)
+    failAndExplain(cudaErrorNotSupported, "sRGB textures and seamless cube maps are not supported");
+  const bool isFloat = format.f == cudaChannelFormatKindFloat;
+  texture.readsNormalized = sampling.readMode == cudaReadModeNormalizedFloat;
+  require(!texture.readsNormalized || format.x < 32,
+          "only 8- and 16-bit channels can be read as normalized floats",
+          cudaErrorInvalidNormSetting);
+  const bool readsFloats = isFloat || texture.readsNormalized;
+  texture.isFiltered = sampling.filterMode == cudaFilterModeLinear;
+  require(readsFloats || !texture.isFiltered, "only floats can be filtered",
+          cudaErrorInvalidFilterSetting);
+  texture.hasNormalizedCoordinates = sampling.normalizedCoords;
+  for (int axis = 0; axis < 3; ++axis) {
+    const cudaTextureAddressMode mode = sampling.addressMode[axis];
+    require(static_cast<unsigned>(mode) <= cudaAddressModeBorder, "no such address mode");
+    // Only normalized coordinates wrap and mirror.
+    texture.addressMode[axis] =
+        sampling.normalizedCoords || mode == cudaAddressModeBorder ? mode : cudaAddressModeClamp;
+  }
+  for (int channel = 0; channel < texture.channels; ++channel)
+    texture.border[channel] = std::bit_cast<unsigned>(sampling.borderColor[channel]);
+  texture.filtersLevels = readsFloats && sampling.mipmapFilterMode == cudaFilterModeLinear;
+  texture.levelBias = sampling.mipmapLevelBias;
+  texture.lowestLevel = std::max(sampling.minMipmapLevelClamp, 0.0F);
+  texture.highestLevel = std::clamp(sampling.maxMipmapLevelClamp, 0.0F, 32.0F);
+}
+
+TextureDescriptor describe(const Region &region, std::array<size_t, 3> size,
+                           const cudaChannelFormatDesc &format, const cudaTextureDesc &sampling) {
+  TextureDescriptor texture{reinterpret_cast<char *>(region.start), region.pitch,
+                            region.slicePitch};
+  for (int axis = 0; axis < 3; ++axis) {
+    require(size[axis] <= INT_MAX, "the texture is too large");
+    texture.size[axis] = static_cast<int>(size[axis]);
+  }
+  texture.texelBytes = static_cast<int>(texelBytesOf(format));
+  texture.channels = 8 * texture.texelBytes / format.x;
+  texture.coding = codingOf(format);
+  texture.levelCount = 1;
+  describeSampling(texture, format, sampling);
+  return texture;
+}
+
+TextureDescriptor describeArray(const Array &array, const cudaTextureDesc &sampling) {
+  TextureDescriptor texture =
+      describe(array.regionAt({}, {}), {array.extent.width, array.height(), array.depth()},
+               array.format, sampling);
+  if (array.flags & cudaArrayCubemap) {
+    texture.hasNormalizedCoordinates = true;
+    if (!sampling.normalizedCoords) std::fill_n(texture.addressMode, 3, cudaAddressModeClamp);
+  }
+  return texture;
+}
+
+void requireReachable(const Memory &memory, const void *start, size_t bytes, size_t texelBytes) {
+  const Allocation allocation = findAllocation(start);
+  const auto address = reinterpret_cast<uintptr_t>(start);
+  require(allocation && address % texelBytes == 0 &&
+              bytes <=
+                  roundUp(allocation.bytes, kTextureAlignment) - (address - allocation.address),
+          "the texture's memory is not aligned, or not in one allocation");
+  if (needsMirror(allocation, memory))
+    failAndExplain(cudaErrorNotSupported,
+                   "this device cannot use host or managed memory as a texture; use cudaMalloc");
+}
+
+TextureDescriptor describeLinear(const Memory &memory, const cudaResourceDesc &resource,
+                                 cudaTextureDesc sampling) {
+  if (resource.resType == cudaResourceTypeLinear) {
+    const auto &line = resource.res.linear;
+    const size_t texelBytes = texelBytesOf(line.desc);
+    requireReachable(memory, line.devPtr, line.sizeInBytes, texelBytes);
+    sampling.filterMode = cudaFilterModePoint;
+    return describe(line.devPtr, {line.sizeInBytes / texelBytes, 1, 1}, line.desc, sampling);
+  }
+  require(resource.resType == cudaResourceTypePitch2D, "no such kind of resource");
+  const auto &rows = resource.res.pitch2D;
+  const size_t texelBytes = texelBytesOf(rows.desc);
+  require(rows.width && rows.height && rows.width <= rows.pitchInBytes / texelBytes &&
+              rows.pitchInBytes % texelBytes == 0,
+          "the pitch does not suit the rows");
+  requireReachable(memory, rows.devPtr,
+                   saturatingAdd(saturatingMultiply(rows.pitchInBytes, rows.height - 1),
+                                 rows.width * texelBytes),
+                   texelBytes);
+  return describe({rows.devPtr, rows.pitchInBytes}, {rows.width, rows.height, 1}, rows.desc,
+                  sampling);
+}
+
+} // namespace
+
+TextureObject::TextureObject(Memory &memory, const cudaResourceDesc &resource, Levels arrays,
+                             const cudaTextureDesc &sampling)
+    : resource(resource), levels(std::move(arrays)), sampling(sampling) {
+  std::vector<TextureDescriptor> all;
+  for (const std::shared_ptr<Array> &level : levels) all.push_back(describeArray(*level, sampling));
+  if (all.empty()) all.push_back(describeLinear(memory, resource, sampling));
+  all.front().levelCount = static_cast<int>(all.size());
+  const size_t bytes = all.size() * sizeof(TextureDescriptor);
+  descriptors = OwnedAllocation(memory.allocate(bytes, AllocationKind::Internal));
+  copyNow(descriptors->start(), all.data(), bytes);
+}
+
+} // namespace cuport::runtime
