@@ -2,6 +2,7 @@
 
 #include "translator/check/CheckAccesses.h"
 #include "translator/lower/ApplyMathFlags.h"
+#include "translator/lower/AlignVariables.h"
 #include "translator/lower/BindParameters.h"
 #include "translator/lower/DropUnreachable.h"
 #include "translator/lower/FuseHalfMultiplyAdd.h"
@@ -51,6 +52,7 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   if (context.diagnostics.hasErrors()) return;
 
   scalarizeAccesses(module, context);
+  alignVariables(module, context);
   // nvcc fuses across calls, so this follows inlining. It fuses halves too.
   fuseMultiplyAdd(module, context);
   lowerWideAndSmallTypes(module, context);
