@@ -44,7 +44,9 @@ devices = subprocess.run(
 ).stdout.split()
 config.available_features.update(devices)
 config.available_features.update(
-    program for program in ("llvm-spirv-19", "mpirun", "nvcc") if shutil.which(program, path=path)
+    program
+    for program in ("chromium", "llvm-spirv-19", "mpirun", "nvcc")
+    if shutil.which(program, path=path)
 )
 # Building a second checkout is quick only if this one filled ccache.
 settings = (build / "CMakeCache.txt").read_text(encoding="utf-8")

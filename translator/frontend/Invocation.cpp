@@ -102,7 +102,9 @@ void appendDeviceFlags(Arguments &arguments, const SourceOptions &options) {
                      "-fno-discard-value-names", "-fno-threadsafe-statics", "-fno-finite-loops",
                      options.fuseMultiplyAdd ? "-ffp-contract=fast" : "-ffp-contract=off"});
   appendInternal(arguments, {"-disable-O0-optnone", "-no-enable-noundef-analysis",
-                             "-debug-info-kind=standalone", "-dwarf-version=5"});
+                             "-debug-info-kind=standalone", "-dwarf-version=5",
+                             // Keeps Clang from cutting the working folder off the names of files.
+                             "-fdebug-compilation-dir=."});
   // Files often choose their includes by this, and must parse alike in both halves.
   if (options.usesOpenMp()) arguments.emplace_back("-D_OPENMP=202011");
   if (options.fastMath) append(arguments, {"-D__CUPORT_FAST_MATH__", "-fapprox-func"});

@@ -22,7 +22,7 @@ using namespace fusion;
 
 /// What decides which operations are shared, which lie in one block, and in which order.
 constexpr StringLiteral kLikeNvcc =
-    "speculative-execution,simplifycfg<hoist-common-insts>,reassociate,"
+    "simplifycfg<hoist-common-insts>,reassociate,"
     "loop-mssa(loop-rotate,licm),simplifycfg,loop(indvars,loop-unroll-full),sroa<modify-cfg>,gvn,"
     "dse,"
     "loop-mssa(licm),adce,simplifycfg<hoist-common-insts>";

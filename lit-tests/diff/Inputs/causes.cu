@@ -1,5 +1,5 @@
-// One kernel for each reason why a port's numbers differ. causes.trace holds what nvcc's default
-// build gives on a GPU; flags and macros plant the differences.
+// One kernel for each reason why a port's numbers differ. The traces hold what nvcc's builds give on
+// a GPU, by default and with --use_fast_math.
 #include <vector>
 
 constexpr int kCount = 512;
@@ -20,11 +20,7 @@ __global__ void decay(const float *x, const float *y, float *out) {
 
 __global__ void divide(const float *x, const float *y, float *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-#ifdef PLANT
-  float ratio = __fdividef(x[i], y[i]);
-#else
   float ratio = x[i] / y[i];
-#endif
   out[i] = ratio + 1;
 }
 
@@ -40,7 +36,7 @@ __global__ void total(const float *x, const float *y, float *out) {
 
 __global__ void smooth(const float *x, const float *y, float *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-#ifdef PLANT
+#ifdef OFF_BY_ONE
   int j = i == 0 ? 0 : i - 1;
 #else
   int j = i;

@@ -19,6 +19,10 @@ constexpr size_t kMaxLines = 16;
 std::string amount(double count) { return grouped(std::llround(count)); }
 std::string percent(double share) { return std::to_string(std::lround(100 * share)) + "%"; }
 
+std::string nameOf(const Operation &operation) {
+  return operation.base == "/" ? "division" : operation.name;
+}
+
 Cause causeOf(const Operation &operation) {
   return operation.isDivisionOrRoot() ? Cause::Division : Cause::MathFunction;
 }
@@ -52,8 +56,8 @@ public:
                    std::min(rewriter.operations().size(), kMaxOperations)) {}
 
   void run() {
-    const bool isExplained =
-        blameOrder() || (hasFloats() && (blameByRemedy() || blameDenormals() || blameLastBit()));
+    const bool isExplained = blameOrder() || (hasFloats() && (blameByRemedy() || blameDenormals() ||
+                                                              blameFixedOrder() || blameLastBit()));
     if (hasFloats()) runShadow();
     if (!isExplained) blameNothing();
   }
@@ -108,6 +112,17 @@ private:
     return true;
   }
 
+  /// The block form's threads cannot be made to run in another order.
+  bool blameFixedOrder() {
+    if (rewriter.reversed() || score.outside != 0 || !text.mentions("cuport_atomic_add"))
+      return false;
+    diagnosis.cause = Cause::AtomicOrder;
+    diagnosis.evidence = {
+        "The kernel adds floats atomically, in an order that CUDA leaves open, and "
+        "the difference has the size of rounding errors."};
+    return true;
+  }
+
   static bool isBetter(const Score &first, const Score &second) {
     return std::pair(first.differing, first.error) < std::pair(second.differing, second.error);
   }
@@ -152,7 +167,7 @@ private:
   }
 
   void attemptOperation(const Operation &operation) {
-    const std::string name = operation.base == "/" ? "division" : operation.name;
+    const std::string name = nameOf(operation);
     attempt({causeOf(operation), operation.name,
              operation.isApproximate ? "With the accurate function in place of " + name
                                      : "With " + name + " approximated as in fast math",
@@ -172,6 +187,7 @@ private:
     }
     variation = laboratory.original();
     variation.flushesDenormals = !variation.flushesDenormals;
+    variation.source = rewriter.withoutFlushing();
     if (!isCured())
       attempt(
           {Cause::Denormals, "",
@@ -229,7 +245,7 @@ private:
     return true;
   }
 
-  Sensitivity sensitivityTo(const Sites &sites) {
+  Sensitivity sensitivityTo(const Operation &operation, const Sites &sites) {
     const std::optional<Outcome> up = measure(laboratory.run(rewriter.nudged(sites, true)));
     const std::optional<Outcome> down = measure(laboratory.run(rewriter.nudged(sites, false)));
     if (!up || !down) return {};
@@ -238,11 +254,12 @@ private:
       return std::max(probes[i].distance((*up)[i], port[i]),
                       probes[i].distance((*down)[i], port[i]));
     };
-    // CUDA's functions are off by a few ULP, and its fast ones by some tens.
+    // CUDA's functions are off by a few ULP, and its fast ones by some tens; the fast tanh by more.
+    const double slack = operation.base == "tanh" ? 32 : 1;
     const auto isWithin = [&](double ulps) {
       return [&, ulps](size_t i) {
         return probes[i].errorOf(port[i]) <=
-               ulps * std::max(reach(i), factsOf(probes[i].type).epsilon);
+               slack * ulps * std::max(reach(i), factsOf(probes[i].type).epsilon);
       };
     };
     Sensitivity result{share(Probe::Kind::Differs,
@@ -261,7 +278,7 @@ private:
     const Operation *guilty = nullptr;
     Sensitivity strongest;
     for (const Operation &operation : operations) {
-      Sensitivity sensitivity = sensitivityTo(operation.sites);
+      Sensitivity sensitivity = sensitivityTo(operation, operation.sites);
       // A later operation passes an earlier one's error on, so it must do clearly better.
       const double lead = guilty && operation.isDivisionOrRoot() ? 0.25 : 0;
       if (!sensitivity.isEnough || (guilty && sensitivity.matched <= strongest.matched + lead))
@@ -272,11 +289,11 @@ private:
     if (!guilty) return false;
     diagnosis.cause = causeOf(*guilty);
     diagnosis.function = guilty->name;
-    diagnosis.evidence = {"The differences are as large as a few ULP in the result of " +
-                          guilty->name + " make them; one ULP reproduces " +
+    diagnosis.evidence = {"The error that CUDA allows in " + nameOf(*guilty) +
+                          " is enough for the differences; one ULP there reproduces " +
                           percent(strongest.matched) + " of the differing values exactly."};
     locate(guilty->sites, [&](const Sites &line) {
-      const Sensitivity sensitivity = sensitivityTo(line);
+      const Sensitivity sensitivity = sensitivityTo(*guilty, line);
       return sensitivity.matched + sensitivity.moved;
     });
     return true;
@@ -291,7 +308,8 @@ private:
     const std::optional<Outcome> exact = laboratory.run(&variation, shadow->inputs, shadow->probes);
     // A source that counts on the size of a float gives nonsense, not slightly other values.
     if (!exact || share(Probe::Kind::Same, [&](size_t i) {
-                    return probes[i].distance((*exact)[i], port[i]) < 0.1;
+                    return std::min(probes[i].distance((*exact)[i], port[i]),
+                                    probes[i].errorOf((*exact)[i])) < 0.1;
                   }) < 0.95)
       return;
     diagnosis.shadow = {sample.scoreOf(*exact).error, sample.distance(*exact, port)};

@@ -88,9 +88,7 @@ Rewriter::Rewriter(const SourceText &text, std::vector<std::string> linePosition
   for (size_t i = 0; i < text.size(); ++i) {
     const SourceText::Token &token = text[i];
     const bool isCall = token.isName() && text[i + 1].text == "(";
-    if (token.line >= positions.size() || positions[token.line].empty() ||
-        (token.depth == 0 && !(token.isInMacro && isCall)))
-      continue;
+    if (!isUsers(i) || (token.depth == 0 && !(token.isInMacro && isCall))) continue;
     if (isCall ? token.text == "fma" || token.text == "mad" : mixesProductAndSum(i)) note(sums, i);
     std::optional<Operation> operation = operationNamed(token.text);
     if (!operation || (!isCall && token.text != "/")) continue;
@@ -102,6 +100,10 @@ Rewriter::Rewriter(const SourceText &text, std::vector<std::string> linePosition
   std::ranges::sort(found, {}, [](const Operation &operation) {
     return std::tuple(!operation.isApproximate, operation.isDivisionOrRoot(), operation.name);
   });
+}
+
+bool Rewriter::isUsers(size_t token) const {
+  return text[token].line < positions.size() && !positions[text[token].line].empty();
 }
 
 void Rewriter::note(Sites &sites, size_t token) const {
@@ -196,10 +198,20 @@ std::optional<std::string> Rewriter::correctlyRounded(const Operation &operation
                             (isUnary ? "((double)(x)))" : "((double)(x), (double)(y)))"));
 }
 
+std::string Rewriter::withoutFlushing() const {
+  Edits edits(text);
+  for (size_t i = 0; i < text.size(); ++i)
+    if (text[i].depth > 0 && text[i].text.starts_with(kFlushHelper)) edits.replace(i, "");
+  return edits.result();
+}
+
 std::optional<std::string> Rewriter::reversed() const {
-  // The block form, and code that counts on the lanes of a sub-group, would go wrong.
-  if (text.mentions("sub_group") || text.mentions("__asm") || text.mentions("ticket"))
-    return std::nullopt;
+  // The block form has no thread indices, and code that counts on its lanes would go wrong.
+  if (!text.mentions("get_local_id") && !text.mentions("get_global_id")) return std::nullopt;
+  for (size_t i = 0; i < text.size(); ++i)
+    if (isUsers(i) && (text[i].text.find("sub_group") != std::string_view::npos ||
+                       text[i].text == "asm" || text[i].text.starts_with("__asm")))
+      return std::nullopt;
   Edits edits(text);
   for (size_t i = 0; i < text.size(); ++i)
     if (std::string_view name = text[i].text;

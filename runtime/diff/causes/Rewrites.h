@@ -9,6 +9,8 @@
 
 namespace cuport::diff {
 
+constexpr std::string_view kFlushHelper = "cuport_flush_f32";
+
 /// Tokens of the source, by the user's `file:line`.
 using Sites = std::map<std::string, std::vector<size_t>>;
 
@@ -44,10 +46,13 @@ public:
   std::optional<std::string> swapped(const Operation &operation, const Sites &sites) const;
   /// Each result is computed in double precision, and rounded once.
   std::optional<std::string> correctlyRounded(const Operation &operation, const Sites &sites) const;
+  /// Without the calls that stand for `-ftz=true`.
+  std::string withoutFlushing() const;
   /// Blocks, and the threads of a block, trade places. Nothing if the source has no such indices.
   std::optional<std::string> reversed() const;
 
 private:
+  bool isUsers(size_t token) const;
   void note(Sites &sites, size_t token) const;
   bool mixesProductAndSum(size_t assignment) const;
   std::string withContraction(const Sites &sites, bool isOn) const;

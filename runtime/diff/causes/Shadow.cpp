@@ -57,7 +57,9 @@ void widenToken(const SourceText &text, size_t i, Edits &edits) {
       edits.replace(i, "cuport_wide_" + base);
     else if (base != "/")
       edits.replace(i, base);
-  } else if (word.starts_with("cuport_atomic_add") && stem != std::string::npos && isCall) {
+  } else if (word.starts_with(kFlushHelper)) {
+    edits.replace(i, "");
+  } else if (word.starts_with("cuport_atomic_add") && word.ends_with("_f32") && isCall) {
     edits.replace(i, "cuport_wide_atomic_add");
     edits.replace(i + 1, word.find("local") != std::string::npos ? "(__local, " : "(__global, ");
   } else if (isFloatLiteral(text[i]) || word == "INFINITY" || word == "NAN" ||

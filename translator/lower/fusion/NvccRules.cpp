@@ -4,6 +4,7 @@
 #include "translator/lower/fusion/Sums.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -76,8 +77,23 @@ bool isBesideUsers(const Instruction &product, ArrayRef<const Instruction *> use
          all_of(users, [&](const Instruction *user) { return user->getParent() == block; });
 }
 
+/// The assembler turns an exact division or root into code with a branch.
+bool endsStretch(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return instruction.getOpcode() == Instruction::FDiv ||
+         (call && call->getIntrinsicID() == Intrinsic::sqrt);
+}
+
 class Chooser {
 public:
+  explicit Chooser(const Function &function) {
+    for (const BasicBlock &block : function) {
+      unsigned stretch = 0;
+      for (const Instruction &instruction : block)
+        if ((stretch += endsStretch(instruction)) != 0) stretches[&instruction] = stretch;
+    }
+  }
+
   /// The compiler to PTX works backwards, and fuses additions only.
   void chooseEarly(const Instruction &sum) {
     if (!isAddition(&sum)) return;
@@ -90,24 +106,24 @@ public:
     }
   }
 
-  /// The assembler works forwards, and prefers the product with fewer uses.
-  void chooseLate(const Instruction &sum) {
+  /// The assembler works forwards, and starts with the products that have the fewest uses.
+  void chooseLate(const Instruction &sum, size_t maxUses) {
     if (choices.contains(&sum)) return;
     const std::array<SignedValue, 2> terms = orderedTerms(sum);
     if (terms[0].value == terms[1].value) return;
-    const Value *best = nullptr;
-    size_t fewest = SIZE_MAX;
     for (const SignedValue &term : terms) {
       const auto users = pendingUsers(term.value);
-      if (users.empty() || users.size() >= fewest || !all_of(users, isSum) ||
+      if (users.empty() || term.value->getNumUses() > maxUses || !all_of(users, isSum) ||
           isDoubling(term.value))
         continue;
       const auto &product = *cast<Instruction>(term.value);
-      if (!isBesideUsers(product, users) && none_of(product.operands(), isImmediate)) continue;
-      best = term.value;
-      fewest = users.size();
+      if (any_of(product.operands(), isImmediate) ||
+          (isBesideUsers(product, users) && all_of(users, [&](const Instruction *user) {
+             return stretches.lookup(user) ==
+                    (user->getParent() == product.getParent() ? stretches.lookup(&product) : 0);
+           })))
+        return choose(sum, &product);
     }
-    if (best) choose(sum, best);
   }
 
   Choices choices;
@@ -128,6 +144,7 @@ private:
   }
 
   DenseSet<const Value *> addends;
+  DenseMap<const Instruction *, unsigned> stretches; ///< How many end before it in its block.
 };
 
 } // namespace
@@ -135,9 +152,10 @@ private:
 Choices chooseAsNvcc(Function &optimised) {
   std::vector<BinaryOperator *> sums = instructionsOf<BinaryOperator>(optimised);
   std::erase_if(sums, std::not_fn(isSum));
-  Chooser chooser;
+  Chooser chooser(optimised);
   for (const Instruction *sum : reverse(sums)) chooser.chooseEarly(*sum);
-  for (const Instruction *sum : sums) chooser.chooseLate(*sum);
+  for (const size_t maxUses : {size_t{1}, size_t{2}, size_t{3}, size_t{4}, SIZE_MAX})
+    for (const Instruction *sum : sums) chooser.chooseLate(*sum, maxUses);
   return std::move(chooser.choices);
 }
 
