@@ -2,6 +2,7 @@
 
 #include "translator/support/StandardPasses.h"
 
+#include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -12,17 +13,32 @@ using namespace llvm;
 namespace cuport {
 namespace {
 
+/// What a hint, or a question to the optimiser, comes to. Null for anything else.
+Value *valueOfHint(IntrinsicInst &call) {
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::annotation:
+  case Intrinsic::ptr_annotation: return call.getOperand(0);
+  case Intrinsic::is_constant:
+    return ConstantInt::getBool(call.getType(), isa<ConstantData>(call.getOperand(0)));
+  case Intrinsic::objectsize:
+    return lowerObjectSizeCall(&call, call.getDataLayout(), nullptr, /*MustSucceed=*/true);
+  default: return nullptr;
+  }
+}
+
 /// Hints say nothing that printed C could keep, and lifetimes make values undefined.
 void dropHints(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    if (isa<FreezeInst>(instruction) ||
-        (call && (call->getIntrinsicID() == Intrinsic::expect ||
-                  call->getIntrinsicID() == Intrinsic::expect_with_probability))) {
-      instruction.replaceAllUsesWith(instruction.getOperand(0));
+    Value *value = call ? valueOfHint(*call) : nullptr;
+    if (isa<FreezeInst>(instruction)) value = instruction.getOperand(0);
+    if (value) {
+      instruction.replaceAllUsesWith(value);
       instruction.eraseFromParent();
-    } else if (call && call->isAssumeLikeIntrinsic() && call->use_empty() &&
-               !isa<DbgInfoIntrinsic>(call)) {
+    } else if (call && call->use_empty() && !isa<DbgInfoIntrinsic>(call) &&
+               (call->isAssumeLikeIntrinsic() || call->getIntrinsicID() == Intrinsic::prefetch)) {
       call->eraseFromParent();
     }
   }

@@ -15,6 +15,8 @@
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/ScalarizeAccesses.h"
 #include "translator/lower/builder/Refusals.h"
+#include "translator/lower/calls/LowerDynamicStack.h"
+#include "translator/lower/intrinsics/LowerBuiltinVariables.h"
 #include "translator/lower/calls/LowerIndirectCalls.h"
 #include "translator/lower/calls/LowerRecursion.h"
 #include "translator/lower/ptx/LowerInlinePtx.h"
@@ -32,6 +34,7 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   // Some PTX instructions call functions of the headers that nothing else reaches.
   lowerInlinePtx(module, context);
   dropUnreachable(module, context);
+  lowerBuiltinVariables(module, context);
   promoteLocals(module, context);
   lowerNvvmIntrinsics(module, context);
   lowerDeviceServices(module, context);
@@ -39,6 +42,7 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   // Calls through pointers may close a cycle.
   lowerRecursion(module, context);
   inlineCalls(module, context);
+  lowerDynamicStack(module, context);
   lowerSpaceQueries(module, context);
   // Constants have now removed the code that cannot run, so what is refused here is reached.
   reportRefusals(module, context);

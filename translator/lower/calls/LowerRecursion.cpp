@@ -20,8 +20,6 @@ using namespace llvm;
 namespace cuport {
 namespace {
 
-/// Eight times CUDA's default. Every resident thread has a stack, so more would cost gigabytes.
-constexpr uint64_t kStackBytes = 8192;
 /// Large frames still get this deep.
 constexpr uint64_t kLeastDepth = 32;
 

@@ -83,9 +83,10 @@ private:
     return pair(lanes, lanes != 0);
   }
 
-  /// All threads of the block meet at any barrier that has no thread count, whatever its number.
+  /// A barrier's number means nothing when all threads meet there.
   Value *lowerBarrier() {
-    if (!is_contained({"bar.sync", "barrier.sync", "barrier.n"}, name)) return nullptr;
+    if (name == "barrier" || name == "barrier.sync.cnt") requireWholeBlock(emit, argument(1));
+    else if (!is_contained({"bar.sync", "barrier.sync", "barrier.n"}, name)) return nullptr;
     return emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());
   }
 
@@ -147,9 +148,6 @@ void refuseIntrinsic(CallInst &call, StringRef name) {
   if (name.contains("cluster") || name.starts_with("mapa") || name.starts_with("getctarank"))
     return refuse(call, "thread block clusters have no translation to OpenCL",
                   "exchange data between blocks through global memory instead");
-  if (name == "barrier" || name == "barrier.sync.cnt")
-    return refuse(call, "a barrier for part of a block has no translation to OpenCL",
-                  "use __syncthreads() or __syncwarp() instead");
   refuse(call, "the NVIDIA intrinsic 'llvm.nvvm." + name + "' has no translation to OpenCL",
          "use the CUDA function that does the same, or plain C++");
 }

@@ -1,5 +1,7 @@
 #include "translator/lower/intrinsics/Operations.h"
 
+#include "translator/lower/services/StatusRecords.h"
+
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
@@ -139,6 +141,16 @@ Term matchAny(Emitter &emit, Term mask, Term value) {
 Term matchAll(Emitter &emit, Term mask, Term value) {
   Term present = vote(emit, "ballot", mask, emit(emit.getTrue()));
   return (matchAny(emit, mask, value) == present).choose(present, emit.i32(0));
+}
+
+void requireWholeBlock(Emitter &emit, Term count) {
+  Term threads = *readSpecialRegister(emit, "ntid.x");
+  for (StringRef axis : {"ntid.y", "ntid.z"}) threads = threads * *readSpecialRegister(emit, axis);
+  emit.ifThen(count != ((threads + 31) & ~31), [&] {
+    emitFailure(emit, KernelError::LaunchFailure,
+                "a barrier for part of a block has no translation to OpenCL; use __syncthreads() "
+                "or __syncwarp() instead");
+  });
 }
 
 void fenceMemory(Emitter &emit, StringRef scope) {

@@ -36,6 +36,9 @@ Term matchAny(Emitter &emit, Term mask, Term value);
 /// `mask` if all of its lanes hold the same value, and otherwise zero.
 Term matchAll(Emitter &emit, Term mask, Term value);
 
+/// Fails the launch unless a barrier's thread `count` is that of the block, in whole warps.
+void requireWholeBlock(Emitter &emit, Term count);
+
 /// `scope` is PTX's name for it: `cta`, `gl`, `gpu` or `sys`.
 void fenceMemory(Emitter &emit, llvm::StringRef scope);
 

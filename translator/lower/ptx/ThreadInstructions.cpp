@@ -57,11 +57,11 @@ void votingBarrier(Operation &op) {
   StringRef name = op.takeOneOf({"popc", "and", "or"});
   op.takeInteger(name == "popc" ? 32 : 1);
   Term result = op.emit.intrinsic(Function::lookupIntrinsicID(("llvm.nvvm.barrier0." + name).str()),
-                                  op.emit.getInt32Ty(), {op.read(2, kPredicate).resize(32)});
+                                  op.emit.getInt32Ty(), {op.read(std::max<size_t>(op.operandCount(), 3) - 1, kPredicate).resize(32)});
   op.finish(name == "popc" ? result : result != 0);
 }
 
-/// All threads of the block meet at a barrier that has no thread count, whatever its number.
+/// A barrier's number means nothing when all threads meet there.
 void barrier(Operation &op) {
   Emitter &emit = op.emit;
   op.take("cta");
@@ -71,8 +71,7 @@ void barrier(Operation &op) {
     emit.intrinsic(Intrinsic::nvvm_bar_warp_sync, emit.getVoidTy(), {op.read(0, kU32)});
     return;
   }
-  if (op.operandCount() > (isVoting ? 3 : 1))
-    throw Error("a barrier with a thread count has no translation to OpenCL");
+  if (op.operandCount() > (isVoting ? 3 : 1)) requireWholeBlock(emit, op.read(isVoting ? 2 : 1, kU32));
   if (isVoting) return votingBarrier(op);
   op.operand(0);
   emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());

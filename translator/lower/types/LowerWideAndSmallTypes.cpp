@@ -49,11 +49,7 @@ void reportTypes(Function &kernel, Diagnostics &diagnostics) {
   auto isTooPrecise = [](Type *type) { return type->isFPOrFPVectorTy() && type->getScalarSizeInBits() > 64; };
   auto isTooWide = [](Type *type) { return type->isVectorTy() || type->getScalarSizeInBits() > 64; };
   for (Instruction &instruction : instructions(kernel)) {
-    auto *local = dyn_cast<AllocaInst>(&instruction);
-    if (local && !isa<ConstantInt>(local->getArraySize()))
-      diagnostics.error(instruction, "stack memory of a size that is known only at run time has no translation to OpenCL",
-                        "use an array of a fixed size, or malloc");
-    else if (uses(instruction, isTooPrecise))
+    if (uses(instruction, isTooPrecise))
       diagnostics.error(instruction, "128-bit floating point has no translation to OpenCL", "use double");
     else if (instruction.isAtomic() && uses(instruction, isTooWide))
       diagnostics.error(instruction, "atomics on more than 64 bits have no translation to OpenCL",

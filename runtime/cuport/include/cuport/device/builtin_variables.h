@@ -5,13 +5,11 @@
 #include "../../vector_types.h"
 #include "common.h"
 
-#include <__clang_cuda_builtin_vars.h>
+// Plain variables, as in nvcc, so that they can be copied and bound to references. The translator
+// gives them their values.
+extern "C" {
+extern const __device__ __attribute__((weak)) uint3 threadIdx, blockIdx;
+extern const __device__ __attribute__((weak)) dim3 blockDim, gridDim;
+}
 
-#define CUPORT_CONVERSIONS(Type)                                                                   \
-  __device__ CUPORT_INLINE Type::operator dim3() const { return dim3(x, y, z); }                   \
-  __device__ CUPORT_INLINE Type::operator uint3() const { return {x, y, z}; }
-CUPORT_CONVERSIONS(__cuda_builtin_threadIdx_t)
-CUPORT_CONVERSIONS(__cuda_builtin_blockIdx_t)
-CUPORT_CONVERSIONS(__cuda_builtin_blockDim_t)
-CUPORT_CONVERSIONS(__cuda_builtin_gridDim_t)
-#undef CUPORT_CONVERSIONS
+__device__ const int warpSize = 32;

@@ -43,3 +43,29 @@ __assert_fail(const char *condition, const char *file, unsigned line, const char
 #include <cstdlib>
 #include <new>
 #include <utility>
+
+#ifdef __cpp_aligned_new
+// malloc aligns to 16 bytes, so there is room before the object to say where the memory starts.
+__device__ inline void *operator new(size_t bytes, std::align_val_t alignment) {
+  char *start = (char *)malloc(bytes + (size_t)alignment + 16);
+  if (!start) return nullptr;
+  const size_t skipped = 16 + (-(size_t)(start + 16) & ((size_t)alignment - 1));
+  ((size_t *)(start + skipped))[-1] = skipped;
+  return start + skipped;
+}
+__device__ inline void operator delete(void *object, std::align_val_t) noexcept {
+  if (object) free((char *)object - ((size_t *)object)[-1]);
+}
+__device__ inline void *operator new[](size_t bytes, std::align_val_t alignment) {
+  return operator new(bytes, alignment);
+}
+__device__ inline void operator delete[](void *objects, std::align_val_t alignment) noexcept {
+  operator delete(objects, alignment);
+}
+__device__ inline void operator delete(void *object, size_t, std::align_val_t alignment) noexcept {
+  operator delete(object, alignment);
+}
+__device__ inline void operator delete[](void *objects, size_t, std::align_val_t alignment) noexcept {
+  operator delete(objects, alignment);
+}
+#endif
