@@ -21,8 +21,10 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
     : memory(memory), variant(variant), specialization(specialization) {
   const DeviceInfo &device = memory.context.info;
   try {
-    kernel = memory.context.buildKernel(macros(signature) + variant.source,
-                                        options(flushesDenormals), variant.entryName);
+    kernel = buildFromSpirv(flushesDenormals);
+    if (!kernel)
+      kernel = memory.context.buildKernel(macros(signature) + variant.source,
+                                          options(flushesDenormals), variant.entryName);
   } catch (const BuildFailure &failure) {
     buildFailure = failure.log;
     return;
@@ -35,6 +37,22 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
                                             CL_KERNEL_WORK_GROUP_SIZE);
   staticLocalBytes = queryValue<cl_ulong>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
                                           CL_KERNEL_LOCAL_MEM_SIZE);
+}
+
+ClKernel Program::buildFromSpirv(bool flushesDenormals) const {
+  // The module has no place for what the macros would add to the source.
+  if (variant.spirv.empty() || !memory.context.info.takesSpirv || specialization.usesOffsets ||
+      specialization.sharedArrayBytes || slabParameterCount())
+    return nullptr;
+  try {
+    return memory.context.buildKernel({variant.spirv.begin(), variant.spirv.end()},
+                                      options(flushesDenormals), variant.entryName,
+                                      /*isSpirv=*/true);
+  } catch (const BuildFailure &failure) {
+    log("the driver refuses the SPIR-V of ", variant.entryName,
+        ", so its source is used: ", failure.log);
+    return nullptr;
+  }
 }
 
 size_t Program::slabParameterCount() const {

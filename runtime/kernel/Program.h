@@ -53,6 +53,8 @@ public:
   std::mutex mutex;
 
 private:
+  /// Null if the source has to be built instead.
+  ClKernel buildFromSpirv(bool flushesDenormals) const;
   std::string macros(const image::Kernel &signature) const;
   std::string options(bool flushesDenormals) const;
   size_t slabParameterCount() const;

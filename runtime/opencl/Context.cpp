@@ -48,11 +48,11 @@ ClProgram Context::loadCached(const std::string &key, const std::string &options
 }
 
 ClKernel Context::buildKernel(const std::string &source, const std::string &options,
-                              const std::string &entryName) const {
+                              const std::string &entryName, bool isSpirv) const {
   const auto start = std::chrono::steady_clock::now();
   const std::string key = digestOf(join(info.platformName, "\n", info.name, "\n", info.version,
                                         "\n", info.driverVersion, "\n", options, "\n", source));
-  if (!settings().dumpFolder.empty())
+  if (!settings().dumpFolder.empty() && !isSpirv)
     dump(join(entryName.substr(0, 128), "-", key.substr(0, 8)), options, source);
 
   const bool usesCache = cache.isUsable() && !info.quirks.cachesProgramsItself;
@@ -60,7 +60,8 @@ ClKernel Context::buildKernel(const std::string &source, const std::string &opti
   const bool wasCached = program != nullptr;
   if (!wasCached) {
     const char *text = source.c_str();
-    program.reset(CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
+    program.reset(isSpirv ? CL_CREATE(clCreateProgramWithIL, handle(), text, source.size())
+                          : CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
     if (const cl_int status =
             clBuildProgram(program.get(), 1, &info.id, options.c_str(), nullptr, nullptr))
       throw BuildFailure{
@@ -69,7 +70,7 @@ ClKernel Context::buildKernel(const std::string &source, const std::string &opti
     if (const std::string binary = usesCache ? binaryOf(program.get()) : ""; !binary.empty())
       cache.store(key, binary);
   }
-  log(wasCached ? "loaded " : "built ", entryName, " in ",
+  log(wasCached ? "loaded " : "built ", entryName, isSpirv ? " from SPIR-V" : "", " in ",
       (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1), " ms");
   return ClKernel(CL_CREATE(clCreateKernel, program.get(), entryName.c_str()));
 }

@@ -22,7 +22,7 @@ public:
 
   /// Builds a program, or takes it from the cache, and gives its kernel. Throws BuildFailure.
   ClKernel buildKernel(const std::string &source, const std::string &options,
-                       const std::string &entryName) const;
+                       const std::string &entryName, bool isSpirv = false) const;
   /// The same for a kernel of the runtime's own. Throws an Error.
   ClKernel buildServiceKernel(const std::string &source, const std::string &entryName) const;
 

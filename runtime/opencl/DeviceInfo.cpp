@@ -65,6 +65,8 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
       queryValue<std::array<size_t, 3>>(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   device.hasExactDivideOption =
       wide(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  device.takesSpirv =
+      queryText(clGetDeviceInfo, id, CL_DEVICE_IL_VERSION).find("SPIR-V") != std::string::npos;
   applyQuirks(device);
 
   const cl_device_svm_capabilities svm =

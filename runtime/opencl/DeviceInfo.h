@@ -51,6 +51,7 @@ struct DeviceInfo {
   MemoryModel memoryModel = MemoryModel::Buffers;
   bool hasFineGrainedSvm = false;
   bool hasExactDivideOption = false;
+  bool takesSpirv = false;
   /// The image::Feature bits, but for StoredPointers, which only a context can find out.
   uint32_t features = 0;
 

@@ -74,7 +74,8 @@ CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
   else if (registersDeviceCode(*host.module))
     embedImage(*host.module, packImage(*image, command));
 
-  std::optional<std::string> bytes = emitHostObject(host);
+  std::optional<std::string> bytes =
+      command.goal == Goal::HostSource ? emitHostSource(host) : emitHostObject(host);
   if (!bytes) throw Failure();
   append_range(host.files, device.files);
   return {std::move(*bytes), std::move(host.files)};

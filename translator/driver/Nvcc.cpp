@@ -37,6 +37,10 @@ public:
     case Goal::Object:
       for (const std::string &file : sources) compile(file, outputOr(objectNameOf(file)));
       return 0;
+    case Goal::HostSource:
+      for (const std::string &file : sources)
+        compile(file, outputOr(sys::path::filename(file).str() + ".cpp.ii"));
+      return 0;
     case Goal::Preprocessed:
     case Goal::Dependencies: preprocess(); return 0;
     case Goal::DeviceLink: deviceLink(); return 0;
@@ -57,10 +61,15 @@ private:
       if (isSource(operand)) sources.push_back(operand.text);
     }
     if (!hasInput) throw Failure("no input files; --help lists the flags");
-    if (command.goal != Goal::Object) return;
-    if (sources.empty()) throw Failure("-c needs a source file");
+    const auto isCuda = [&](const std::string &file) {
+      return command.languageOf(file) == Language::Cuda;
+    };
+    if (command.goal == Goal::HostSource && !all_of(sources, isCuda))
+      throw Failure("-cuda takes only CUDA sources");
+    if (command.goal != Goal::Object && command.goal != Goal::HostSource) return;
+    if (sources.empty()) throw Failure("there is no source file to compile");
     if (sources.size() > 1 && !command.output.empty())
-      throw Failure("-o names one file, but -c is given several sources");
+      throw Failure("-o names one file, but there are several sources to compile");
   }
 
   bool isSource(const Operand &operand) const {

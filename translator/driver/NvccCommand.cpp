@@ -280,7 +280,7 @@ Language NvccCommand::languageOf(const std::string &file) const {
   if (language) return *language;
   if (extension == ".cu") return Language::Cuda;
   if (extension == ".c") return Language::C;
-  if (is_contained({".cpp", ".cc", ".cxx", ".C", ".c++"}, extension)) return Language::Cpp;
+  if (is_contained({".cpp", ".cc", ".cxx", ".C", ".c++", ".ii"}, extension)) return Language::Cpp;
   throw Failure("cannot tell what kind of file '" + file + "' is; name its language with -x");
 }
 

@@ -13,6 +13,7 @@ namespace cuport {
 enum class Goal {
   Program,
   Object,
+  HostSource,
   Preprocessed,
   Dependencies,
   DeviceLink,

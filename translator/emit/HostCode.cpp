@@ -209,7 +209,8 @@ private:
          one.initialBytes.empty() ? "" : ", " + initial);
     if (!uses(Kind::Status)) return;
     const StringRef characters = toStringRef(one.initialBytes).rtrim('\0');
-    if (one.name != kLiteralPoolName && (characters.size() == one.size || characters.contains('\0')))
+    if (one.name != kLiteralPoolName &&
+        (characters.size() == one.size || characters.contains('\0')))
       return;
     for (StringRef literal : llvm::split(characters, '\0'))
       line("{0}.addLiteral({1}.addressOf({2}) + {3}, {4});", own("status"), own("memory"),

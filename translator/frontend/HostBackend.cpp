@@ -4,6 +4,7 @@
 #include <clang/CodeGen/BackendUtil.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
@@ -30,6 +31,12 @@ bool runBackend(const FrontendResult &host, clang::BackendAction action,
   const clang::CompilerInvocation &settings = *host.invocation;
   clang::CodeGenOptions codeGen = settings.getCodeGenOpts();
   codeGen.DisableLLVMPasses = action != clang::Backend_EmitNothing;
+  if (action == clang::Backend_EmitAssembly) {
+    // The text goes to GNU as, together with the host compiler's own debug information.
+    codeGen.DisableIntegratedAS = true;
+    codeGen.Addrsig = codeGen.AsmVerbose = false;
+    StripDebugInfo(*host.module);
+  }
   auto style = makeIntrusiveRefCnt<clang::DiagnosticOptions>();
   clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, style,
                                        new clang::TextDiagnosticPrinter(errs(), style.get()));
@@ -53,6 +60,18 @@ std::optional<std::string> emitHostObject(const FrontendResult &host) {
   if (!runBackend(host, clang::Backend_EmitObj, std::make_unique<raw_svector_ostream>(bytes)))
     return std::nullopt;
   return std::string(bytes);
+}
+
+std::optional<std::string> emitHostSource(const FrontendResult &host) {
+  SmallString<0> assembly;
+  if (!runBackend(host, clang::Backend_EmitAssembly,
+                  std::make_unique<raw_svector_ostream>(assembly)))
+    return std::nullopt;
+  std::string text = "__asm__(\n";
+  raw_string_ostream stream(text);
+  for (const StringRef line : split(assembly, '\n'))
+    (stream << '"').write_escaped(line) << "\\n\"\n";
+  return text + "\".text\\n\");\n";
 }
 
 } // namespace cuport

@@ -17,28 +17,29 @@ namespace cuport {
 
 std::string compileOpenClToBitcode(const std::string &source) {
   const std::string name = "kernels.cl";
-  // The driver that loads the module optimises it. Optimised IR has forms that SPIR-V lacks.
-  const Arguments arguments = {
-      clangProgram(),
-      "--target=spir64",
-      "-c",
-      "-emit-llvm",
-      "-O0",
-      "-w",
-      "-cl-std=CL1.2",
-      "-cl-fp32-correctly-rounded-divide-sqrt",
-      "-cl-kernel-arg-info",
-      "-fno-discard-value-names",
-      "-Xclang",
+  const std::string extensions =
       "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_int64_base_atomics,"
       "+cl_khr_int64_extended_atomics,+cl_khr_global_int32_base_atomics,"
       "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
-      "+cl_khr_local_int32_extended_atomics",
-      "-Xclang",
-      "-disable-O0-optnone",
-      "-DCUPORT_EXTRA_PARAMETERS=",
-      "-DCUPORT_PROLOGUE=",
-      name};
+      "+cl_khr_local_int32_extended_atomics";
+  // The driver that loads the module optimises it. Optimised IR has forms that SPIR-V lacks.
+  const Arguments arguments = {clangProgram(),
+                               "--target=spir64",
+                               "-c",
+                               "-emit-llvm",
+                               "-O0",
+                               "-w",
+                               "-cl-std=CL1.2",
+                               "-cl-fp32-correctly-rounded-divide-sqrt",
+                               "-cl-kernel-arg-info",
+                               "-fno-discard-value-names",
+                               "-Xclang",
+                               extensions,
+                               "-Xclang",
+                               "-disable-O0-optnone",
+                               "-DCUPORT_EXTRA_PARAMETERS=",
+                               "-DCUPORT_PROLOGUE=",
+                               name};
   CompilerInstance compiler;
   compiler.setInvocation(createInvocation(pointersTo(arguments)));
   if (!compiler.hasInvocation()) throw Failure();

@@ -27,7 +27,7 @@ __global__ void speak(int value) {
   assert(value > 0);
 }
 
-__global__ void rotate(int *values) {
+__global__ void shift(int *values) {
   const int mine = values[(blockIdx.x + 1) % gridDim.x];
   cooperative_groups::this_grid().sync();
   values[blockIdx.x] = mine;

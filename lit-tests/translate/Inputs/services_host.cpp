@@ -29,6 +29,6 @@ int main() {
   kernels.speak({1, 1}, 6);
   attempt([&] { kernels.speak({1, 1}, 0); });
   attempt([&] { kernels.speak({1, 1025}, 1); });
-  kernels.rotate({5, 1}, buffer);
+  kernels.shift({5, 1}, buffer);
   show(5);
 }

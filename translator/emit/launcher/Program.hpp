@@ -1,6 +1,7 @@
 #ifndef CL_HPP_TARGET_OPENCL_VERSION
 #define CL_HPP_TARGET_OPENCL_VERSION 200
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+// Some releases of the bindings do not compile with 120 here.
+#define CL_HPP_MINIMUM_OPENCL_VERSION 110
 #endif
 #ifndef CL_HPP_ENABLE_EXCEPTIONS
 #ifdef CL_HPP_
@@ -97,7 +98,7 @@ private:
     const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
     const bool hasIntelSubGroups = platform.getInfo<CL_PLATFORM_NAME>().find("Intel") == 0;
     const bool isCpu = device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU;
-    std::string options;
+    std::string options = isCpu ? " -DCUPORT_CPU" : "";
     // A CPU divides exactly, whether or not its driver takes the option.
     if (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
       options += " -cl-fp32-correctly-rounded-divide-sqrt";
