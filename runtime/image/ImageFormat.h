@@ -84,6 +84,17 @@ void visitFields(Is<Variant> auto &variant, auto &&field) {
   field(13, variant.workerScratchBytes);
   field(14, variant.isResumable);
   field(15, variant.maxGridX);
+  field(30, variant.tuning.isOptional);
+  field(31, variant.tuning.swapsAxes);
+  field(32, variant.tuning.blocksX);
+  field(33, variant.tuning.blocksY);
+  field(34, variant.tuning.allowsRegrouping);
+  field(35, variant.tuning.ignoredAxes);
+  field(36, variant.tuning.staticSharedBytes);
+  field(37, variant.tuning.smallParameters);
+  field(38, variant.tuning.minItemsPerProcessor);
+  field(39, variant.tuning.maxItemsPerProcessor);
+  field(40, variant.tuning.maxBlockThreads);
 }
 
 /// The variants have a section of their own.

@@ -86,6 +86,36 @@ enum class Form : uint8_t {
   Block,
 };
 
+/// Each merged block's share of shared memory starts at a multiple of this.
+constexpr uint32_t kSharedCopyAlignment = 16;
+
+/// Loops of more rounds are not unrolled whole, and sizes that large change from run to run.
+constexpr uint32_t kLargestFixedValue = 32;
+
+/// How a thread-form variant departs from a work-group for each block, and when that pays.
+struct Tuning {
+  /// A later variant can run every launch that this one can.
+  bool isOptional = false;
+  /// The grid's and the block's x and y change places. The fields below speak of the new axes.
+  bool swapsAxes = false;
+  /// On an axis of `n` blocks, `n / blocks` work-groups run so many each, and then `n % blocks` one.
+  uint32_t blocksX = 1;
+  uint32_t blocksY = 1;
+  /// The kernel knows only global indices, so work-groups may have any shape.
+  bool allowsRegrouping = false;
+  /// A bit for each axis on which the threads of a block are all the same, so that one will do.
+  uint32_t ignoredAxes = 0;
+  uint32_t staticSharedBytes = 0;
+  /// A bit for each `int` parameter for which a build with its value gains, if that is small.
+  uint64_t smallParameters = 0;
+
+  uint32_t minItemsPerProcessor = 0;
+  uint32_t maxItemsPerProcessor = 0; ///< Zero allows any.
+  uint32_t maxBlockThreads = 1024;
+
+  uint32_t mergedBlocks() const { return blocksX * blocksY; }
+};
+
 /// One OpenCL program that implements a kernel for the launches that meet its conditions.
 struct Variant {
   Form form = Form::Thread;
@@ -116,6 +146,7 @@ struct Variant {
   /// The block form of a kernel with a grid-wide barrier: it takes one worker for each block, and
   /// runs again with the next Phase while it leaves ScratchHeader::unfinished set.
   bool isResumable = false;
+  Tuning tuning;
 };
 
 struct Kernel {

@@ -6,7 +6,7 @@
 namespace cuport::runtime {
 namespace {
 
-/// A program that tries many block shapes would otherwise spend its time building.
+/// A program that tries many block shapes or small values would otherwise spend its time building.
 constexpr size_t kMostFixedShapes = 4;
 
 std::vector<size_t> layOut(const std::vector<image::Parameter> &parameters) {
@@ -32,7 +32,8 @@ Kernel::Kernel(std::shared_ptr<Module> owner, size_t index, const void *stub)
 Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Specialization wanted) {
   Specialization general = wanted;
   general.blockShape = {};
-  if (!variant.usesFixedBlockShape) wanted = general;
+  general.smallValues = {};
+  if (!variant.usesFixedBlockShape) wanted.blockShape = {};
 
   const std::lock_guard lock(mutex);
   Program *fallback = nullptr;
@@ -41,7 +42,8 @@ Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Speci
     if (&program->variant != &variant || &program->memory != &memory) continue;
     if (program->specialization == wanted) return *program;
     if (program->specialization == general) fallback = program.get();
-    fixedShapes += program->specialization.blockShape[0] != 0;
+    fixedShapes += program->specialization.blockShape[0] != 0 ||
+                   program->specialization.smallValues != general.smallValues;
   }
   if (fixedShapes >= kMostFixedShapes) {
     if (fallback) return *fallback;

@@ -4,6 +4,7 @@
 #include "runtime/image/CheckAbi.h"
 #include "runtime/image/DeviceAbi.h"
 #include "runtime/kernel/Mirrors.h"
+#include "runtime/kernel/WorkGroups.h"
 #include "runtime/memory/Transfer.h"
 #include "runtime/observe/MemoryCheck.h"
 #include "runtime/support/Arithmetic.h"
@@ -90,6 +91,7 @@ void PreparedLaunch::findFacts() {
       facts.areAllKnown &= pointer.argument.address == 0;
       continue;
     }
+    facts.largestBytes = std::max(facts.largestBytes, allocation.bytes);
     // Symbols, arrays and the heap can be reached without an argument.
     facts.areSeparate &= allocation.isProgramOwned() || allocation.kind == AllocationKind::Graph;
     for (const Pointer *other = pointers.data(); other != &pointer; ++other)
@@ -184,6 +186,7 @@ cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned ph
   const image::Variant &variant = program->variant;
   const std::vector<image::Parameter> &parameters = launch.kernel->signature.parameters;
   const size_t workers = workerCount();
+  const WorkGroups groups(device->info, variant.tuning, launch);
   const Pointer *nextPointer = pointers.data();
   auto addNumber = [&](uint32_t value) { program->addValue(&value, sizeof value); };
 
@@ -198,7 +201,7 @@ cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned ph
   for (const image::HiddenParameter &hidden : variant.hiddenParameters) {
     switch (hidden.kind) {
     case Hidden::DynamicShared: {
-      const size_t bytes = program->specialization.sharedArrayBytes ? 0 : launch.sharedBytes;
+      const size_t bytes = program->specialization.sharedArrayBytes ? 0 : groups.dynamicSharedBytes;
       program->addLocal(std::max(roundUp(bytes, kLocalStep), kLocalStep));
       break;
     }
@@ -220,8 +223,8 @@ cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned ph
 
   std::array<size_t, 3> global{workers, 1, 1}, local{1, 1, 1};
   for (unsigned axis = 0; variant.form == image::Form::Thread && axis < 3; ++axis) {
-    local[axis] = axisOf(launch.block, axis);
-    global[axis] = local[axis] * axisOf(launch.grid, axis);
+    local[axis] = groups.shape[axis];
+    global[axis] = local[axis] * groups.count[axis];
   }
   cl_int result = CL_SUCCESS;
   queue.issue([&](cl_command_queue handle) { result = program->enqueue(handle, global, local); });

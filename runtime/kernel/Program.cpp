@@ -1,6 +1,8 @@
 #include "runtime/kernel/Program.h"
 
 #include "runtime/kernel/Selection.h"
+#include <bit>
+
 namespace cuport::runtime {
 namespace {
 
@@ -79,6 +81,12 @@ std::string Program::macros(const image::Kernel &signature) const {
       prologue += join(" __local char cuport_shared[", specialization.sharedArrayBytes,
                        "] __attribute__((aligned(128))); ", hidden.name,
                        " = (__local void *)cuport_shared;");
+  }
+  uint64_t small = variant.tuning.smallParameters;
+  for (const unsigned value : specialization.smallValues) {
+    if (value)
+      prologue += join(" ", signature.parameters[std::countr_zero(small)].name, " = ", value, ";");
+    small &= small - 1;
   }
   for (size_t index = 0; index < slabParameterCount(); ++index)
     parameters += join(", __global char *cuport_slab_", index);

@@ -16,6 +16,8 @@ struct Specialization {
   /// If not zero, dynamic shared memory is a static array of this size.
   size_t sharedArrayBytes = 0;
   unsigned registerLimit = 0; ///< For each thread; zero leaves it to the driver.
+  /// The values of the first of Tuning::smallParameters; zero for any.
+  std::array<uint8_t, 4> smallValues{};
 
   bool operator==(const Specialization &) const = default;
 };

@@ -1,9 +1,12 @@
 #include "runtime/kernel/Selection.h"
 
 #include "runtime/device/Properties.h"
+#include "runtime/kernel/WorkGroups.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace cuport::runtime {
 namespace {
@@ -46,8 +49,10 @@ const char *unmetCondition(const Variant &variant, dim3 block, const PointerFact
   if (variant.needsSeparateAllocations && !(pointers.areSeparate && pointers.areAllKnown))
     return "the pointer arguments may overlap";
   if (pointers.addressBits % variant.pointerAlignment) return "a pointer argument is not aligned";
-  if (variant.allocationLimit &&
-      (!pointers.areAllKnown || largestAllocationBytes() >= variant.allocationLimit))
+  const size_t largest = variant.tuning.isOptional && !(variant.features & image::StoredPointers)
+                             ? pointers.largestBytes
+                             : largestAllocationBytes();
+  if (variant.allocationLimit && (!pointers.areAllKnown || largest >= variant.allocationLimit))
     return "an allocation is too large";
   return nullptr;
 }
@@ -83,11 +88,26 @@ size_t sharedArrayBytes(const DeviceInfo &device, const image::Kernel &signature
   return fits ? rounded : dynamicBytes;
 }
 
+void fixSmallValues(Specialization &wanted, uint64_t parameters, const KernelLaunch &launch) {
+  for (uint8_t &fixed : wanted.smallValues) {
+    if (!parameters) return;
+    uint32_t value = 0;
+    std::memcpy(&value, &launch.arguments[launch.kernel->parameterOffsets[std::countr_zero(parameters)]],
+                sizeof value);
+    fixed = value <= image::kLargestFixedValue ? value : 0;
+    parameters &= parameters - 1;
+  }
+}
+
 Program &buildFor(Memory &memory, const Variant &variant, const KernelLaunch &launch,
                   bool usesOffsets) {
   const DeviceInfo &device = memory.context.info;
   Kernel &kernel = *launch.kernel;
   Specialization wanted{{launch.block.x, launch.block.y, launch.block.z}, usesOffsets};
+  if (variant.tuning.isOptional) {
+    std::ranges::copy(WorkGroups(device, variant.tuning, launch).shape, wanted.blockShape.begin());
+    fixSmallValues(wanted, variant.tuning.smallParameters, launch);
+  }
   if (variant.form == Form::Block || !device.quirks.isNvidia)
     return kernel.programFor(memory, variant, wanted);
 
@@ -132,6 +152,7 @@ Program &selectProgram(Memory &memory, const KernelLaunch &launch, const Pointer
       if (!reason && variant.maxGridX && launch.grid.x > variant.maxGridX)
         reason = "it is made for smaller grids";
       if (!reason) reason = exceededLimit(device, variant.form, launch);
+      if (!reason) reason = unsuitedTuning(device, variant, launch);
       if (!reason) {
         Program &program = buildFor(memory, variant, launch, pointers.needOffsets);
         if (!program.buildFailure.empty()) unbuilt = &program;

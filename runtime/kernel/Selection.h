@@ -12,6 +12,7 @@ struct PointerFacts {
   bool areAllKnown = true;   ///< Each is null or in an allocation.
   bool needOffsets = false;  ///< One of them cannot be passed as an SVM pointer.
   uintptr_t addressBits = 0; ///< The union of their bits, which tells their alignment.
+  size_t largestBytes = 0;   ///< Of their allocations.
 };
 
 /// The best program that is right for the launch and that the driver builds. If there is none, the
