@@ -2,6 +2,7 @@
 
 #include "translator/analyze/Convergence.h"
 #include "translator/block/LowerWarps.h"
+#include "translator/block/MarkStreams.h"
 #include "translator/block/SimplifyThread.h"
 #include "translator/block/WorkerKernel.h"
 #include "translator/optimize/SeparateAllocations.h"
@@ -18,6 +19,7 @@ block::PreparedKernel prepare(Function &code, const KernelFacts &facts) {
   block::PreparedKernel kernel{&code, facts};
   relaxAtomics(code);
   block::simplifyThread(code, facts);
+  block::markStreams(code);
   if (facts.hasWaitingLoops) block::insertYields(code);
   bool pauses = facts.hasBarriers || facts.hasWaitingLoops;
   kernel.runsInStep = !pauses || (!facts.hasWaitingLoops && !facts.hasGridBarriers &&

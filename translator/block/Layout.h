@@ -12,6 +12,8 @@ class Emitter;
 
 namespace cuport::block {
 
+constexpr int64_t kCacheLine = 64;
+
 enum class Layout : uint8_t {
   WholeRows, ///< A gang is 32 threads of a row, and rows are multiples of that.
   Rows,      ///< The same for any width: a row's last gang is partial.

@@ -26,7 +26,6 @@ namespace {
 constexpr size_t kMaxUnrolledLoopSize = 100;
 
 constexpr size_t kMaxRowLoopSize = 40;
-constexpr int64_t kCacheLine = 64;
 
 void boundIndices(Function &kernel) {
   for (CallInst *call : instructionsOf<CallInst>(kernel)) {

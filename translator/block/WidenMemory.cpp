@@ -1,5 +1,7 @@
 #include "translator/block/WidenMemory.h"
 
+#include "translator/block/Layout.h"
+#include "translator/block/MarkStreams.h"
 #include "translator/block/Markers.h"
 #include "translator/block/ScalarCopy.h"
 #include "translator/block/WidenRows.h"
@@ -75,9 +77,8 @@ ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
 }
 
 bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
-  constexpr size_t kCacheLine = 64;
   ArrayRef<Instruction *> row = runOf(load);
-  auto longest = [&] { return std::min({bit_floor(row.size()), size_t{kPartLanes}, kCacheLine / sizeOf(load)}); };
+  auto longest = [&] { return std::min({bit_floor(row.size()), size_t{kPartLanes}, static_cast<size_t>(kCacheLine / sizeOf(load))}); };
   while (!row.empty() && !is_contained(row.take_front(longest()), &load)) row = row.drop_front(longest());
   row = row.take_front(longest());
   if (row.size() < 2) return false;
@@ -124,6 +125,18 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
   return call("load_strided", load.getType(), {first, emit.i64(shape.stride)});
 }
 
+/// Later gangs and blocks go on along the same rows, of which there are often more than a CPU's own
+/// prefetcher follows.
+void MemoryWidener::prefetch(Instruction &access) {
+  constexpr int64_t kDistance = 512;
+  Shape shape = values.shapeOf(addressOf(access));
+  if (!isStream(access) || isWorkerLocal(access) || !isDense(access, shape)) return;
+  if (ArrayRef<Instruction *> run = runOf(access); !run.empty() && run.front() != &access) return;
+  for (unsigned part = 0; part < (shape.partStride == 0 ? 1 : kParts); ++part)
+    for (int64_t line = 0; line < shape.stride * kPartLanes; line += kCacheLine)
+      callHelper(emit, "prefetch", emit.getVoidTy(), {values.base(addressOf(access), part).offset(kDistance + line)}, Effects::Any);
+}
+
 void MemoryWidener::load(LoadInst &load, Value *mask) {
   Shape shape = values.shapeOf(addressOf(load));
   if (shape.isUniformInPart()) {
@@ -133,6 +146,7 @@ void MemoryWidener::load(LoadInst &load, Value *mask) {
     return values.set(load, lanes);
   }
   if (needsLaneLoop(load)) return LaneLoop(values, arrays).runEach(load, mask);
+  prefetch(load);
   bool movesWholeVectors = isDense(load, shape) && (shape.stride == sizeOf(load) || GangValues::isFull(mask));
   if (movesWholeVectors || !loadWithRun(load, mask))
     values.setVectors(load, [&](unsigned part) { return loadPart(load, mask, part); });
@@ -164,6 +178,7 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
     return;
   }
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
+  prefetch(store);
   if (shape.isAffine && shape.stride != sizeOf(store)) {
     if (!storeWithRun(store, mask)) loop.runEach(store, mask);
     return;

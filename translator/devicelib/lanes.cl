@@ -154,6 +154,13 @@ cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
   }
 }
 
+/// OpenCL's own prefetch does nothing on CPU drivers. Any address will do.
+cuport_inline void cuport_prefetch(__global const uchar *address) {
+#if defined(CUPORT_CPU) && defined(__x86_64__)
+  __builtin_prefetch((const void *)(ulong)address, 0, 2);
+#endif
+}
+
 /// One step of a transposition.
 cuport_inline ELEMENTN cuport_even_lanes(ELEMENTN low, ELEMENTN high) {
   return (ELEMENTN)(low.even, high.even);
