@@ -4,6 +4,7 @@
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/SimplifyThread.h"
+#include "translator/block/TidyVectorCode.h"
 #include "translator/block/WorkerKernel.h"
 #include "translator/optimize/SeparateAllocations.h"
 #include "translator/thread/LowerAtomics.h"
@@ -15,7 +16,10 @@ namespace {
 
 using block::Layout;
 
-block::PreparedKernel prepare(Function &code, const KernelFacts &facts) {
+/// PoCL takes about five seconds to build this much.
+constexpr size_t kMaxBuildEffort = 15000;
+
+block::PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isVector = true) {
   block::PreparedKernel kernel{&code, facts};
   relaxAtomics(code);
   block::simplifyThread(code, facts);
@@ -25,7 +29,7 @@ block::PreparedKernel prepare(Function &code, const KernelFacts &facts) {
   kernel.runsInStep = !pauses || (!facts.hasWaitingLoops && !facts.hasGridBarriers &&
                                   reachesBarriersTogether(code, Races::MayHappen));
   block::lowerWarpOperations(code);
-  kernel.memory = block::placeMemory(code, facts, pauses);
+  kernel.memory = block::placeMemory(code, facts, pauses, isVector);
   kernel.regions = block::splitIntoRegions(code);
   return kernel;
 }
@@ -55,17 +59,33 @@ void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
   std::optional<block::PreparedKernel> fast;
   if (!facts.hasBarriers && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
     fast = prepare(*separate, facts);
+  bool mayRunAlone = plain.regions.all.size() == 1 && !facts.seesWarps();
+  bool isTooLarge = false;
   auto add = [&](Layout layout, bool isSeparate) {
     variant.label = std::string("block, ") + nameOf(layout) + (isSeparate ? ", separate allocations" : "");
     variant.needsSeparateAllocations = isSeparate;
     variant.blockShapes = blockShapesOf(layout, facts.seesWarps());
-    emitWorkerKernel(isSeparate ? *fast : plain, {layout}, variant, sink);
+    emitWorkerKernel(isSeparate ? *fast : plain, {layout}, variant, [&](Function &code, image::Variant made) {
+      isTooLarge = layout == Layout::WholeRows && (!plain.isCompact || mayRunAlone) && block::buildEffortOf(code) > kMaxBuildEffort;
+      if (!isTooLarge) sink(code, std::move(made));
+    });
   };
-  // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
   add(Layout::WholeRows, fast.has_value());
+  if (isTooLarge) {
+    plain.isCompact = true;
+    fast.reset();
+    add(Layout::WholeRows, false);
+  }
+  if (isTooLarge) {
+    Draft alone(kernel);
+    dropUnsafeRestrict(*alone, facts);
+    variant = {.label = "block, one thread at a time"};
+    return emitWorkerKernel(prepare(*alone, facts, false), {Layout::Single}, variant, sink);
+  }
+  // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
   if (facts.readsThreadIndex[1]) add(Layout::Tiles, fast.has_value());
   add(Layout::Single, false);
-  add(Layout::Rows, false);
+  if (!plain.isCompact) add(Layout::Rows, false);
   add(Layout::Flat, false);
 }
 

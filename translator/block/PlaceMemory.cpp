@@ -99,14 +99,14 @@ public:
     moveTo(emit, parameter, mark(emit, Marker::DynamicShared, emit.getPtrTy(kGlobalSpace)));
   }
 
-  void placePrivate(AllocaInst &local, bool keepsGangsApart) {
+  void placePrivate(AllocaInst &local, bool keepsGangsApart, bool interleaves) {
     Emitter emit(start());
     uint64_t bytes = alignTo(local.getAllocationSize(layout).value_or(TypeSize::getZero()), local.getAlign());
     uint64_t gangBytes = alignTo(bytes * kWarpSize, kObjectAlignment);
     Term base = workerMemory(emit).offset(reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), local.getAlign()));
     if (keepsGangsApart)
       base = base.offset(emit(mark(emit, Marker::Gang, emit.getInt32Ty())).resize(64) * gangBytes);
-    auto accesses = exclusiveAccessesOf(local);
+    auto accesses = interleaves ? exclusiveAccessesOf(local) : std::nullopt;
     if (accesses) interleave(*accesses, base);
     moveTo(emit, local, accesses ? base : base.offset(laneOf(emit) * bytes));
     local.eraseFromParent();
@@ -156,7 +156,7 @@ private:
 
 } // namespace
 
-WorkerMemory placeMemory(Function &kernel, const KernelFacts &facts, bool keepsGangsApart) {
+WorkerMemory placeMemory(Function &kernel, const KernelFacts &facts, bool keepsGangsApart, bool interleaves) {
   expandConstantExpressions(kernel);
   markLocalAccesses(kernel);
   Placer placer(kernel);
@@ -165,7 +165,7 @@ WorkerMemory placeMemory(Function &kernel, const KernelFacts &facts, bool keepsG
     if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
   }
   for (GlobalVariable *variable : facts.sharedVariables) placer.placeShared(*variable);
-  for (AllocaInst *local : instructionsOf<AllocaInst>(kernel)) placer.placePrivate(*local, keepsGangsApart);
+  for (AllocaInst *local : instructionsOf<AllocaInst>(kernel)) placer.placePrivate(*local, keepsGangsApart, interleaves);
   placer.memory.bytes = alignTo(placer.memory.bytes, kObjectAlignment);
   return placer.memory;
 }

@@ -21,9 +21,9 @@ struct WorkerMemory {
 };
 
 /// Moves shared and private variables to the worker's scratch memory, so that every pointer is
-/// global and any size fits. Where it can, it interleaves the lanes of a private array, which makes
+/// global and any size fits. With `interleaves` it mixes the lanes of a private array, which makes
 /// an access with one index for all lanes a vector. Without `keepsGangsApart`, each gang runs to
 /// its end and the next reuses its memory.
-WorkerMemory placeMemory(llvm::Function &kernel, const KernelFacts &facts, bool keepsGangsApart);
+WorkerMemory placeMemory(llvm::Function &kernel, const KernelFacts &facts, bool keepsGangsApart, bool interleaves);
 
 } // namespace cuport::block

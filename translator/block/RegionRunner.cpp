@@ -21,7 +21,7 @@ public:
   void run(Function &code) {
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
       if (given) values.setUniform(parameter, given);
-    widenFlow(values, worker.arrays, divergence, gang.mask, [&](Instruction &instruction, Value *mask) {
+    widenFlow(values, worker.arrays, divergence, gang.mask, !worker.isCompact, [&](Instruction &instruction, Value *mask) {
       if (!readIndex(instruction) && !answerMarker(instruction, mask)) operations.widen(instruction, mask);
     });
   }

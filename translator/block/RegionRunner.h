@@ -17,6 +17,7 @@ struct Worker {
   std::array<llvm::Value *, 3> gridSize{};
   /// `blockSize`, less the threads that would only repeat what others do.
   std::array<llvm::Value *, 3> distinctThreads{};
+  bool isCompact = false; ///< Small code matters more than fast code.
   LaneArrays arrays;
   uint64_t allocationLimit = 0;
 };

@@ -11,6 +11,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -51,7 +52,7 @@ public:
   Regions run() {
     isolatePauses();
     if (!pauses.empty()) carryAcrossPauses();
-    for (auto [region, start] : zip(regions.all, starts)) region.code = extract(start);
+    for (auto [number, region] : enumerate(regions.all)) region.code = extract(number);
     return std::move(regions);
   }
 
@@ -128,15 +129,31 @@ private:
     }
   }
 
-  std::unique_ptr<Draft> extract(BasicBlock *start) {
+  /// The yield that `block` may branch to, if `region` is to take it whatever the test says. Code
+  /// that has yielded once thus ends at the next chance, and is not copied for each earlier yield.
+  BasicBlock *forcedYieldOf(BasicBlock *block, size_t region) const {
+    if (!regions.all[region].isYield()) return nullptr;
+    for (BasicBlock *next : successors(block)) {
+      unsigned target = pauses.lookup(next->getSingleSuccessor());
+      if (target != region && regions.all[target].isYield()) return next;
+    }
+    return nullptr;
+  }
+
+  std::unique_ptr<Draft> extract(size_t region) {
+    BasicBlock *start = starts[region];
     auto draft = std::make_unique<Draft>(kernel, Draft::Empty{});
     Function &code = **draft;
     ValueToValueMapTy copies;
     for (auto [before, after] : zip(kernel.args(), code.args())) copies[&before] = &after;
     SmallSetVector<BasicBlock *, 16> reached;
     reached.insert(start);
-    for (size_t i = 0; i < reached.size(); ++i)
-      if (!pauses.contains(reached[i])) reached.insert(succ_begin(reached[i]), succ_end(reached[i]));
+    for (size_t i = 0; i < reached.size(); ++i) {
+      if (BasicBlock *forced = forcedYieldOf(reached[i], region))
+        reached.insert(forced);
+      else if (!pauses.contains(reached[i]))
+        reached.insert(succ_begin(reached[i]), succ_end(reached[i]));
+    }
     SmallVector<BasicBlock *> blocks;
     for (BasicBlock *block : reached)
       copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &code));
@@ -154,7 +171,9 @@ private:
     paused.CreateRetVoid();
     for (auto [block, copy] : zip(reached, blocks)) {
       for (PHINode &phi : copy->phis())
-        phi.removeIncomingValueIf([&](unsigned i) { return !reached.contains(phi.getIncomingBlock(i)); }, false);
+        phi.removeIncomingValueIf([&](unsigned i) { return !reached.contains(phi.getIncomingBlock(i)) || forcedYieldOf(phi.getIncomingBlock(i), region); }, false);
+      if (BasicBlock *forced = forcedYieldOf(block, region))
+        ReplaceInstWithInst(copy->getTerminator(), BranchInst::Create(forced));
       if (!pauses.contains(block)) continue;
       Emitter emit(*copy->getTerminator());
       mark(emit, Marker::Pause, emit.getVoidTy(), {emit.i32(pauses[block])});

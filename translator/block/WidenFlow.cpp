@@ -299,10 +299,10 @@ private:
 
 } // namespace
 
-void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask, InstructionWidener widen) {
+void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask, bool copiesForFullMasks, InstructionWidener widen) {
   bool isPartial = isa<Constant>(mask) && !GangValues::isFull(mask);
   FlowWidener(values, arrays, divergence, widen)
-      .enter(divergence.flow.blocks().front(), nullptr, {mask, isPartial ? 0 : kMaxNestedCopies});
+      .enter(divergence.flow.blocks().front(), nullptr, {mask, isPartial || !copiesForFullMasks ? 0 : kMaxNestedCopies});
 }
 
 } // namespace cuport::block

@@ -3,11 +3,10 @@
 #include "runtime/image/DeviceAbi.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/Scheduler.h"
-#include "translator/lower/PromoteLocals.h"
+#include "translator/block/TidyVectorCode.h"
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
-#include "translator/support/StandardPasses.h"
 #include "translator/thread/LowerAtomics.h"
 
 #include <llvm/Transforms/Utils/Local.h>
@@ -49,6 +48,7 @@ public:
   WorkerEmitter(const PreparedKernel &kernel, Function &function, ArrayRef<Plan> plans)
       : kernel(kernel), function(&function), plans(plans),
         emit(*ReturnInst::Create(function.getContext(), BasicBlock::Create(function.getContext(), "entry", &function))) {
+    worker.isCompact = kernel.isCompact;
     uint64_t stateBytes = 0;
     for (const Plan &plan : plans) stateBytes = std::max(stateBytes, plan.gangStateBytes * kMaxGangs);
     queueOffset = kernel.memory.bytes + stateBytes;
@@ -190,8 +190,7 @@ void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts, im
   emitter.run();
   removeUnreachableBlocks(*draft);
   lowerAtomics(*draft);
-  runStandardPasses(*draft, "mem2reg,instsimplify,adce,simplifycfg<no-speculate-blocks>,early-cse,instsimplify,adce");
-  zeroUndefined(*draft);
+  tidyVectorCode(*draft);
 
   variant.form = image::Form::Block;
   variant.usesFixedBlockShape = true;

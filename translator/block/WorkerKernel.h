@@ -12,6 +12,7 @@ struct PreparedKernel {
   KernelFacts facts;
   WorkerMemory memory;
   Regions regions;
+  bool isCompact = false; ///< Too large for a driver to build with copies for full masks.
   bool runsInStep = false; ///< All threads of a block pass the same barriers, and none yields.
 };
 

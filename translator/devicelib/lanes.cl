@@ -161,6 +161,16 @@ cuport_inline void cuport_prefetch(__global const uchar *address) {
 #endif
 }
 
+/// One copy of the gather for a kernel with many.
+cuport_outline ELEMENTN cuport_gather_outlined(ulongN addresses, uint bits) {
+  return cuport_gather(addresses, bits);
+}
+
+/// One copy of the scatter for a kernel with many.
+cuport_outline void cuport_scatter_outlined(ulongN addresses, ELEMENTN value, uint bits) {
+  cuport_scatter(addresses, value, bits);
+}
+
 /// One step of a transposition.
 cuport_inline ELEMENTN cuport_even_lanes(ELEMENTN low, ELEMENTN high) {
   return (ELEMENTN)(low.even, high.even);

@@ -1,0 +1,64 @@
+#include "translator/block/TidyVectorCode.h"
+
+#include "translator/lower/PromoteLocals.h"
+#include "translator/lower/builder/Emitter.h"
+#include "translator/support/HelperCalls.h"
+#include "translator/support/StandardPasses.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+constexpr size_t kMaxInlineGathers = 24;
+
+void foldSplats(Function &kernel) {
+  for (CallInst *call : instructionsOf<CallInst>(kernel))
+    if (helperNameOf(*call) == kVectorLiteral && call->arg_size() == 1)
+      if (auto *scalar = dyn_cast<Constant>(call->getArgOperand(0)))
+        replace(*call, ConstantVector::getSplat(cast<VectorType>(call->getType())->getElementCount(), scalar));
+}
+
+void outlineGathers(Function &kernel) {
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  std::multimap<unsigned, CallInst *, std::greater<>> byDepth;
+  for (CallInst *call : instructionsOf<CallInst>(kernel))
+    if (helperNameOf(*call) == "gather" || helperNameOf(*call) == "scatter")
+      byDepth.emplace(loops.getLoopDepth(call->getParent()), call);
+  if (byDepth.size() <= kMaxInlineGathers) return;
+  for (CallInst *call : make_second_range(drop_begin(byDepth, kMaxInlineGathers))) {
+    Emitter emit(*call);
+    replace(*call, callHelper(emit, helperNameOf(*call).str() + "_outlined", call->getType(),
+                              SmallVector<Value *>(call->args()),
+                              call->mayWriteToMemory() ? Effects::Any : Effects::ReadsMemory, helperUseOf(*call)));
+  }
+}
+
+} // namespace
+
+void tidyVectorCode(Function &kernel) {
+  runStandardPasses(kernel, "mem2reg,instsimplify,adce,simplifycfg<no-speculate-blocks>");
+  foldSplats(kernel);
+  runStandardPasses(kernel, "early-cse,instsimplify,adce");
+  zeroUndefined(kernel);
+  outlineGathers(kernel);
+}
+
+size_t buildEffortOf(const Function &kernel) {
+  size_t effort = 0;
+  for (const Instruction &instruction : instructions(kernel))
+    effort += StringSwitch<size_t>(helperNameOf(instruction))
+                  .Cases("", kVectorLiteral, "prefetch", "even_lanes", "odd_lanes", 1)
+                  .Cases("gather", "scatter", "load_strided", 80)
+                  .Cases("lane_bits", "gather_outlined", "scatter_outlined", 5)
+                  .Default(15);
+  return effort;
+}
+
+} // namespace cuport::block
