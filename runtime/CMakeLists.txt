@@ -35,3 +35,4 @@ set_target_properties(cudart PROPERTIES SOVERSION 13
 
 add_subdirectory(trace)
 add_subdirectory(diff)
+add_subdirectory(curand)

@@ -99,11 +99,11 @@ std::string Program::options(bool flushesDenormals) const {
   // Without -w, some drivers print a count of warnings to the program's stderr.
   std::string text = "-cl-std=CL1.2 -w";
   if (device.hasExactDivideOption) text += " -cl-fp32-correctly-rounded-divide-sqrt";
-  if (device.quirks.isNvidia) {
-    text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
-    // Elsewhere the source flushes by itself.
-    if (flushesDenormals) text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
-  }
+  // Without this, the kernel flushes by itself.
+  if (flushesDenormals && device.quirks.flushesWhenAsked &&
+      !(device.isCpu && (variant.features & image::Fp64)))
+    text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
+  if (device.quirks.isNvidia) text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
   if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";
   if (device.isCpu) text += " -DCUPORT_CPU";
   if (const auto &[x, y, z] = specialization.blockShape; x)

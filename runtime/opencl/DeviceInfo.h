@@ -20,6 +20,8 @@ enum class MemoryModel {
 struct Quirks {
   /// Takes inline PTX and NVIDIA's build options, and schedules threads as CUDA does.
   bool isNvidia = false;
+  /// -cl-denorms-are-zero is no mere hint: it flushes floats, and on a CPU doubles too.
+  bool flushesWhenAsked = false;
   /// Its sub-groups of 32 are right in divergent code.
   bool hasTrustedSubGroups = false;
   /// Runs kernels on threads of this process, though it may not report system SVM.

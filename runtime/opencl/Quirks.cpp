@@ -30,6 +30,7 @@ void applyNvidia(DeviceInfo &device) {
                             query(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
   Quirks &quirks = device.quirks;
   quirks.isNvidia = true;
+  quirks.flushesWhenAsked = true;
   quirks.keepsBuffersResident = true;
   quirks.takesBufferAddresses = true;
   quirks.reachesMappedMemory = true;
@@ -55,6 +56,7 @@ void applyQuirks(DeviceInfo &device) {
     const bool isIntel = device.platformName.starts_with("Intel");
     quirks.dividesExactly = true;
     quirks.runsInProcess = isPocl || isIntel;
+    quirks.flushesWhenAsked = isPocl || isIntel;
     quirks.startsWithoutFlush = isPocl;
     quirks.hasTrustedSubGroups = isIntel;
   }

@@ -5,6 +5,7 @@
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/HelperCalls.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -131,11 +132,19 @@ void unrollShuffleLoops(Function &kernel) {
   runStandardPasses(kernel, "loop(loop-unroll-full)");
 }
 
+/// Tensor cores need a work-item for each lane.
+void forgoTensorCores(Function &kernel) {
+  for (CallInst *call : instructionsOf<CallInst>(kernel))
+    if (helperNameOf(*call) == "has_tensor_cores")
+      replace(*call, Constant::getNullValue(call->getType()));
+}
+
 } // namespace
 
 void simplifyThread(Function &kernel, const KernelFacts &facts) {
   for (Instruction &instruction : instructions(kernel)) instruction.dropDbgRecords();
   boundIndices(kernel);
+  forgoTensorCores(kernel);
   if (facts.hasWarpOperations) unrollShuffleLoops(kernel);
   runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg<bonus-inst-threshold=6>");
   preferUnsigned(kernel);

@@ -127,7 +127,7 @@ std::string ProgramPrinter::text() const {
   std::string text = "#pragma OPENCL FP_CONTRACT OFF\n";
   if (needsFp64()) text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
   if (audience == Audience::People && StringRef(helpers.source() + kernels).contains("CUPORT_NVIDIA"))
-    text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA\n#endif\n";
+    text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA 1\n#endif\n";
   for (const std::string *part : {&types.definitions(), &helpers.source()})
     if (!part->empty()) text += "\n" + *part;
   return text + kernels;

@@ -68,19 +68,19 @@ cuport_inline wordN cuport_exponent(realN x) {
 }
 
 /// The exponent of x, and INT_MIN for zero and NaN.
-cuport_inline intN cuport_ilogb(realN x) {
+intN cuport_ilogb(realN x) {
   const wordN exponent = fabs(x) == INFINITY ? (wordN)INT_MAX : cuport_exponent(fabs(x));
   return convert_intN(fabs(x) > 0 ? exponent : (wordN)INT_MIN);
 }
 
 /// The exponent of x as a floating-point number.
-cuport_inline realN cuport_logb(realN x) {
+realN cuport_logb(realN x) {
   const realN exponent = convert_realN(cuport_exponent(fabs(x)));
   return x == 0 ? (realN)(-INFINITY) : fabs(x) < INFINITY ? exponent : fabs(x);
 }
 
 /// x * 2^n. Only the last step can round.
-cuport_inline realN cuport_ldexp(realN x, intN n) {
+realN cuport_ldexp(realN x, intN n) {
   const word limit = 3 * (cuport_exponent_bias - 1);
   const wordN isOrdinary = fabs(x) > 0 && fabs(x) < INFINITY;
   const wordN exponent = isOrdinary ? cuport_exponent(fabs(x)) : (wordN)0;
@@ -89,23 +89,45 @@ cuport_inline realN cuport_ldexp(realN x, intN n) {
   return cuport_scale(cuport_scale(x, -exponent), clamp(total, -reach, reach));
 }
 
-/// While the quotient is a whole number with bits to spare, one fused step leaves the remainder.
-cuport_inline realN cuport_fmod(realN x, realN y) {
-  const realN dividend = fabs(x), divisor = fabs(y);
-  const realN quotient = cuport_trunc(dividend / divisor);
-  if (cuport_some_lane(!(quotient < EITHER(0x1p23, 0x1p52) && divisor < INFINITY)))
-    return fmod(x, y);
-  const realN rest = fma(-quotient, divisor, dividend);
-  return copysign(rest < 0 ? rest + divisor : rest, x);
+/// rest modulo divisor, both positive, where the quotient is a whole number with bits to spare.
+cuport_inline realN cuport_short_modulo(realN rest, realN divisor) {
+  rest = fma(-cuport_trunc(rest / divisor), divisor, rest);
+  return rest < 0 ? rest + divisor : rest;
 }
 
-/// OpenCL's own.
-realN cuport_remainder(realN x, realN y) { return remainder(x, y); }
+/// The same for any sizes, in steps. PoCL's own version never ends on some of them.
+cuport_outline realN cuport_long_modulo(realN dividend, realN divisor) {
+  const wordN isDefined = dividend < INFINITY && divisor > 0;
+  realN rest = isDefined ? dividend : (realN)NAN;
+  while (cuport_some_lane(rest >= divisor)) {
+    const wordN excess = cuport_exponent(rest) - cuport_exponent(divisor) - (cuport_fraction_bits - 1);
+    const realN multiple = cuport_ldexp(divisor, convert_intN(max(excess, (wordN)0)));
+    rest = rest >= divisor ? cuport_short_modulo(rest, multiple) : rest;
+  }
+  return rest;
+}
+
+/// The remainder with the sign of x.
+cuport_inline realN cuport_fmod(realN x, realN y) {
+  if (cuport_on_nvidia) return fmod(x, y);
+  const realN dividend = fabs(x), divisor = fabs(y);
+  if (cuport_some_lane(!(dividend / divisor < EITHER(0x1p23, 0x1p52) && divisor < INFINITY)))
+    return copysign(cuport_long_modulo(dividend, divisor), x);
+  return copysign(cuport_short_modulo(dividend, divisor), x);
+}
+
+/// The remainder nearest to zero; a tie makes the quotient even.
+realN cuport_remainder(realN x, realN y) {
+  if (cuport_on_nvidia) return remainder(x, y);
+  const realN divisor = fabs(y), rest = cuport_fmod(fabs(x), 2 * divisor), less = rest - divisor;
+  const realN beyondHalf = 2 * less >= divisor ? less - divisor : less;
+  return copysign((realN)1, x) * (2 * rest > divisor ? beyondHalf : rest);
+}
 
 /// The sign and last three bits of the quotient that `remainder` rounds to.
 int cuport_remquo_quotient(real x, real y) {
   if (!(fabs(x) < INFINITY && fabs(y) > 0)) return 0;
-  real rest = fmod(fabs(x), 8 * fabs(y));
+  real rest = cuport_fmod(fabs(x), 8 * fabs(y));
   int quotient = 0;
   for (int bit = 4; bit > 0; bit /= 2) {
     if (rest < bit * fabs(y)) continue;

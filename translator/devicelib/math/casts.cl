@@ -3,9 +3,9 @@
 /// Truncates as NVIDIA does: what lies outside [lowest, highest] gives the nearest integer.
 cuport_inline ELEMENTN cuport_saturate(realN x, real lowest, real highest, ELEMENT largest, ELEMENT forNan) {
   const realN raised = x > lowest ? x : (realN)lowest;
-  const ELEMENTN inside = convert_ELEMENTN(raised < highest ? raised : (realN)highest);
-  const ELEMENTN whole = convert_ELEMENTN(x > highest) ? (ELEMENTN)largest : inside;
-  return convert_ELEMENTN(x != x) ? (ELEMENTN)forNan : whole;
+  const ELEMENTN inside = cuport_cast(ELEMENTN, raised < highest ? raised : (realN)highest);
+  const ELEMENTN whole = cuport_cast(ELEMENTN, x > highest) ? (ELEMENTN)largest : inside;
+  return cuport_cast(ELEMENTN, x != x) ? (ELEMENTN)forNan : whole;
 }
 
 /// CUDA's cast from float to int, which saturates.

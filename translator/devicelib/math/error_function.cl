@@ -27,7 +27,7 @@ cuport_inline realN cuport_exp_times(cuport_pair x, cuport_pair factor) {
 }
 
 /// 1 - erf(x)
-cuport_inline realN cuport_erfc(realN x) {
+realN cuport_erfc(realN x) {
   if (cuport_on_nvidia) return erfc(x);
   const realN tail = cuport_exp_times(cuport_exact_product(-x, x), cuport_scaled_erfc(fabs(x)));
   return x == 0 ? (realN)1 : x < 0 ? 2 - tail : tail;
@@ -41,7 +41,7 @@ realN cuport_erfcx(realN x) {
 }
 
 /// The standard normal distribution function.
-cuport_inline realN cuport_normcdf(realN x) {
+realN cuport_normcdf(realN x) {
   const cuport_pair factor = cuport_scaled_erfc(fabs(x) * 0.70710678118654752);
   const realN tail =
       cuport_exp_times(cuport_exact_product(-0.5 * x, x), cuport_pair_scale(factor, (realN)0.5));
@@ -61,14 +61,14 @@ cuport_inline realN cuport_inverse_erf(realN value, realN complement) {
 }
 
 /// The inverse of erf.
-cuport_inline realN cuport_erfinv(realN x) { return copysign(cuport_inverse_erf(fabs(x), 1 - fabs(x)), x); }
+realN cuport_erfinv(realN x) { return copysign(cuport_inverse_erf(fabs(x), 1 - fabs(x)), x); }
 
 /// The inverse of erfc.
-cuport_inline realN cuport_erfcinv(realN x) {
+realN cuport_erfcinv(realN x) {
   return copysign(cuport_inverse_erf(fabs(1 - x), x > 1 ? 2 - x : x), 1 - x);
 }
 
 /// The inverse of normcdf.
-cuport_inline realN cuport_normcdfinv(realN x) {
+realN cuport_normcdfinv(realN x) {
   return x == 0.5 ? (realN)0 : -1.4142135623730950 * cuport_erfcinv(2 * x);
 }

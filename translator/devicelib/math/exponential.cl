@@ -48,13 +48,13 @@ cuport_inline realN cuport_exp_of_pair(cuport_pair x) {
 }
 
 /// 10^x
-cuport_inline realN cuport_exp10(realN x) {
+realN cuport_exp10(realN x) {
   if (cuport_on_nvidia) return exp10(x);
   return cuport_exp_of_pair(cuport_pair_multiply(cuport_widen(x), cuport_constant(cuport_ln10)));
 }
 
 /// e^x - 1
-cuport_inline realN cuport_expm1(realN x) {
+realN cuport_expm1(realN x) {
   if (cuport_on_nvidia) return expm1(x);
   wordN exponent;
   const cuport_pair power = cuport_exp_parts(cuport_widen(x < -40 ? (realN)(-40) : x), &exponent);
@@ -73,13 +73,13 @@ cuport_inline realN cuport_exp_mean(realN x, real sign) {
 }
 
 /// The hyperbolic sine.
-cuport_inline realN cuport_sinh(realN x) {
+realN cuport_sinh(realN x) {
   if (cuport_on_nvidia) return sinh(x);
   return fabs(x) < cuport_negligible ? x : copysign(cuport_exp_mean(fabs(x), -1), x);
 }
 
 /// The hyperbolic cosine.
-cuport_inline realN cuport_cosh(realN x) {
+realN cuport_cosh(realN x) {
   if (cuport_on_nvidia) return cosh(x);
   return cuport_exp_mean(fabs(x), 1);
 }
@@ -150,7 +150,7 @@ cuport_inline realN cuport_log2(realN x) {
 }
 
 /// The logarithm to base 10, which is exact for powers of ten.
-cuport_inline realN cuport_log10(realN x) {
+realN cuport_log10(realN x) {
   if (cuport_on_nvidia) return log10(x);
   const cuport_pair result =
       cuport_pair_multiply(cuport_log_as_pair(x), cuport_constant(cuport_log10_e));
@@ -158,7 +158,7 @@ cuport_inline realN cuport_log10(realN x) {
 }
 
 /// log(1 + x)
-cuport_inline realN cuport_log1p(realN x) {
+realN cuport_log1p(realN x) {
   if (cuport_on_nvidia) return log1p(x);
   const cuport_pair sum = cuport_exact_sum((realN)1, cuport_limit(x, EITHER(0x1p100, 0x1p1000)));
   const realN result = cuport_log_of_pair(cuport_pair_of(1 + x, sum.low)).high;

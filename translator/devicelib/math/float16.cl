@@ -9,7 +9,7 @@ cuport_inline floatN cuport_f16_to_f32(ushortN x) {
 #elif defined(__AVX512F__) && LANES == 16
   return __builtin_ia32_vcvtph2ps512_mask(as_short16(x), (float16)0, -1, 4);
 #else
-  const uintN bits = convert_uintN(x), size = (bits & 0x7fff) << 13;
+  const uintN bits = cuport_cast(uintN, x), size = (bits & 0x7fff) << 13;
   const floatN normal = as_floatN(size + (size < 0x7c00 << 13 ? (uintN)112 << 23 : (uintN)224 << 23));
   const floatN denormal = as_floatN(size + (113 << 23)) - 0x1p-14f;
   return copysign(size < 1 << 23 ? denormal : normal, as_floatN(bits << 16));
@@ -30,12 +30,12 @@ cuport_inline ushortN cuport_f32_to_f16(floatN x) {
   const uintN normal = min((size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13, (uintN)0x7c00);
   const uintN denormal = as_uintN(fabs(x) + 0.5f) - as_uint(0.5f);
   const uintN narrow = (size < 113 << 23 ? denormal : normal) | (as_uintN(x) >> 16 & 0x8000);
-  return convert_ushortN(x == x ? narrow : (uintN)0x7fff);
+  return cuport_cast(ushortN, x == x ? narrow : (uintN)0x7fff);
 #endif
 }
 
 /// A bfloat16 is the upper half of a float.
-cuport_inline floatN cuport_bf16_to_f32(ushortN x) { return as_floatN(convert_uintN(x) << 16); }
+cuport_inline floatN cuport_bf16_to_f32(ushortN x) { return as_floatN(cuport_cast(uintN, x) << 16); }
 
 /// The nearest bfloat16. Every NaN becomes 0x7fff, as on NVIDIA.
 cuport_inline ushortN cuport_f32_to_bf16(floatN x) {
@@ -45,7 +45,7 @@ cuport_inline ushortN cuport_f32_to_bf16(floatN x) {
   return narrow;
 #else
   const uintN bits = as_uintN(x);
-  return convert_ushortN(x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : (uintN)0x7fff);
+  return cuport_cast(ushortN, x == x ? (bits + 0x7fff + (bits >> 16 & 1)) >> 16 : (uintN)0x7fff);
 #endif
 }
 
@@ -185,10 +185,10 @@ cuport_inline uintN cuport_fma_bf16x2(uintN x, uintN y, uintN z) {
 }
 
 /// The first part of a pair.
-#define cuport_low16(pair) convert_ushortN(pair)
+#define cuport_low16(pair) cuport_cast(ushortN, pair)
 
 /// The second part of a pair.
-#define cuport_high16(pair) convert_ushortN((pair) >> 16)
+#define cuport_high16(pair) cuport_cast(ushortN, (pair) >> 16)
 
 /// A pair of its parts.
-#define cuport_join16(low, high) (convert_uintN(low) | convert_uintN(high) << 16)
+#define cuport_join16(low, high) (cuport_cast(uintN, low) | cuport_cast(uintN, high) << 16)

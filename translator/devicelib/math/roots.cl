@@ -40,13 +40,13 @@ cuport_inline realN cuport_odd_root(realN x, real divisor) {
 }
 
 /// The cube root.
-cuport_inline realN cuport_cbrt(realN x) {
+realN cuport_cbrt(realN x) {
   if (cuport_on_nvidia) return cbrt(x);
   return fabs(x) > 0 && fabs(x) < INFINITY ? cuport_odd_root(x, 3) : x;
 }
 
 /// 1 / cbrt(x)
-cuport_inline realN cuport_rcbrt(realN x) {
+realN cuport_rcbrt(realN x) {
   return fabs(x) > 0 && fabs(x) < INFINITY ? cuport_odd_root(x, -3) : 1 / x;
 }
 

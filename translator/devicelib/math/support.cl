@@ -18,6 +18,13 @@
 /// For long and rarely used pieces.
 #define cuport_outline __attribute__((noinline))
 
+/// Converts each lane.
+#if LANES == 1
+#define cuport_cast(type, x) ((type)(x))
+#else
+#define cuport_cast(type, x) cuport_convert(x, type)
+#endif
+
 /// The stored bits of a significand.
 #define cuport_fraction_bits EITHER(23, 52)
 

@@ -1,8 +1,8 @@
 // NVIDIA's tensor cores, for mma.h.
 
-/// Whether a work-item is a lane of a warp with the mma instruction of compute capability 8.0.
+/// Whether the device has the mma instruction of compute capability 8.0. The block form assumes not.
 int cuport_has_tensor_cores(void) {
-#if CUPORT_NVIDIA >= 80 && !defined(CUPORT_BLOCK_FORM)
+#if CUPORT_NVIDIA >= 80
   return 1;
 #else
   return 0;

@@ -103,7 +103,7 @@ cuport_inline realN cuport_cos(realN x) {
 }
 
 /// The tangent.
-cuport_inline realN cuport_tan(realN x) {
+realN cuport_tan(realN x) {
   if (cuport_on_nvidia) return tan(x);
   const cuport_angle angle = cuport_reduce_angle(x);
   const cuport_pair r = cuport_pair_of(angle.high, angle.low);
@@ -121,13 +121,13 @@ cuport_inline cuport_pair cuport_sine_of_turns(realN x, int quarters) {
 }
 
 /// sin(pi * x)
-cuport_inline realN cuport_sinpi(realN x) {
+realN cuport_sinpi(realN x) {
   const realN result = cuport_sine_of_turns(x, 0).high;
   return result == 0 ? copysign(result, x) : result;
 }
 
 /// cos(pi * x)
-cuport_inline realN cuport_cospi(realN x) {
+realN cuport_cospi(realN x) {
   const realN result = cuport_sine_of_turns(x, 1).high;
   return result == 0 ? (realN)0 : result;
 }

@@ -4,6 +4,9 @@
 
 #include "blocks.h"
 
+CUPORT_HELPER unsigned __cuport_find_set_bit(unsigned mask, unsigned rank);
+CUPORT_HELPER unsigned __cuport_gather_bits(unsigned value, unsigned mask);
+
 namespace __cuport {
 
 template <class Value> struct Words {
@@ -179,7 +182,7 @@ public:
   CUPORT_METHOD unsigned meta_group_size() const { return metaSize; }
 
   template <class Value> CUPORT_METHOD Value shfl(Value value, unsigned rank) const {
-    const unsigned lane = __laneOf(rank % size());
+    const unsigned lane = __laneOf(rank);
     return CUPORT_SHUFFLED(value, __shfl_sync(__mask, word, lane));
   }
   template <class Value> CUPORT_METHOD Value shfl_up(Value value, unsigned delta) const {
@@ -191,15 +194,9 @@ public:
 
   CUPORT_METHOD unsigned __lanes() const { return __mask; }
   CUPORT_METHOD unsigned __laneOf(unsigned rank) const {
-    return rank == 0 ? __ffs(__mask) - 1 : __fns(__mask, 0, rank + 1);
+    return __cuport_find_set_bit(__mask, rank);
   }
-  CUPORT_METHOD unsigned __byRank(unsigned lanes) const {
-    if (__mask == 0xffffffff) return lanes;
-    unsigned ranks = 0;
-    for (unsigned rest = __mask, bit = 1; rest != 0; rest &= rest - 1, bit <<= 1)
-      if (lanes & rest & -rest) ranks |= bit;
-    return ranks;
-  }
+  CUPORT_METHOD unsigned __byRank(unsigned lanes) const { return __cuport_gather_bits(lanes, __mask); }
 
 private:
   unsigned metaRank, metaSize;
