@@ -52,7 +52,7 @@ function(cuport_add_folders)
 endfunction()
 
 cuport_add_folders(runtime translator translator/* tools/*)
-foreach(part Toolkit Products Install Packages)
+foreach(part Products Toolkit Install Packages)
   include(tools/packaging/${part}.cmake)
 endforeach()
 if(CUPORT_BUILD_TESTS)

@@ -17,4 +17,4 @@ endfunction()
 
 cuport_collect_products(${PROJECT_SOURCE_DIR})
 add_custom_target(cuport-programs)
-add_dependencies(cuport-programs ${products} cuport-static)
+add_dependencies(cuport-programs ${products})

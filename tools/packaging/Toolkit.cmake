@@ -16,8 +16,15 @@ function(cuport_collect_objects target)
 endfunction()
 
 cuport_collect_objects(cuport-runtime)
-add_library(cuport-static STATIC $<TARGET_OBJECTS:cuport-runtime> ${objects})
-set_target_properties(cuport-static PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${toolkit_libraries})
+# As one object it is linked whole. So where several libraries of a program hold a copy, the first
+# answers every call, and they share one state.
+add_custom_command(OUTPUT cuport-runtime.o
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:cuport-runtime> ${objects} -o cuport-runtime.o
+  DEPENDS cudart $<TARGET_OBJECTS:cuport-runtime> ${objects} COMMAND_EXPAND_LISTS VERBATIM)
+add_library(cuport-static STATIC cuport-runtime.o)
+set_target_properties(cuport-static PROPERTIES LINKER_LANGUAGE CXX
+  ARCHIVE_OUTPUT_DIRECTORY ${toolkit_libraries})
+add_dependencies(cuport-programs cuport-static)
 
 macro(cuport_add_link_script name text)
   file(CONFIGURE OUTPUT ${toolkit_libraries}/${name} CONTENT "${text}\n")
@@ -26,13 +33,28 @@ endmacro()
 
 # Builds name only this library, so a linker script brings in what it needs in turn.
 cuport_add_link_script(libcudart_static.a
-  "GROUP(libcuport-static.a -l:libOpenCL.so.1 -l:libzstd.so.1 -lstdc++ -lm -lpthread -ldl)")
+  "GROUP(libcuport-static.a AS_NEEDED(-l:libOpenCL.so.1 -l:libzstd.so.1 -lstdc++ -lm -lpthread -ldl))")
 # Builds link this whether or not they launch kernels from the device.
 cuport_add_link_script(libcudadevrt.a "!<arch>")
 # What cuport has of the driver API is in the runtime.
 if(NOT TARGET cuda)
   cuport_add_link_script(libcuda.so "INPUT(AS_NEEDED(libcudart.so))")
 endif()
+
+# cuport-cc links through this folder. CMake takes a compiler's folders for system ones, and would
+# give a program no run path to lib64 if that were among them.
+file(MAKE_DIRECTORY ${toolkit_libraries}/stubs)
+set(linked_names ${link_scripts} libcuport-static.a)
+foreach(product IN LISTS products)
+  get_target_property(type ${product} TYPE)
+  if(type STREQUAL SHARED_LIBRARY)
+    list(APPEND linked_names lib${product}.so)
+  endif()
+endforeach()
+foreach(path IN LISTS linked_names)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK ../${name} ${toolkit_libraries}/stubs/${name} SYMBOLIC)
+endforeach()
 
 file(CONFIGURE OUTPUT ${CUPORT_TOOLKIT_DIR}/nvvm/libdevice/README CONTENT
   "CMake recognises a CUDA toolkit by this folder. cuport-cc has its math library built in.\n")

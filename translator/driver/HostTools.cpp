@@ -28,7 +28,7 @@ std::string hostCompiler(const NvccCommand &command) {
   return sys::fs::is_directory(chosen) ? chosen + "/g++" : chosen;
 }
 
-std::string libraryFlag() { return "-L" + libraryFolder(); }
+std::string libraryFlag() { return "-L" + libraryFolder() + "/stubs"; }
 
 void run(const NvccCommand &command, const Arguments &commandLine) {
   if (command.verbose) showCommand(commandLine);
@@ -37,7 +37,7 @@ void run(const NvccCommand &command, const Arguments &commandLine) {
 
 void refuseNvidiaLibrary(const std::string &name) {
   if (any_of(kNvidiaLibraries, [&](StringRef prefix) { return name.starts_with(prefix); }) &&
-      !sys::fs::exists(libraryFolder() + "/lib" + name + ".so"))
+      !sys::fs::exists(libraryFolder() + "/stubs/lib" + name + ".so"))
     throw Failure("cannot link -l" + name + ": cuport has no version of this NVIDIA library");
 }
 
@@ -88,8 +88,10 @@ void runLinker(const NvccCommand &command, const std::vector<Operand> &operands,
     if (operand.kind == Operand::Kind::Library) refuseNvidiaLibrary(operand.text);
     line.push_back((operand.kind == Operand::Kind::Library ? "-l" : "") + operand.text);
   }
-  if (command.runtimeLibrary != "none")
-    line.emplace_back(command.runtimeLibrary == "static" ? "-lcudart_static" : "-lcudart");
+  if (command.runtimeLibrary == "shared") line.emplace_back("-lcudart");
+  // After the shared one this adds nothing. But CMake, which links without a run path, sees it and
+  // makes the static runtime its default, as it does for nvcc.
+  if (command.runtimeLibrary != "none") append(line, {"-lcudadevrt", "-lcudart_static"});
   // The last two are for a -ccbin that names a C compiler.
   append(line, {"-lrt", "-lpthread", "-ldl", "-lstdc++", "-lm", "-Wl,--end-group"});
   // A run path, unlike an rpath, gives way to LD_LIBRARY_PATH where the program is moved.

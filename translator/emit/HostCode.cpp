@@ -203,19 +203,14 @@ private:
 
   void writeAllocation(size_t index) {
     const image::Symbol &one = image.symbols[index];
-    const std::string initial =
-        formatv("std::string({0}, {1})", stringLiteral(one.initialBytes), one.initialBytes.size());
-    line("{0} = {1}.allocate({2}{3});", symbol(index), own("memory"), one.size,
-         one.initialBytes.empty() ? "" : ", " + initial);
-    if (!uses(Kind::Status)) return;
-    const StringRef characters = toStringRef(one.initialBytes).rtrim('\0');
-    if (one.name != kLiteralPoolName &&
-        (characters.size() == one.size || characters.contains('\0')))
-      return;
-    for (StringRef literal : llvm::split(characters, '\0'))
-      line("{0}.addLiteral({1}.addressOf({2}) + {3}, {4});", own("status"), own("memory"),
-           symbol(index), literal.data() - characters.data(),
-           stringLiteral(arrayRefFromStringRef(literal)));
+    if (one.initialBytes.empty())
+      return line("{0} = {1}.allocate({2});", symbol(index), own("memory"), one.size);
+    line("{{\nconst std::string initial({0}, {1});", stringLiteral(one.initialBytes),
+         one.initialBytes.size());
+    line("{0} = {1}.allocate({2}, initial);", symbol(index), own("memory"), one.size);
+    if (uses(Kind::Status))
+      line("{0}.addLiterals({1}.addressOf({2}), initial);", own("status"), own("memory"), symbol(index));
+    line("}");
   }
 
   std::string valueOf(const image::HiddenParameter &hidden, const image::Variant &variant) const {

@@ -13,7 +13,7 @@ public:
   }
 
   /// Kernels name a string literal by its address.
-  void addLiteral(cl_ulong address, const std::string &text) { literals[address] = text; }
+  void addLiterals(cl_ulong address, const std::string &text) { literals[address] = text; }
 
   /// Waits for the kernel, prints what it printed, and throws if it failed.
   void report(const char *kernel) {
