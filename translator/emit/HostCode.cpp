@@ -209,7 +209,8 @@ private:
          one.initialBytes.size());
     line("{0} = {1}.allocate({2}, initial);", symbol(index), own("memory"), one.size);
     if (uses(Kind::Status))
-      line("{0}.addLiterals({1}.addressOf({2}), initial);", own("status"), own("memory"), symbol(index));
+      line("{0}.addLiterals({1}.addressOf({2}), initial);", own("status"), own("memory"),
+           symbol(index));
     line("}");
   }
 
