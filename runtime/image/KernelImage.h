@@ -49,6 +49,8 @@ struct HiddenParameter {
     GridDim,            ///< uint: the grid's size on axis `index`.
     BlockDim,           ///< uint: the block's size on axis `index`.
     Phase,              ///< uint: how often a resumable launch has run already.
+    /// uint: how many blocks a worker may hold at once, each with a worker's scratch memory.
+    BlocksPerWorker,
   };
   Kind kind = Kind::Status;
   uint32_t index = 0;

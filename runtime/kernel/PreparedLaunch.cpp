@@ -11,6 +11,8 @@
 
 #include <cstring>
 
+#include <algorithm>
+
 namespace cuport::runtime {
 namespace {
 
@@ -128,6 +130,21 @@ size_t PreparedLaunch::workerCount() const {
                   info.computeUnits * (info.isCpu ? 1 : kGpuWorkersPerProcessor));
 }
 
+size_t PreparedLaunch::blocksPerWorker() const {
+  // No GPU holds more blocks at once, so those of a larger grid cannot all wait for each other.
+  constexpr size_t kMostResidentBlocks = 8192;
+  constexpr size_t kMostScratchBytes = size_t{256} << 20;
+  const image::Variant &variant = program->variant;
+  if (launch.blockCount() > kMostResidentBlocks ||
+      std::ranges::none_of(variant.hiddenParameters, [](const image::HiddenParameter &hidden) {
+        return hidden.kind == Hidden::BlocksPerWorker;
+      }))
+    return 1;
+  const size_t resident = std::min(
+      launch.blockCount(), kMostScratchBytes / image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
+  return resident / workerCount() + 1;
+}
+
 void PreparedLaunch::run(Queue &queue) {
   while (!(hasMirrors ? tryRunMirrored(queue) : tryRunChecked(queue))) {
     program->workGroupLimit =
@@ -212,12 +229,13 @@ cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned ph
     case Hidden::Scratch:
       scratch = queue.scratch(
           image::kScratchAlignment +
-          workers * image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
+          workers * blocksPerWorker() * image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
       program->addPointer(argumentFor(scratch));
       break;
     case Hidden::GridDim: addNumber(axisOf(launch.grid, hidden.index)); break;
     case Hidden::BlockDim: addNumber(axisOf(launch.block, hidden.index)); break;
     case Hidden::Phase: addNumber(phase); break;
+    case Hidden::BlocksPerWorker: addNumber(blocksPerWorker()); break;
     }
   }
 

@@ -27,6 +27,7 @@ private:
   void findFacts();
   void select();
   size_t workerCount() const;
+  size_t blocksPerWorker() const;
   /// Each is false if the driver turned the program down, so that another must be selected.
   bool tryRunMirrored(Queue &queue);
   bool tryRunChecked(Queue &queue);

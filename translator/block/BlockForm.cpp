@@ -3,6 +3,7 @@
 #include "translator/analyze/Convergence.h"
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
+#include "translator/block/MeetAcrossBranches.h"
 #include "translator/block/SimplifyThread.h"
 #include "translator/block/TidyVectorCode.h"
 #include "translator/block/WorkerKernel.h"
@@ -24,12 +25,12 @@ block::PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isV
   relaxAtomics(code);
   block::simplifyThread(code, facts);
   block::markStreams(code);
+  bool yields = (facts.hasWarpOperations && block::meetAcrossBranches(code)) || facts.hasWaitingLoops;
   if (facts.hasWaitingLoops) block::insertYields(code);
-  bool pauses = facts.hasBarriers || facts.hasWaitingLoops;
-  kernel.runsInStep = !pauses || (!facts.hasWaitingLoops && !facts.hasGridBarriers &&
-                                  reachesBarriersTogether(code, Races::MayHappen));
+  bool pauses = facts.hasBarriers || yields;
+  kernel.runsInStep = !pauses || (!yields && !facts.hasGridBarriers && reachesBarriersTogether(code, Races::MayHappen));
   block::lowerWarpOperations(code);
-  kernel.memory = block::placeMemory(code, facts, pauses, isVector);
+  kernel.memory = block::placeMemory(code, pauses, isVector);
   kernel.regions = block::splitIntoRegions(code);
   return kernel;
 }
@@ -56,8 +57,9 @@ void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
   if (wanted == Wanted::MostGeneral)
     return emitWorkerKernel(plain, {Layout::WholeRows, Layout::Flat}, variant, sink);
 
+  plain.setsBlocksAside = facts.hasWaitingLoops && !facts.hasGridBarriers;
   std::optional<block::PreparedKernel> fast;
-  if (!facts.hasBarriers && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
+  if (plain.regions.all.size() == 1 && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
     fast = prepare(*separate, facts);
   bool mayRunAlone = plain.regions.all.size() == 1 && !facts.seesWarps();
   bool isTooLarge = false;

@@ -20,18 +20,6 @@ using enum GpuOperation;
 /// More than a retry loop needs when all lanes of a warp compete.
 constexpr unsigned kSpinsBeforeYield = 64;
 
-Term vote(Emitter &emit, Value *condition) {
-  return emit(mark(emit, Marker::Vote, emit.getInt32Ty(), {condition}));
-}
-
-Term permute(Emitter &emit, Value *value, Value *lane) {
-  return emit(mark(emit, Marker::Permute, value->getType(), {value, lane}));
-}
-
-Term membersOf(Emitter &emit, CallInst &call) {
-  return emit(call.getArgOperand(operationOf(call) == Reduce ? 1 : 0));
-}
-
 /// The lane that `shfl.sync` reads, as the PTX manual defines it.
 Term sourceLaneOf(Emitter &emit, CallInst &shuffle) {
   Term lane = emit.intrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, emit.getInt32Ty());
@@ -48,57 +36,42 @@ Term sourceLaneOf(Emitter &emit, CallInst &shuffle) {
       .choose(source, lane);
 }
 
-/// Folds `combine(result, lane, value of that lane)` over the active members.
-Term overMembers(Emitter &emit, CallInst &call, Value *value, uint32_t start,
-                 function_ref<Term(Term, Term, Term)> combine) {
-  Term members = membersOf(emit, call) & vote(emit, emit.getTrue());
-  Term result = emit.variable(emit.getInt32Ty(), "combined");
-  result.store(emit.i32(start));
-  emit.loop(
-      emit.i32(0), [](Term lane) { return lane < kWarpSize; },
-      [&](Term lane) {
-        Term before = result.load(emit.getInt32Ty());
-        Term after = combine(before, lane, permute(emit, value, lane));
-        result.store((((members >> lane) & 1) != 0).choose(after, before));
-        return lane + 1;
-      });
-  return result.load(emit.getInt32Ty());
+/// Adds what `lane` contributes to a ballot, match or reduction.
+Term combined(CallInst &call, Term result, Term lane, Term other) {
+  if (operationOf(call) == Ballot) return result | (other << lane);
+  if (operationOf(call) == Match) return result | ((other == contributionOf(call)).resize(32) << lane);
+  StringRef kind = reductionOf(call);
+  if (kind.ends_with("min")) return result.min(other, kind == "min");
+  if (kind.ends_with("max")) return result.max(other, kind == "max");
+  if (kind == "add") return result + other;
+  return kind == "and" ? result & other : kind == "or" ? result | other : result ^ other;
 }
 
-Term reduce(Emitter &emit, CallInst &call) {
+uint32_t neutralValueOf(const CallInst &call) {
   StringRef kind = reductionOf(call);
-  uint32_t start = kind == "min" ? INT32_MAX : kind == "max" ? INT32_MIN : 0;
-  if (kind == "umin" || kind == "and") start = UINT32_MAX;
-  return overMembers(emit, call, call.getArgOperand(0), start, [&](Term result, Term, Term other) {
-    if (kind.ends_with("min")) return result.min(other, kind == "min");
-    if (kind.ends_with("max")) return result.max(other, kind == "max");
-    if (kind == "add") return result + other;
-    return kind == "and" ? result & other : kind == "or" ? result | other : result ^ other;
-  });
+  if (kind == "umin" || kind == "and") return UINT32_MAX;
+  return kind == "min" ? INT32_MAX : kind == "max" ? INT32_MIN : 0;
 }
 
 Value *lower(CallInst &call) {
   Emitter emit(call);
-  switch (operationOf(call)) {
-  case WarpBarrier: return mark(emit, Marker::Lockstep, emit.getVoidTy());
-  case ActiveMask: return vote(emit, emit.getTrue());
-  case Ballot: return vote(emit, call.getArgOperand(1)) & membersOf(emit, call);
-  case Reduce: return reduce(emit, call);
-  case Match:
-    return overMembers(emit, call, call.getArgOperand(1), 0, [&](Term lanes, Term lane, Term other) {
-      return lanes | ((other == call.getArgOperand(1)).resize(32) << lane);
-    });
-  default: return permute(emit, call.getArgOperand(1), sourceLaneOf(emit, call));
-  }
+  GpuOperation operation = operationOf(call);
+  if (operation == WarpBarrier) return mark(emit, Marker::Lockstep, emit.getVoidTy());
+  if (operation == Ballot) return voteOf(emit, contributionOf(call)) & membersOf(call);
+  if (operation == ActiveMask) return voteOf(emit, emit.getTrue());
+  return resultFromLanes(
+      emit, call,
+      [&](Term lane) { return emit(mark(emit, Marker::Permute, call.getType(), {contributionOf(call), lane})); },
+      [&](Term lane) { return ((voteOf(emit, emit.getTrue()) >> lane) & 1) != 0; });
 }
 
 void waitForMembers(CallInst &call) {
   Emitter emit(call);
-  Term members = membersOf(emit, call);
-  auto anyLacks = [&](Term lanes) { return vote(emit, (members & lanes) != 0) != 0; };
+  Term members = emit(membersOf(call));
+  auto anyLacks = [&](Term lanes) { return voteOf(emit, (members & lanes) != 0) != 0; };
   // Absent lanes may be about to yield, so the first wait is unconditional.
   emit.loop(
-      anyLacks(~vote(emit, emit.getTrue())), [](Term mustWait) { return mustWait; },
+      anyLacks(~voteOf(emit, emit.getTrue())), [](Term mustWait) { return mustWait; },
       [&](Term) {
         mark(emit, Marker::YieldForWarp, emit.getVoidTy());
         return anyLacks(emit(mark(emit, Marker::SpinningLanes, emit.getInt32Ty())));
@@ -106,6 +79,31 @@ void waitForMembers(CallInst &call) {
 }
 
 } // namespace
+
+Term voteOf(Emitter &emit, Value *condition) { return emit(mark(emit, Marker::Vote, emit.getInt32Ty(), {condition})); }
+
+Value *membersOf(const CallInst &call) {
+  GpuOperation operation = operationOf(call);
+  if (!isWarpOperation(operation) || operation == ActiveMask) return nullptr;
+  return call.getArgOperand(operation == Reduce ? 1 : 0);
+}
+
+Value *contributionOf(const CallInst &call) { return call.getArgOperand(operationOf(call) == Reduce ? 0 : 1); }
+
+Term resultFromLanes(Emitter &emit, CallInst &call, function_ref<Term(Term)> read, function_ref<Term(Term)> takesPart) {
+  if (isShuffle(operationOf(call))) return read(sourceLaneOf(emit, call));
+  Term result = emit.variable(emit.getInt32Ty(), "combined");
+  result.store(emit.i32(neutralValueOf(call)));
+  emit.loop(
+      emit.i32(0), [](Term lane) { return lane < kWarpSize; },
+      [&](Term lane) {
+        Term before = result.load(emit.getInt32Ty()), after = combined(call, before, lane, read(lane));
+        Term isMember = ((emit(membersOf(call)) >> lane) & 1) != 0;
+        result.store((isMember & takesPart(lane)).choose(after, before));
+        return lane + 1;
+      });
+  return result.load(emit.getInt32Ty());
+}
 
 void insertYields(Function &kernel) {
   normalizeFlow(kernel);
@@ -134,7 +132,7 @@ void insertYields(Function &kernel) {
     });
   }
   for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (!waits.empty() && isWarpOperation(operationOf(*call)) && operationOf(*call) != ActiveMask)
+    if (!waits.empty() && membersOf(*call))
       waitForMembers(*call);
   runStandardPasses(kernel, "mem2reg");
 }

@@ -27,6 +27,7 @@ enum class Marker : uint8_t {
   SpinningLanes,  ///< (): the gang's lanes that have yielded in a waiting loop.
   YieldSpinning,  ///< (): lets other threads run.
   YieldForWarp,   ///< (): the same, to let the rest of a warp catch up.
+  YieldToMeet,    ///< (): the same, until all lanes that run now have stopped too.
   Saved,          ///< (slot): a value from before the pause that this region resumes.
   Save,           ///< (slot, value)
   Pause,          ///< (region): the active lanes go on there later.

@@ -156,7 +156,7 @@ private:
 
 } // namespace
 
-WorkerMemory placeMemory(Function &kernel, const KernelFacts &facts, bool keepsGangsApart, bool interleaves) {
+WorkerMemory placeMemory(Function &kernel,  bool keepsGangsApart, bool interleaves) {
   expandConstantExpressions(kernel);
   markLocalAccesses(kernel);
   Placer placer(kernel);
@@ -164,7 +164,7 @@ WorkerMemory placeMemory(Function &kernel, const KernelFacts &facts, bool keepsG
     if (parameter.hasByValAttr()) placer.placeParameter(parameter);
     if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
   }
-  for (GlobalVariable *variable : facts.sharedVariables) placer.placeShared(*variable);
+  for (GlobalVariable *variable : factsOf(kernel).sharedVariables) placer.placeShared(*variable);
   for (AllocaInst *local : instructionsOf<AllocaInst>(kernel)) placer.placePrivate(*local, keepsGangsApart, interleaves);
   placer.memory.bytes = alignTo(placer.memory.bytes, kObjectAlignment);
   return placer.memory;

@@ -29,6 +29,7 @@ After pauseKindOf(const Instruction &instruction) {
   if (operationOf(instruction) == GpuOperation::BlockBarrier) return After::BlockBarrier;
   if (operationOf(instruction) == GpuOperation::GridBarrier) return After::GridBarrier;
   if (markerOf(instruction) == Marker::YieldSpinning) return After::Spinning;
+  if (markerOf(instruction) == Marker::YieldToMeet) return After::Meeting;
   return markerOf(instruction) == Marker::YieldForWarp ? After::WaitingForWarp : After::Start;
 }
 
@@ -135,7 +136,8 @@ private:
     if (!regions.all[region].isYield()) return nullptr;
     for (BasicBlock *next : successors(block)) {
       unsigned target = pauses.lookup(next->getSingleSuccessor());
-      if (target != region && regions.all[target].isYield()) return next;
+      After kind = regions.all[target].after;
+      if (target != region && (kind == After::Spinning || kind == After::WaitingForWarp)) return next;
     }
     return nullptr;
   }

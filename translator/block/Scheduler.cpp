@@ -9,6 +9,9 @@ namespace {
 
 using After = Region::After;
 
+/// A block that has spun this often may be waiting for one that has not started.
+constexpr unsigned kRoundsBeforeStall = 16;
+
 void repeatWhile(Emitter &emit, function_ref<Term()> body) {
   emit.loop(
       emit.getTrue(), [](Term goesOn) { return goesOn; }, [&](Term) { return body(); });
@@ -63,7 +66,7 @@ void LaneQueues::runQueue(Worker &worker, const Plan &plan, unsigned region) {
   auto add = [&](Term queue, Value *lanes) { queue.store(queue.load(word) | lanes); };
   forEachGang(emit, plan.layout, worker.distinctThreads, [&](Gang gang) {
     auto pause = [&](unsigned target, Value *lanes) {
-      bool isYield = regions.all[target].isYield();
+      bool isYield = regions.all[target].isYield() && regions.all[target].after != After::Meeting;
       add(isYield ? ready(target, gang.number) : waiting(target, gang.number), lanes);
       emit(isYield ? hasReady[target] : hasWaiting[target]).store(emit.getTrue());
       if (regions.all[target].after == After::Spinning) add(spinning(gang.number), lanes);
@@ -91,7 +94,7 @@ void LaneQueues::release(Worker &worker, const Plan &plan, unsigned region) {
   emit(hasReady[region]).store(emit.getTrue());
 }
 
-Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes) {
+Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes, bool mayStall) {
   Type *flag = emit.getInt1Ty();
   for (auto *flags : {&hasReady, &hasWaiting}) {
     flags->resize(regions.all.size());
@@ -101,25 +104,38 @@ Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes) {
     for (auto [number, region] : enumerate(regions.all))
       if (region.after == after) visit(number);
   };
-  emit.ifThen(~emit(resumes), [&] { runQueue(worker, plan, 0); });
-  emit.ifThen(resumes, [&] { forEachAfter(After::GridBarrier, [&](unsigned region) { release(worker, plan, region); }); });
-  repeatWhile(emit, [&] {
-    auto isRunnable = [&] { return anyOf(hasReady, [](const Region &) { return true; }); };
-    // A barrier opens when every thread has ended or waits at one.
-    emit.ifThen(~isRunnable(), [&] {
-      forEachAfter(After::BlockBarrier, [&](unsigned region) {
-        emit.ifThen(emit(hasWaiting[region]).load(flag), [&] { release(worker, plan, region); });
-      });
+  auto releaseAll = [&](After after) {
+    forEachAfter(after, [&](unsigned region) {
+      emit.ifThen(emit(hasWaiting[region]).load(flag), [&] { release(worker, plan, region); });
     });
+  };
+  emit.ifThen(~emit(resumes), [&] { runQueue(worker, plan, 0); });
+  emit.ifThen(resumes, [&] {
+    // The flags did not last, and an empty queue does no harm.
+    for (auto [region, ready, waiting] : drop_begin(zip(regions.all, hasReady, hasWaiting)))
+      emit(region.isYield() && region.after != After::Meeting ? ready : waiting).store(emit.getTrue());
+    releaseAll(After::GridBarrier);
+  });
+  auto isRunnable = [&] { return anyOf(hasReady, [](const Region &) { return true; }); };
+  auto isSpinning = [&] { return anyOf(hasReady, [](const Region &each) { return each.after == After::Spinning; }); };
+  Term spins = emit.variable(emit.getInt32Ty(), "spins");
+  spins.store(emit.i32(0));
+  repeatWhile(emit, [&] {
+    releaseAll(After::Meeting);
+    // A barrier opens when every thread has ended or waits at one.
+    emit.ifThen(~isRunnable(), [&] { releaseAll(After::BlockBarrier); });
     Term runs = isRunnable();
     for (unsigned region = 1; region < regions.all.size(); ++region)
       emit.ifThen(emit(hasReady[region]).load(flag), [&] {
         emit(hasReady[region]).store(emit.getFalse());
         runQueue(worker, plan, region);
       });
-    return runs;
+    if (!mayStall) return runs;
+    Term spun = spins.load(emit.getInt32Ty()) + isSpinning().resize(32);
+    spins.store(spun);
+    return runs & (spun < kRoundsBeforeStall);
   });
-  return anyOf(hasWaiting, [](const Region &region) { return region.after == After::GridBarrier; });
+  return anyOf(hasWaiting, [](const Region &each) { return each.after == After::GridBarrier; }) | isSpinning();
 }
 
 } // namespace cuport::block

@@ -17,9 +17,9 @@ public:
   static uint64_t bytesFor(const Regions &regions);
   /// Needed once: a block that ends leaves the queues empty.
   void clear();
-  /// Runs a block from its start, or if `resumes` from a grid-wide barrier. Returns whether it has
-  /// stopped at such a barrier.
-  llvm::Value *run(Worker &worker, const Plan &plan, llvm::Value *resumes);
+  /// Runs a block from its start, or if `resumes` from where it stopped. Returns whether it has
+  /// stopped early: at a grid-wide barrier, or with `mayStall` because it keeps spinning.
+  llvm::Value *run(Worker &worker, const Plan &plan, llvm::Value *resumes, bool mayStall);
 
 private:
   Term entry(uint64_t queue, llvm::Value *gang);

@@ -12,6 +12,7 @@ struct PreparedKernel {
   KernelFacts facts;
   WorkerMemory memory;
   Regions regions;
+  bool setsBlocksAside = false; ///< A worker starts more blocks while those it has are stalled.
   bool isCompact = false; ///< Too large for a driver to build with copies for full masks.
   bool runsInStep = false; ///< All threads of a block pass the same barriers, and none yields.
 };

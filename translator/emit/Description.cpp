@@ -19,6 +19,7 @@ StringRef roleOf(Kind kind) {
   case Kind::GridDim: return "grid-size";
   case Kind::BlockDim: return "block-size";
   case Kind::Phase: return "phase";
+  case Kind::BlocksPerWorker: return "blocks-per-worker";
   }
   llvm_unreachable("every kind has a role");
 }

@@ -225,6 +225,7 @@ private:
     case Kind::GridDim: return launch + ".grid." + "xyz"[hidden.index];
     case Kind::BlockDim: return launch + ".block." + "xyz"[hidden.index];
     case Kind::Phase: return "/*phase=*/cl_uint{0}";
+    case Kind::BlocksPerWorker: return "/*blocksPerWorker=*/cl_uint{1}";
     case Kind::Scratch:
       if (variant.form == image::Form::Thread) return own("workers") + ".scratch()";
       return formatv("{0}.scratch({1}, {2}, {3}.sharedBytes)", own("workers"), own("workerCount"),

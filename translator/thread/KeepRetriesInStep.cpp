@@ -1,6 +1,7 @@
 #include "translator/thread/KeepRetriesInStep.h"
 
 #include "translator/analyze/KernelFacts.h"
+#include "translator/analyze/PointerUses.h"
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/intrinsics/Operations.h"
@@ -14,15 +15,6 @@ using namespace llvm;
 
 namespace cuport {
 namespace {
-
-bool isSameAddress(const Value *first, const Value *second) {
-  if (first == second) return true;
-  const auto *left = dyn_cast<Instruction>(first);
-  const auto *right = dyn_cast<Instruction>(second);
-  return left && right && isa<GetElementPtrInst, CastInst, BinaryOperator>(left) &&
-         left->isSameOperationAs(right) &&
-         equal(left->operand_values(), right->operand_values(), isSameAddress);
-}
 
 /// The loop's volatile accesses, if every round makes them all and reads only what it also writes.
 /// Such a loop waits for nothing that a lane does after leaving it.
@@ -42,7 +34,7 @@ std::vector<Instruction *> accessesOfRetry(const Loop &loop, const DominatorTree
   auto isWritten = [&](const Instruction *access) {
     return any_of(accesses, [&](const Instruction *other) {
       return isa<StoreInst>(other) &&
-             isSameAddress(getLoadStorePointerOperand(access), getLoadStorePointerOperand(other));
+             isSameComputation(*getLoadStorePointerOperand(access), *getLoadStorePointerOperand(other));
     });
   };
   return all_of(accesses, isWritten) ? accesses : std::vector<Instruction *>();
