@@ -1,0 +1,77 @@
+// Each kind of vector access, in full and partial gangs, against the same code run on the host.
+// RUN: cuport-cc -std=c++17 %s -o %t && %each-device 'CUPORT_FORM=block %t | FileCheck %s'
+// CHECK: {{^}}0 of 12 launches are wrong
+#include <cstdio>
+#include <vector>
+
+constexpr int kWords = 12000;
+
+struct Structs {
+  __host__ __device__ void operator()(int i, int, const int *in, int *out) const {
+    const int3 triple = reinterpret_cast<const int3 *>(in)[i];
+    const uchar4 bytes = reinterpret_cast<const uchar4 *>(in)[i + 7];
+    const int4 far = reinterpret_cast<const int4 *>(in)[in[i] % 500];
+    reinterpret_cast<int3 *>(out)[i] = {triple.z + bytes.y, triple.x - far.w, far.x * far.y + far.z};
+    reinterpret_cast<short2 *>(out + 2000)[i] = {short(triple.y), short(in[2 * i + 1])};
+  }
+};
+
+struct Rows {
+  __host__ __device__ void operator()(int i, int count, const int *in, int *out) const {
+    const int length = count / 4;
+    unsigned sum = 0;
+    for (int j = 0; j < length; j++) sum = sum * 3 + in[i * length + j];
+    out[i] = sum;
+  }
+};
+
+struct Neighbours {
+  __host__ __device__ void operator()(int i, int count, const int *in, int *out) const {
+    const unsigned index = i;
+    int sum = in[i + 5 < count ? i + 5 : count - 1] + in[(i + 9) % count] + in[count - 1 - i];
+    // Lane 0 is idle, and its index has wrapped.
+    if (index > 0) sum += in[index - 1];
+    out[(i + 3) % count] = sum;
+    if (in[i] % 3) out[1000 + i * 7] = i / (in[i] % 3);
+  }
+};
+
+struct Lists {
+  __host__ __device__ void operator()(int i, int, const int *in, int *out) const {
+    int sum = 0, j = in[i] % 900;
+    for (const int end = j + in[i + 1] % 9; j < end; j++) {
+      if (in[j] % 13 == 0) break;
+      sum += in[in[j] % kWords];
+    }
+    out[i] = sum;
+    out[1000 + i] = j;
+  }
+};
+
+template <class Work> __global__ void run(Work work, int count, const int *in, int *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) work(i, count, in, out);
+}
+
+template <class Work> int wrongLaunches(Work work) {
+  constexpr int kCount = 150;
+  std::vector<int> in(kWords), expected(kWords), found(kWords);
+  for (int i = 0; i < kWords; i++) in[i] = (i * 2654435761u) >> 20;
+  for (int i = 0; i < kCount; i++) work(i, kCount, in.data(), expected.data());
+  int *deviceIn, *deviceOut, wrong = 0;
+  cudaMalloc(&deviceIn, kWords * sizeof(int));
+  cudaMalloc(&deviceOut, kWords * sizeof(int));
+  cudaMemcpy(deviceIn, in.data(), kWords * sizeof(int), cudaMemcpyHostToDevice);
+  for (int threads : {64, 50, 3}) {
+    cudaMemset(deviceOut, 0, kWords * sizeof(int));
+    run<<<(kCount + threads - 1) / threads, threads>>>(work, kCount, deviceIn, deviceOut);
+    cudaMemcpy(found.data(), deviceOut, kWords * sizeof(int), cudaMemcpyDeviceToHost);
+    wrong += found != expected;
+  }
+  return wrong;
+}
+
+int main() {
+  printf("%d of 12 launches are wrong\n", wrongLaunches(Structs{}) + wrongLaunches(Rows{}) +
+                                              wrongLaunches(Neighbours{}) + wrongLaunches(Lists{}));
+}

@@ -1,0 +1,16 @@
+// What is the same in all lanes stays scalar, and neighbouring lanes move whole vectors.
+// RUN: cuport-translate --form=block %s -o - | FileCheck %s
+
+// CHECK-LABEL: void scaleRows(
+// CHECK: case 0xFFFFFFFFu:
+// CHECK-NOT: gather
+// CHECK: factors[
+// CHECK-NOT: gather
+// CHECK: unaligned_float16
+// CHECK: default:
+// CHECK-NOT: gather
+// CHECK: cuport_store_some_float_x16(
+__global__ void scaleRows(float *rows, const float *factors, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) rows[i] *= factors[i / 32];
+}
