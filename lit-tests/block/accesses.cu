@@ -32,6 +32,9 @@ struct Neighbours {
     // Lane 0 is idle, and its index has wrapped.
     if (index > 0) sum += in[index - 1];
     out[(i + 3) % count] = sum;
+    if (in[i] % 5) reinterpret_cast<char *>(out + 3000)[i] = i, reinterpret_cast<long *>(out + 3200)[i] = -i;
+    for (int flips = 1; flips < count / 2; flips = flips * 3 + 2)
+      if ((in[i] + flips) % 4) (out + 4000 + 100 * (flips % 64))[i ^ flips] = in[i ^ (flips + 1)];
     if (in[i] % 3) out[1000 + i * 7] = i / (in[i] % 3);
   }
 };

@@ -8,6 +8,8 @@
 #include "translator/support/HelperCalls.h"
 #include "translator/thread/LowerAtomics.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 using namespace llvm;
 
 namespace cuport::block {
@@ -35,6 +37,33 @@ bool needsLaneLoop(const Instruction &access) {
 bool isDense(const Instruction &access, const Shape &address) {
   int64_t size = sizeOf(access);
   return address.isAffine && address.stride > 0 && address.stride % size == 0 && address.stride <= kMaxDenseStride * size;
+}
+
+/// `array[index ^ flips]`, where the indices are an aligned run: the step of a sort or an FFT. The
+/// lanes of a part then reach one run of elements, in another order.
+struct Butterfly {
+  Term first;
+  Term flips;
+};
+
+std::optional<Butterfly> asButterfly(GangValues &values, const Instruction &access, unsigned part) {
+  using namespace PatternMatch;
+  auto *element = dyn_cast<GetElementPtrInst>(&addressOf(access));
+  Value *index = nullptr, *flips = nullptr;
+  Value *widened = element ? element->getOperand(element->getNumIndices()) : nullptr;
+  if (!widened || !match(widened, m_ZExtOrSExt(m_Xor(m_Value(index), m_Value(flips)))) ||
+      static_cast<int64_t>(access.getDataLayout().getTypeAllocSize(element->getResultElementType())) != sizeOf(access) ||
+      !all_of(drop_end(element->operand_values()), [&](Value *each) { return values.shapeOf(*each).isUniformInPart(); }))
+    return std::nullopt;
+  if (values.shapeOf(*index).isUniformInPart()) std::swap(index, flips);
+  Shape ramp = values.shapeOf(*index);
+  if (ramp.needsVector() || ramp.stride != 1 || ramp.partZeroBits() < Log2_32(kPartLanes) ||
+      !values.shapeOf(*flips).isUniformInPart())
+    return std::nullopt;
+  
+  Term lowest = ((values.base(*index, part) ^ values.base(*flips, part)) & ~(kPartLanes - uint64_t{1})).resize(widened->getType()->getIntegerBitWidth(), isa<SExtInst>(widened));
+  Value *first = emitScalarCopy(values, *element, [&](Value &each) { return &each == widened ? lowest : values.base(each, part); });
+  return Butterfly{values.emit(first), values.base(*flips, part).resize(32)};
 }
 
 bool comesFirst(const Instruction *one, const Instruction *other) { return one->comesBefore(other); }
@@ -119,6 +148,10 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
       return emit(emit.CreateAlignedLoad(values.vectorTypeOf(load.getType()), affineAddress(load, mask, part), Align()));
     return call("load_some", load.getType(), {affineAddress(load, nullptr, part), bits});
   }
+  if (std::optional<Butterfly> butterfly = asButterfly(values, load, part)) {
+    bits = emit.helper("flip_bits", bits.type(), {bits, butterfly->flips});
+    return call("flip_lanes", load.getType(), {call("load_some", load.getType(), {butterfly->first, bits}), butterfly->flips});
+  }
   if (!shape.isAffine || !GangValues::isFull(mask)) return call("gather", load.getType(), {values.vector(pointer, part), bits});
   Term first = affineAddress(load, nullptr, part);
   if (isDense(load, shape)) return loadDense(values, first, load.getType(), shape.stride / size);
@@ -185,12 +218,17 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
   }
   for (unsigned part = 0; part < kParts; ++part) {
     Term lanes = values.vector(value, part), bits = values.partOf(mask, part);
-    if (!shape.isAffine)
+    StringRef storeSome = isWorkerLocal(store) ? "blend_into" : "store_some";
+    if (std::optional<Butterfly> butterfly = asButterfly(values, store, part))
+      call(storeSome, value.getType(),
+           {butterfly->first, call("flip_lanes", value.getType(), {lanes, butterfly->flips}),
+            emit.helper("flip_bits", bits.type(), {bits, butterfly->flips})}, true);
+    else if (!shape.isAffine)
       call("scatter", value.getType(), {values.vector(pointer, part), lanes, bits}, true);
     else if (GangValues::isFull(mask))
       emit.CreateAlignedStore(lanes, affineAddress(store, nullptr, part), Align());
     else
-      call(isWorkerLocal(store) ? "blend_into" : "store_some", value.getType(), {affineAddress(store, nullptr, part), lanes, bits}, true);
+      call(storeSome, value.getType(), {affineAddress(store, nullptr, part), lanes, bits}, true);
   }
 }
 

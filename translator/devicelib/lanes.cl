@@ -85,12 +85,20 @@ __attribute__((noinline)) void cuport_store_each(__global uchar *first, const EL
 
 /// Stores the lanes in `bits`, and leaves their neighbours to whoever else writes them.
 cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint bits) {
-  if (bits == 0xFFFF) {
+  ELEMENTN lanes = value;
+#if defined(__AVX512BW__) && defined(__AVX512VL__)
+  void *to = (void *)(ulong)first, *from = &lanes;
+  if (sizeof(ELEMENT) == 1) __builtin_ia32_storedquqi128_mask(to, *(cuport_loose<char> *)from, bits);
+  if (sizeof(ELEMENT) == 2) __builtin_ia32_storedquhi256_mask(to, *(cuport_loose<short> *)from, bits);
+  if (sizeof(ELEMENT) == 4) __builtin_ia32_storedqusi512_mask(to, *(cuport_loose<int> *)from, bits);
+  for (uint i = 0; sizeof(ELEMENT) == 8 && i < 2; i++)
+    __builtin_ia32_storedqudi512_mask((void *)((char *)to + 64 * i), as_long8(((cuport_loose<uint> *)from)[i]), bits >> 8 * i);
+#else
+  if (bits == 0xFFFF)
     *(__global cuport_loose *)first = value;
-  } else if (bits) {
-    ELEMENTN lanes = value;
+  else if (bits)
     cuport_store_each(first, &lanes, bits);
-  }
+#endif
 }
 
 /// The same in a worker's own memory, where the neighbours can be written back unchanged.
@@ -154,10 +162,12 @@ cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
   }
 }
 
-/// OpenCL's own prefetch does nothing on CPU drivers. Any address will do.
+/// OpenCL's own prefetch does nothing on PoCL. On a CPU, any address will do.
 cuport_inline void cuport_prefetch(__global const uchar *address) {
 #if defined(CUPORT_CPU) && defined(__x86_64__)
   __builtin_prefetch((const void *)(ulong)address, 0, 2);
+#elif defined(CUPORT_CPU)
+  prefetch(address, 1);
 #endif
 }
 
@@ -169,6 +179,22 @@ cuport_outline ELEMENTN cuport_gather_outlined(ulongN addresses, uint bits) {
 /// One copy of the scatter for a kernel with many.
 cuport_outline void cuport_scatter_outlined(ulongN addresses, ELEMENTN value, uint bits) {
   cuport_scatter(addresses, value, bits);
+}
+
+/// Swaps each lane with the one whose number differs in the bits of `flips`.
+cuport_inline ELEMENTN cuport_flip_lanes(ELEMENTN lanes, uint flips) {
+  if (flips & 1) lanes = lanes.s1032547698badcfe;
+  if (flips & 2) lanes = lanes.s23016745ab89efcd;
+  if (flips & 4) lanes = lanes.s45670123cdef89ab;
+  return flips & 8 ? lanes.s89abcdef01234567 : lanes;
+}
+
+/// The same for a mask.
+cuport_inline uint cuport_flip_bits(uint bits, uint flips) {
+  if (flips & 1) bits = (bits & 0x5555) << 1 | (bits >> 1 & 0x5555);
+  if (flips & 2) bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
+  if (flips & 4) bits = (bits & 0x0F0F) << 4 | (bits >> 4 & 0x0F0F);
+  return flips & 8 ? (bits & 0xFF) << 8 | bits >> 8 : bits;
 }
 
 /// One step of a transposition.
