@@ -139,5 +139,7 @@ std::vector<Benchmark> reductionBenchmarks();
 std::vector<Benchmark> orderingBenchmarks();
 std::vector<Benchmark> irregularBenchmarks();
 std::vector<Benchmark> mathBenchmarks();
+std::vector<Benchmark> imagingBenchmarks();
+std::vector<Benchmark> discreteBenchmarks();
 
 } // namespace cuport::bench

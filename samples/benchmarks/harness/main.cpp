@@ -90,7 +90,7 @@ void measure(const Benchmark &benchmark, bool isLarge, [[maybe_unused]] const st
 std::vector<Benchmark> allBenchmarks() {
   std::vector<Benchmark> all;
   for (auto *family : {denseBenchmarks, stencilBenchmarks, reductionBenchmarks, orderingBenchmarks,
-                       irregularBenchmarks, mathBenchmarks})
+                       irregularBenchmarks, mathBenchmarks, imagingBenchmarks, discreteBenchmarks})
     for (const Benchmark &benchmark : family()) all.push_back(benchmark);
   return all;
 }
