@@ -105,7 +105,7 @@ cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint
 cuport_inline void cuport_blend_into(__global uchar *first, ELEMENTN value, uint bits) {
   if (!bits) return;
   __global cuport_loose *place = (__global cuport_loose *)first;
-  *place = cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? value : *place;
+  *place = cuport_convert(cuport_lane_mask(bits), ELEMENTN) != (ELEMENTN)0 ? value : *place;
 }
 
 /// A vector of `load(lane, index)` for each lane.
