@@ -13,7 +13,7 @@ target_include_directories(cuport-opencl PUBLIC cuport/include)
 target_link_libraries(cuport-opencl PUBLIC OpenCL::OpenCL Threads::Threads)
 
 file(GLOB cudart_sources CONFIGURE_DEPENDS
-  api/*.cpp device/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp observe/*.cpp stream/*.cpp
+  api/*.cpp device/*.cpp driver/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp observe/*.cpp stream/*.cpp
   texture/*.cpp)
 add_library(cuport-runtime OBJECT ${cudart_sources})
 target_link_libraries(cuport-runtime PUBLIC cuport-opencl cuport-image cuport-trace)
@@ -33,6 +33,7 @@ target_link_options(cudart PRIVATE
 set_target_properties(cudart PROPERTIES SOVERSION 13
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 
+add_subdirectory(nvrtc)
 add_subdirectory(trace)
 add_subdirectory(diff)
 add_subdirectory(curand)

@@ -185,6 +185,8 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
   return apiCall(__func__, [&] {
     require(pointer && bytes && bytes <= PTRDIFF_MAX && flags < 2 * cudaHostRegisterReadOnly,
             "no memory, or unknown flags");
+    const Allocation known = findAllocation(pointer);
+    require(!known || known.kind == Kind::Registered, "CUDA allocated this memory");
     currentDevice().memory.adopt(pointer, bytes, Kind::Registered, flags);
   });
 }

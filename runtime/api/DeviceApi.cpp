@@ -2,6 +2,7 @@
 #include "runtime/api/Call.h"
 #include "runtime/api/Handles.h"
 #include "runtime/device/Properties.h"
+#include "runtime/graph/Capture.h"
 #include "runtime/kernel/Registry.h"
 #include "runtime/texture/References.h"
 
@@ -114,7 +115,11 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return apiCall(__func__, [&] { deviceAt(currentOrdinal()).synchronize(); });
+  return apiCall(__func__, [&] {
+    Device &device = deviceAt(currentOrdinal());
+    requireNoCapture(device);
+    device.synchronize();
+  });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -175,7 +180,6 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer) {
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return apiCall(__func__, [&] {
     require(flags == 0, "unknown flags");
-    require(peer != currentOrdinal(), "a device is not its own peer", cudaErrorInvalidDevice);
     require(canReach(currentOrdinal(), peer), "the devices share no memory",
             cudaErrorPeerAccessUnsupported);
     const uint64_t bit = uint64_t{1} << peer;

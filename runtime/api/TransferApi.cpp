@@ -8,7 +8,7 @@ using namespace cuport::runtime;
 namespace {
 
 Region rows(const void *start, size_t pitch, size_t width, size_t height) {
-  require(width <= pitch || height == 0, "a row is wider than its pitch",
+  require(width <= pitch || height <= 1, "a row is wider than its pitch",
           cudaErrorInvalidPitchValue);
   return {start, pitch};
 }

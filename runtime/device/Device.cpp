@@ -64,7 +64,8 @@ void Device::reset() {
   limits = defaultLimits();
   flags = 0;
   enabledPeers = 0;
-  stickyError = cudaSuccess;
+  // A fault leaves the OpenCL context dead for good.
+  if (stickyError != cudaErrorIllegalAddress) stickyError = cudaSuccess;
 }
 
 void Device::noteFailure(cudaError_t code) {

@@ -2,6 +2,7 @@
 
 #include "runtime/device/Device.h"
 #include "runtime/stream/Event.h"
+#include "runtime/support/Immortal.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -10,10 +11,29 @@ namespace cuport::runtime {
 namespace {
 
 std::atomic<uint64_t> lastCaptureId = 0;
+std::atomic<size_t> capturingStreams = 0;
+
+/// Guards Stream::capture against threads that look at streams which are not theirs.
+struct MembershipMutex : std::mutex {};
 
 [[noreturn]] void spoil(Capture &capture, cudaError_t code, const char *cause) {
   capture.isInvalidated = true;
   fail(code, cause);
+}
+
+void setCapture(Stream &stream, const std::shared_ptr<Capture> &capture) {
+  const std::lock_guard lock(immortal<MembershipMutex>());
+  stream.capture = capture;
+  stream.captureFrontier.clear();
+  capture ? ++capturingStreams : --capturingStreams;
+}
+
+void requireNoneCapturing(Device &device, bool onlyBlocking, cudaError_t code) {
+  if (capturingStreams == 0) return;
+  const std::lock_guard lock(immortal<MembershipMutex>());
+  for (const std::shared_ptr<Stream> &stream : device.createdStreams())
+    if (stream->capture && (stream->isBlocking() || !onlyBlocking))
+      spoil(*stream->capture, code, "the call would wait for a capturing stream");
 }
 
 void requireValid(const Capture &capture) {
@@ -44,7 +64,7 @@ void requireCapturable(const Stream &stream) {
 void beginCapture(const std::shared_ptr<Stream> &stream) {
   requireCapturable(*stream);
   require(!stream->capture, "the stream is capturing already", cudaErrorIllegalState);
-  stream->capture = std::make_shared<Capture>();
+  setCapture(*stream, std::make_shared<Capture>());
   stream->capture->id = ++lastCaptureId;
   stream->capture->streams = {stream};
 }
@@ -55,10 +75,7 @@ std::shared_ptr<Capture> endCapture(Stream &stream) {
   if (capture->streams.front().get() != &stream)
     spoil(*capture, cudaErrorStreamCaptureUnmatched, "the capture began in another stream");
   const bool isJoined = areAllJoined(*capture);
-  for (const std::shared_ptr<Stream> &member : capture->streams) {
-    member->capture = nullptr;
-    member->captureFrontier.clear();
-  }
+  for (const std::shared_ptr<Stream> &member : capture->streams) setCapture(*member, nullptr);
   capture->streams.clear();
   requireValid(*capture);
   require(isJoined, "a stream was not joined back", cudaErrorStreamCaptureUnjoined);
@@ -76,10 +93,16 @@ void captureWork(Stream &stream, NodeWork work) {
 void requireNoCapture(Stream &stream) {
   if (stream.capture)
     spoil(*stream.capture, cudaErrorStreamCaptureUnsupported, "the stream is capturing");
+  if (&stream == stream.device.defaultStream.get())
+    requireNoneCapturing(stream.device, /*onlyBlocking=*/true, cudaErrorStreamCaptureImplicit);
+}
+
+void requireNoCapture(Device &device) {
+  requireNoneCapturing(device, /*onlyBlocking=*/false, cudaErrorStreamCaptureUnsupported);
 }
 
 void recordEvent(Stream &stream, const std::shared_ptr<Event> &event) {
-  if (!stream.capture) return execute(stream, EventRecord{event});
+  if (!stream.capture) return submit(stream, EventRecord{event});
   requireValid(*stream.capture);
   event->setPoint({nullptr, stream.capture, stream.captureFrontier});
 }
@@ -87,14 +110,14 @@ void recordEvent(Stream &stream, const std::shared_ptr<Event> &event) {
 void waitForEvent(const std::shared_ptr<Stream> &stream, const std::shared_ptr<Event> &event) {
   const Event::Point point = event->point();
   if (!point.capture || point.capture->streams.empty()) {
-    if (!stream->capture) return execute(*stream, EventWait{event});
+    if (!stream->capture) return submit(*stream, EventWait{event});
     if (!point.marker) return;
     spoil(*stream->capture, cudaErrorStreamCaptureIsolation,
           "the event was recorded outside the capture");
   }
   if (!stream->capture) {
     requireCapturable(*stream);
-    stream->capture = point.capture;
+    setCapture(*stream, point.capture);
     point.capture->streams.push_back(stream);
   }
   if (stream->capture != point.capture)

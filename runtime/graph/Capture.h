@@ -13,7 +13,7 @@ struct Capture {
   cudaGraph_t graphHandle = nullptr;
   /// The first is where the capture began; the others joined by waiting for an event.
   std::vector<std::shared_ptr<Stream>> streams;
-  bool isInvalidated = false;
+  std::atomic<bool> isInvalidated = false;
 };
 
 void beginCapture(const std::shared_ptr<Stream> &stream);
@@ -21,14 +21,15 @@ void beginCapture(const std::shared_ptr<Stream> &stream);
 std::shared_ptr<Capture> endCapture(Stream &stream);
 void captureWork(Stream &stream, NodeWork work);
 /// For calls that cannot be captured: throws, and spoils the capture, if the stream is in one.
+/// The default stream counts as in one if a stream that it waits for is.
 void requireNoCapture(Stream &stream);
+void requireNoCapture(Device &device);
 
 /// Runs the work, or captures it.
 template <class Work> void submit(Stream &stream, Work work) {
-  if (stream.capture)
-    captureWork(stream, std::move(work));
-  else
-    execute(stream, std::move(work));
+  if (stream.capture) return captureWork(stream, std::move(work));
+  requireNoCapture(stream);
+  execute(stream, std::move(work));
 }
 
 /// In a capture, events carry dependencies from stream to stream.

@@ -74,7 +74,7 @@ std::shared_ptr<Kernel> kernelOf(const void *stub) {
     if (const auto index = entry.module->findKernel(entry.name))
       return entry.kernel = std::make_shared<Kernel>(entry.module, *index, stub);
   }
-  require(first != last, "the function is not a kernel", cudaErrorInvalidDeviceFunction);
+  require(first != last, "the function is not a kernel", cudaErrorInvalidResourceHandle);
   failAndExplain(cudaErrorInvalidDeviceFunction,
                  join("the program has no device code for kernel ", first->second.name,
                       "; is its definition or its launch hidden from the device compilation?"));

@@ -48,6 +48,9 @@ cl_event Marker::eventIn(const Context &other) {
 }
 
 uint64_t Marker::time() const {
+  // Work can be known to be done before the driver has finished its event.
+  cl_event handle = event.get();
+  CL_CALL(clWaitForEvents, 1, &handle);
   cl_ulong nanoseconds = 0;
   CL_CALL(clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_END, sizeof nanoseconds,
           &nanoseconds, nullptr);

@@ -24,7 +24,7 @@ public:
 
 private:
   std::byte *reserve(size_t bytes);
-  void enqueueCopy(std::byte *to, const std::byte *from, size_t bytes);
+  void enqueueCopy(std::byte *to, const std::byte *from, size_t bytes, int *flag);
 
   Memory &memory;
   Queue &queue;

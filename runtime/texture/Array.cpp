@@ -27,7 +27,7 @@ Array::Array(Memory &memory, const cudaChannelFormatDesc &format, cudaExtent ext
   require(flags < 2 * cudaArrayTextureGather, "unknown flags");
   require(extent.width && (isLayered ? extent.depth : extent.height || !extent.depth),
           "an axis that the array needs has no size");
-  require(std::max({extent.width, extent.height, extent.depth}) <= INT_MAX, "it is too large");
+  require(std::max({extent.width, extent.height, extent.depth}) <= kLongestAxis, "it is too large");
   require(!(flags & cudaArrayCubemap) || (extent.width == extent.height &&
                                           (isLayered ? extent.depth % 6 == 0 : extent.depth == 6)),
           "a cube has six square faces");

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <cstring>
 #include <cuport/texture/descriptor.h>
 
 namespace cuport::runtime {
@@ -13,12 +15,12 @@ namespace {
 
 using namespace __cuport;
 
-TexelCoding codingOf(const cudaChannelFormatDesc &format) {
-  const bool isSigned = format.f == cudaChannelFormatKindSigned;
-  if (format.x == 32) return kTexel32;
-  if (format.x == 8) return isSigned ? kTexelSigned8 : kTexelUnsigned8;
-  if (format.f == cudaChannelFormatKindFloat) return kTexelHalf;
-  return isSigned ? kTexelSigned16 : kTexelUnsigned16;
+/// The border colour as the texture would store it.
+uint32_t encodeBorder(const TextureDescriptor &texture, float color) {
+  if (texture.isHalf) return std::bit_cast<uint16_t>(static_cast<_Float16>(color));
+  if (!texture.unit) return std::bit_cast<uint32_t>(color);
+  const float bounded = std::fmin(std::fmax(color, texture.isSigned ? -1.0F : 0.0F), 1.0F);
+  return static_cast<uint32_t>(std::lrint(bounded * static_cast<float>(texture.unit)));
 }
 
 void describeSampling(TextureDescriptor &texture, const cudaChannelFormatDesc &format,
@@ -26,11 +28,12 @@ void describeSampling(TextureDescriptor &texture, const cudaChannelFormatDesc &f
   if (sampling.sRGB || sampling.seamlessCubemap)
     failAndExplain(cudaErrorNotSupported, "sRGB textures and seamless cube maps are not supported");
   const bool isFloat = format.f == cudaChannelFormatKindFloat;
-  texture.readsNormalized = sampling.readMode == cudaReadModeNormalizedFloat;
-  require(!texture.readsNormalized || format.x < 32,
-          "only 8- and 16-bit channels can be read as normalized floats",
-          cudaErrorInvalidNormSetting);
-  const bool readsFloats = isFloat || texture.readsNormalized;
+  if (sampling.readMode == cudaReadModeNormalizedFloat) {
+    require(!isFloat && format.x < 32, "only 8- and 16-bit whole numbers can be normalized",
+            cudaErrorInvalidNormSetting);
+    texture.unit = (1 << (format.x - texture.isSigned)) - 1;
+  }
+  const bool readsFloats = isFloat || texture.unit;
   texture.isFiltered = sampling.filterMode == cudaFilterModeLinear;
   require(readsFloats || !texture.isFiltered, "only floats can be filtered",
           cudaErrorInvalidFilterSetting);
@@ -42,8 +45,10 @@ void describeSampling(TextureDescriptor &texture, const cudaChannelFormatDesc &f
     texture.addressMode[axis] =
         sampling.normalizedCoords || mode == cudaAddressModeBorder ? mode : cudaAddressModeClamp;
   }
-  for (int channel = 0; channel < texture.channels; ++channel)
-    texture.border[channel] = std::bit_cast<unsigned>(sampling.borderColor[channel]);
+  for (int channel = 0; channel < texture.channels; ++channel) {
+    const uint32_t bits = encodeBorder(texture, sampling.borderColor[channel]);
+    std::memcpy(&texture.border[channel * texture.channelBytes], &bits, texture.channelBytes);
+  }
   texture.filtersLevels = readsFloats && sampling.mipmapFilterMode == cudaFilterModeLinear;
   texture.levelBias = sampling.mipmapLevelBias;
   texture.lowestLevel = std::max(sampling.minMipmapLevelClamp, 0.0F);
@@ -60,7 +65,9 @@ TextureDescriptor describe(const Region &region, std::array<size_t, 3> size,
   }
   texture.texelBytes = static_cast<int>(texelBytesOf(format));
   texture.channels = 8 * texture.texelBytes / format.x;
-  texture.coding = codingOf(format);
+  texture.channelBytes = format.x / 8;
+  texture.isSigned = format.f == cudaChannelFormatKindSigned;
+  texture.isHalf = format.f == cudaChannelFormatKindFloat && format.x == 16;
   texture.levelCount = 1;
   describeSampling(texture, format, sampling);
   return texture;
@@ -101,8 +108,8 @@ TextureDescriptor describeLinear(const Memory &memory, const cudaResourceDesc &r
   require(resource.resType == cudaResourceTypePitch2D, "no such kind of resource");
   const auto &rows = resource.res.pitch2D;
   const size_t texelBytes = texelBytesOf(rows.desc);
-  require(rows.width && rows.height && rows.width <= rows.pitchInBytes / texelBytes &&
-              rows.pitchInBytes % texelBytes == 0,
+  require(rows.width && rows.height && std::max(rows.width, rows.height) <= kLongestAxis &&
+              rows.width <= rows.pitchInBytes / texelBytes && rows.pitchInBytes % texelBytes == 0,
           "the pitch does not suit the rows");
   requireReachable(memory, rows.devPtr,
                    saturatingAdd(saturatingMultiply(rows.pitchInBytes, rows.height - 1),

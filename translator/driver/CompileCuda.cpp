@@ -1,5 +1,6 @@
 #include "translator/driver/CompileCuda.h"
 
+#include "runtime/image/ImageText.h"
 #include "translator/driver/DeviceLink.h"
 #include "translator/driver/Program.h"
 #include "translator/driver/Registration.h"
@@ -47,6 +48,8 @@ std::vector<uint8_t> packImage(image::KernelImage &image, const NvccCommand &com
 CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
                            const std::string &identity) {
   SourceOptions options = command.source;
+  // A module is never linked, so it must be whole.
+  if (command.goal == Goal::Module) options.relocatable = false;
   if (options.relocatable) options.unitId = unitIdOf(command, file, identity);
 
   FrontendResult device;
@@ -69,6 +72,8 @@ CompiledObject compileCuda(const NvccCommand &command, const std::string &file,
   printMessages(host.messages, device.messages);
   errs() << translatorMessages;
   if (!host.succeeded || !device.succeeded) throw Failure();
+  if (command.goal == Goal::Module)
+    return {image::toText(packImage(*image, command)), std::move(device.files)};
   if (options.relocatable)
     embedDeviceUnit(*host.module, *device.module, options.unitId, command.translate);
   else if (registersDeviceCode(*host.module))

@@ -41,6 +41,10 @@ public:
       for (const std::string &file : sources)
         compile(file, outputOr(sys::path::filename(file).str() + ".cpp.ii"));
       return 0;
+    case Goal::Module:
+      for (const std::string &file : sources)
+        compile(file, outputOr(withExtension(sys::path::filename(file), command.moduleExtension)));
+      return 0;
     case Goal::Preprocessed:
     case Goal::Dependencies: preprocess(); return 0;
     case Goal::DeviceLink: deviceLink(); return 0;
@@ -64,9 +68,10 @@ private:
     const auto isCuda = [&](const std::string &file) {
       return command.languageOf(file) == Language::Cuda;
     };
-    if (command.goal == Goal::HostSource && !all_of(sources, isCuda))
-      throw Failure("-cuda takes only CUDA sources");
-    if (command.goal != Goal::Object && command.goal != Goal::HostSource) return;
+    const bool needsCuda = command.goal == Goal::HostSource || command.goal == Goal::Module;
+    if (needsCuda && !all_of(sources, isCuda))
+      throw Failure("-cuda, -fatbin, -cubin and -ptx take only CUDA sources");
+    if (command.goal != Goal::Object && !needsCuda) return;
     if (sources.empty()) throw Failure("there is no source file to compile");
     if (sources.size() > 1 && !command.output.empty())
       throw Failure("-o names one file, but there are several sources to compile");

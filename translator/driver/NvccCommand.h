@@ -14,6 +14,7 @@ enum class Goal {
   Program,
   Object,
   HostSource,
+  Module,
   Preprocessed,
   Dependencies,
   DeviceLink,
@@ -48,6 +49,7 @@ struct NvccCommand {
   std::optional<Language> language; ///< From `-x`, which in nvcc holds for all files.
   std::string output;
   std::string outputFolder;
+  std::string moduleExtension;
 
   SourceOptions source;
   TranslateOptions translate;

@@ -160,6 +160,9 @@ void run(FrontendAction &action, Half half, const std::string &file, const Sourc
   result.invocation = makeInvocation(clangArguments(half, options), file, collector);
   if (!result.invocation) return;
   result.invocation->getLangOpts().CUID = options.unitId;
+  // Clang reads its flag for this only for HIP.
+  if (options.perThreadDefaultStream)
+    result.invocation->getLangOpts().GPUDefaultStream = LangOptions::GPUDefaultStreamKind::PerThread;
   // This only turns off the closing count of errors; the collector has its own style.
   result.invocation->getDiagnosticOpts().ShowCarets = false;
 

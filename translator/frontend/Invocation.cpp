@@ -133,7 +133,6 @@ Arguments clangArguments(Half half, const SourceOptions &options) {
   if (options.relaxedConstexpr) arguments.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
   if (options.deviceDebug) arguments.emplace_back("-D__CUDACC_DEBUG__");
   if (options.relocatable) append(arguments, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
-  if (options.perThreadDefaultStream) arguments.emplace_back("-fgpu-default-stream=per-thread");
   // Random number generators overflow `int`. GCC, which nvcc uses, wraps there; Clang widens.
   if (half == Half::Host) arguments.emplace_back("-fwrapv");
   appendUserFlags(arguments, half, options.compilerFlags);

@@ -39,7 +39,7 @@ TEST_F(Launch, RefusesWhatCudaRefuses) {
     EXPECT_EQ(affine().launch(1, block, 0, nullptr, data, 2, 0), cudaErrorInvalidValue);
   EXPECT_EQ(affine().launch(dim3(1, 65536), 1, 0, nullptr, data, 2, 0), cudaErrorInvalidValue);
   EXPECT_EQ(affine().launch(1, 1, 49153, nullptr, data, 2, 0), cudaErrorInvalidValue);
-  EXPECT_EQ(cudaLaunchKernel(data, 1, 1, nullptr), cudaErrorInvalidDeviceFunction);
+  EXPECT_EQ(cudaLaunchKernel(data, 1, 1, nullptr), cudaErrorInvalidResourceHandle);
   EXPECT_EQ(download(data, 1), Ints{1});
 }
 

@@ -16,7 +16,7 @@ CUPORT_DEVICE_FN float channelOf(unsigned bits, float *) { return bitCast<float>
 /// Fetches that return a T. Only floats are ever filtered, so other types leave that code out.
 template <class T> struct Fetch {
   typedef typename TexelTraits<T>::Channel Channel;
-  enum { kChannels = TexelTraits<T>::kChannels, kCanFilter = __is_same(Channel, float) };
+  enum { kChannels = TexelTraits<T>::kChannels, kIsFloat = __is_same(Channel, float) };
 
   CUPORT_DEVICE_FN T typed(Texel<kChannels> texel) {
     T result;
@@ -31,22 +31,22 @@ template <class T> struct Fetch {
     const TextureDescriptor &texture = descriptorOf(object);
     Texel<kChannels> texel = {};
     if (static_cast<unsigned>(x) < static_cast<unsigned>(texture.size[0]))
-      texel = loadTexel<kChannels>(texture,
-                                   texture.texels + static_cast<long long>(x) * texture.texelBytes);
+      texel = readTexel<kChannels, kIsFloat>(texture, texture.texels + static_cast<long long>(x) *
+                                                                           texture.texelBytes);
     return typed(texel);
   }
 
   template <int Axes>
   CUPORT_DEVICE_FN T at(cudaTextureObject_t object, float x, float y, float z, int layer) {
     TexturePoint point = {x, y, z, layer};
-    return typed(sample<kChannels, Axes, kCanFilter>(descriptorOf(object), point));
+    return typed(sample<kChannels, Axes, kIsFloat, false>(&descriptorOf(object), point, 0));
   }
 
   template <int Axes>
   CUPORT_DEVICE_FN T at(cudaTextureObject_t object, float x, float y, float z, int layer,
                         float level) {
     TexturePoint point = {x, y, z, layer};
-    return typed(sampleLevel<kChannels, Axes, kCanFilter>(descriptorOf(object), point, level));
+    return typed(sampleLevel<kChannels, Axes, kIsFloat>(descriptorOf(object), point, level));
   }
 
   template <class... Level>
@@ -114,7 +114,8 @@ CUPORT_FETCHES(texCubemapLayered, float4, (float x, float y, float z, int layer)
 
 template <class T>
 CUPORT_DEVICE_FN T tex2Dgather(cudaTextureObject_t object, float x, float y, int channel = 0) {
-  return __cuport::Fetch<T>::typed(__cuport::gather(__cuport::descriptorOf(object), x, y, channel));
+  return __cuport::Fetch<T>::typed(__cuport::gather<__cuport::Fetch<T>::kIsFloat>(
+      __cuport::descriptorOf(object), x, y, channel));
 }
 template <class T>
 CUPORT_DEVICE_FN void tex2Dgather(T *result, cudaTextureObject_t object, float x, float y,

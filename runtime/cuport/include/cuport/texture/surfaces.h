@@ -2,8 +2,8 @@
 #pragma once
 #pragma GCC system_header
 
+#include "addressing.h"
 #include "references.h"
-#include "sampling.h"
 
 namespace __cuport {
 

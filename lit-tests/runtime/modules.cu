@@ -1,0 +1,74 @@
+// Modules from cuport-cc and from NVRTC, through the driver API.
+// RUN: cuport-cc -fatbin %s -o %t.fatbin
+// RUN: cuport-cc %s -lcuda -lnvrtc -o %t
+// RUN: head -c 200 %t.fatbin > %t.cut
+// RUN: %t %t.fatbin %t.cut 2>&1 | FileCheck %s
+#include <cstdio>
+#include <cuda.h>
+#include <nvrtc.h>
+#include <string>
+
+extern "C" __global__ void store(char tag, int *out) { *out += tag; }
+
+static const char *nameOf(CUresult result) {
+  const char *name = nullptr;
+  cuGetErrorName(result, &name);
+  return name;
+}
+
+static void run(CUmodule module) {
+  CUfunction function;
+  struct {
+    char tag;
+    CUdeviceptr out;
+  } arguments = {7};
+  size_t bytes = sizeof arguments;
+  void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
+                   CU_LAUNCH_PARAM_END};
+  int value = 0;
+  cuMemAlloc(&arguments.out, sizeof value);
+  cuMemsetD32(arguments.out, 1000, 1);
+  cuModuleGetFunction(&function, module, "store");
+  cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra);
+  cuMemcpyDtoH(&value, arguments.out, sizeof value);
+  cuModuleUnload(module);
+  printf("%d, then %s\n", value,
+         nameOf(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra)));
+}
+
+static std::string compile(const char *source) {
+  const char *header = "int twice(int x) { return 2 * x; }", *headerName = "some/twice.h";
+  const char *options[] = {"--gpu-architecture=compute_80", "-default-device"};
+  nvrtcProgram program;
+  nvrtcCreateProgram(&program, source, "my \"own\".cu", 1, &header, &headerName);
+  const nvrtcResult result = nvrtcCompileProgram(program, 2, options);
+  size_t bytes = 0;
+  (result ? nvrtcGetProgramLogSize : nvrtcGetCUBINSize)(program, &bytes);
+  std::string text(bytes, '\0');
+  (result ? nvrtcGetProgramLog : nvrtcGetCUBIN)(program, &text[0]);
+  nvrtcDestroyProgram(&program);
+  return text;
+}
+
+int main(int, char **arguments) {
+  setbuf(stdout, nullptr);
+  CUcontext context;
+  CUmodule module;
+  cuInit(0);
+  cuCtxCreate(&context, 0, 0);
+  // CHECK: 1007, then CUDA_ERROR_INVALID_HANDLE
+  cuModuleLoad(&module, arguments[1]);
+  run(module);
+  // CHECK: cuport: cannot load a module: {{.*}} cuport-cc -fatbin
+  // CHECK-COUNT-2: CUDA_ERROR_INVALID_IMAGE
+  puts(nameOf(cuModuleLoad(&module, arguments[2])));
+  puts(nameOf(cuModuleLoadData(&module, ".version 8.0\n.target sm_80\n")));
+  // CHECK: 1014
+  const std::string image = compile(R"(#include "some/twice.h"
+    extern "C" __global__ void store(char tag, int *out) { *out += twice(tag); })");
+  cuModuleLoadData(&module, image.c_str());
+  run(module);
+  // CHECK: my "own".cu:2:{{.*}} error: {{.*}}missing
+  puts(compile("\n__global__ void broken() { missing(); }").c_str());
+  return cuCtxDestroy(context);
+}

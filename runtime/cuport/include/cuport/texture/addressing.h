@@ -1,0 +1,102 @@
+// From texture coordinates to texels, with the fixed-point steps of NVIDIA's hardware.
+#pragma once
+#pragma GCC system_header
+
+#include "../../driver_types.h"
+#include "../device/common.h"
+#include "descriptor.h"
+
+namespace __cuport {
+
+enum {
+  /// Positions between texels, and the weights of texels, have this many bits.
+  kWeightBits = 8,
+  kFullWeight = 1 << kWeightBits,
+  /// A normalized coordinate is cut to this many before it is scaled.
+  kCoordinateBits = 21
+};
+
+CUPORT_DEVICE_FN const TextureDescriptor &descriptorOf(unsigned long long object) {
+  return *reinterpret_cast<const TextureDescriptor *>(object);
+}
+
+CUPORT_DEVICE_FN int clampIndex(int index, int count) {
+  return __builtin_elementwise_min(__builtin_elementwise_max(index, 0), count - 1);
+}
+
+/// The two texels around a position on one axis, and the weight of the second. -1 is the border.
+struct Span {
+  int first, second;
+  int weight;
+};
+
+/// `index` is at most one period outside.
+CUPORT_DEVICE_FN int applyAddressMode(int index, int count, int mode) {
+  int inside = clampIndex(index, count);
+  int wrapped = index + (count & -(index < 0)) - (count & -(index >= count));
+  int mirrored = clampIndex(__builtin_elementwise_min(index, 2 * count - 1 - index), count);
+  int bordered = index | -(index != inside);
+  int result = mode == cudaAddressModeWrap ? wrapped : inside;
+  result = mode == cudaAddressModeMirror ? mirrored : result;
+  return mode == cudaAddressModeBorder ? bordered : result;
+}
+
+/// The position in texels, in units of half the smallest weight, rounded down.
+CUPORT_DEVICE_FN int fixedPosition(const TextureDescriptor &texture, int axis, float position) {
+  const int kBits = kWeightBits + 1;
+  int count = texture.size[axis], mode = texture.addressMode[axis];
+  position = position == position ? position : 0;
+  if (!texture.hasNormalizedCoordinates)
+    return static_cast<int>(
+        __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), count + 2) * (1 << kBits)));
+  int period = mode == cudaAddressModeWrap ? 1 << kCoordinateBits : 0;
+  period = mode == cudaAddressModeMirror ? 2 << kCoordinateBits : period;
+  if (period) position -= 2 * __builtin_truncf(position / 2);
+  int fixed = static_cast<int>(
+      __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), 2) * (1 << kCoordinateBits)));
+  return static_cast<long long>(fixed & (period - 1)) * count >> (kCoordinateBits - kBits);
+}
+
+CUPORT_DEVICE_FN Span spanAt(const TextureDescriptor &texture, int axis, float position,
+                             bool isFiltered) {
+  int fixed = fixedPosition(texture, axis, position);
+  // A filter rounds, and measures from the middle of a texel.
+  int steps = isFiltered ? ((fixed + 1) >> 1) - kFullWeight / 2 : (fixed >> 1) & -kFullWeight;
+  int count = texture.size[axis], mode = texture.addressMode[axis];
+  int index = steps >> kWeightBits;
+  Span span = {applyAddressMode(index, count, mode), applyAddressMode(index + 1, count, mode),
+               steps & (kFullWeight - 1)};
+  if (mode == cudaAddressModeClamp && span.first == span.second) span.weight = 0;
+  return span;
+}
+
+CUPORT_DEVICE_FN const char *texelAt(const TextureDescriptor &texture, int x, int y, int z) {
+  const char *inside = texture.texels + z * texture.sliceBytes + y * texture.rowBytes +
+                       static_cast<long long>(x) * texture.texelBytes;
+  const char *border = texture.border;
+  return (x | y | z) < 0 ? border : inside;
+}
+
+/// Where to sample. `layer` stands in for the last axis if the texture has fewer than three.
+struct TexturePoint {
+  float x, y, z;
+  int layer;
+};
+
+/// The face that a direction points at, and the place on it, as the programming guide defines them.
+CUPORT_DEVICE_FN TexturePoint pointOnCube(const TextureDescriptor &texture, float x, float y,
+                                          float z, int layer) {
+  float alongX = __builtin_fabsf(x), alongY = __builtin_fabsf(y), alongZ = __builtin_fabsf(z);
+  float major = alongZ, s = z < 0 ? -x : x, t = -y;
+  int face = 4 + (z < 0);
+  if (alongY > alongZ && alongY >= alongX) {
+    major = alongY, s = x, t = y < 0 ? -z : z, face = 2 + (y < 0);
+  } else if (alongX > alongZ) {
+    major = alongX, s = x < 0 ? z : -z, face = x < 0;
+  }
+  TexturePoint point = {(s / major + 1) / 2, (t / major + 1) / 2, 0,
+                        6 * clampIndex(layer, texture.size[2] / 6) + face};
+  return point;
+}
+
+} // namespace __cuport

@@ -1,0 +1,41 @@
+/* Compiles CUDA source while a program runs, by calling cuport-cc. What it calls PTX and CUBIN is a
+ * kernel image, which the driver API loads. */
+#pragma once
+#define __NVRTC_H__
+
+#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+  NVRTC_SUCCESS = 0,
+  NVRTC_ERROR_OUT_OF_MEMORY = 1,
+  NVRTC_ERROR_PROGRAM_CREATION_FAILURE = 2,
+  NVRTC_ERROR_INVALID_INPUT = 3,
+  NVRTC_ERROR_INVALID_PROGRAM = 4,
+  NVRTC_ERROR_INVALID_OPTION = 5,
+  NVRTC_ERROR_COMPILATION = 6,
+  NVRTC_ERROR_INTERNAL_ERROR = 11
+} nvrtcResult;
+
+typedef struct _nvrtcProgram *nvrtcProgram;
+
+const char *nvrtcGetErrorString(nvrtcResult result);
+nvrtcResult nvrtcVersion(int *major, int *minor);
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
+                               int headerCount, const char *const *headers,
+                               const char *const *headerNames);
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program);
+nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const char *const *options);
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *bytes);
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log);
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t *bytes);
+nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *image);
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *bytes);
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image);
+
+#ifdef __cplusplus
+}
+#endif

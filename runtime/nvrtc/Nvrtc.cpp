@@ -1,0 +1,214 @@
+// NVRTC as a call of the compiler in another process, so that programs still link no LLVM.
+#include <nvrtc.h>
+
+#include <cerrno>
+#include <cstring>
+#include <cuda.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+#include <vector>
+
+struct _nvrtcProgram {
+  std::string source, name;
+  std::map<std::string, std::string> headers;
+  std::string log, image;
+};
+
+namespace {
+
+namespace fs = std::filesystem;
+
+class TemporaryFolder {
+public:
+  TemporaryFolder() {
+    std::string pattern = fs::temp_directory_path() / "cuport-nvrtc-XXXXXX";
+    if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), pattern);
+    path = pattern;
+  }
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  fs::path path;
+};
+
+void writeFile(const fs::path &path, const std::string &text) {
+  fs::create_directories(path.parent_path());
+  if (!(std::ofstream(path) << text << std::flush))
+    throw std::runtime_error("cannot write " + path.string());
+}
+
+std::string readFile(const fs::path &path) {
+  std::ifstream file(path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+/// This library lies in the toolkit's lib64.
+fs::path compilerPath() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void *>(&compilerPath), &self);
+  return fs::canonical(self.dli_fname).parent_path().parent_path() / "bin" / "nvcc";
+}
+
+void runWithLog(const std::vector<std::string> &command, const fs::path &log) {
+  std::vector<char *> arguments;
+  for (const std::string &word : command) arguments.push_back(const_cast<char *>(word.c_str()));
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error)
+    throw std::system_error(error, std::generic_category(),
+                            "cannot run the compiler " + command[0]);
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+/// The name as a string literal of the preprocessor.
+std::string asLiteral(const std::string &name) {
+  std::string text = "\"";
+  for (const char character : name) {
+    if (character == '"' || character == '\\') text += '\\';
+    text += character == '\n' || character == '\r' ? ' ' : character;
+  }
+  return text + '"';
+}
+
+void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
+  const TemporaryFolder folder;
+  const fs::path sources = folder.path / "sources", image = folder.path / "image";
+  std::vector<std::string> command = {compilerPath(), "-fatbin", "-std=c++17", "-I", sources};
+  std::string prologue, epilogue;
+  for (const std::string &option : options) {
+    if (option == "-default-device" || option == "--device-as-default-execution-space") {
+      prologue = "#pragma clang force_cuda_host_device begin\n";
+      epilogue = "\n#pragma clang force_cuda_host_device end\n";
+    } else {
+      command.push_back(option);
+    }
+  }
+  for (const auto &[name, text] : program.headers) writeFile(sources / name, text);
+  const fs::path source = sources / "nvrtc source.cu";
+  writeFile(source,
+            prologue + "#line 1 " + asLiteral(program.name) + "\n" + program.source + epilogue);
+  command.insert(command.end(), {source, "-o", image});
+  runWithLog(command, folder.path / "log");
+  program.log = readFile(folder.path / "log");
+  program.image = readFile(image);
+}
+
+/// Headers become files, which must lie in the temporary folder.
+bool staysInside(const fs::path &name) {
+  const fs::path normal = name.lexically_normal();
+  return normal.has_filename() && normal.is_relative() && *normal.begin() != "..";
+}
+
+using Text = std::string _nvrtcProgram::*;
+
+nvrtcResult giveSize(nvrtcProgram program, Text text, size_t *bytes) {
+  if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (!bytes) return NVRTC_ERROR_INVALID_INPUT;
+  *bytes = (program->*text).size() + 1;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult giveText(nvrtcProgram program, Text text, char *out) {
+  if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (!out) return NVRTC_ERROR_INVALID_INPUT;
+  std::memcpy(out, (program->*text).c_str(), (program->*text).size() + 1);
+  return NVRTC_SUCCESS;
+}
+
+} // namespace
+
+const char *nvrtcGetErrorString(nvrtcResult result) {
+  switch (result) {
+#define NAME(code)                                                                                 \
+  case code: return #code;
+    NAME(NVRTC_SUCCESS)
+    NAME(NVRTC_ERROR_OUT_OF_MEMORY)
+    NAME(NVRTC_ERROR_PROGRAM_CREATION_FAILURE)
+    NAME(NVRTC_ERROR_INVALID_INPUT)
+    NAME(NVRTC_ERROR_INVALID_PROGRAM)
+    NAME(NVRTC_ERROR_INVALID_OPTION)
+    NAME(NVRTC_ERROR_COMPILATION)
+    NAME(NVRTC_ERROR_INTERNAL_ERROR)
+#undef NAME
+  }
+  return "NVRTC_ERROR unknown";
+}
+
+nvrtcResult nvrtcVersion(int *major, int *minor) {
+  if (!major || !minor) return NVRTC_ERROR_INVALID_INPUT;
+  *major = CUDA_VERSION / 1000;
+  *minor = CUDA_VERSION % 1000 / 10;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
+                               int headerCount, const char *const *headers,
+                               const char *const *headerNames) {
+  if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (!source || (headerCount && (!headers || !headerNames))) return NVRTC_ERROR_INVALID_INPUT;
+  _nvrtcProgram made{source, name && *name ? name : "default_program"};
+  for (int index = 0; index < headerCount; ++index) {
+    if (!headers[index] || !headerNames[index] || !staysInside(headerNames[index]))
+      return NVRTC_ERROR_INVALID_INPUT;
+    made.headers.emplace(fs::path(headerNames[index]).lexically_normal(), headers[index]);
+  }
+  *program = new _nvrtcProgram(std::move(made));
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) {
+  if (!program || !*program) return NVRTC_ERROR_INVALID_PROGRAM;
+  delete *program;
+  *program = nullptr;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const char *const *options) {
+  if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (optionCount < 0 || (optionCount && !options)) return NVRTC_ERROR_INVALID_INPUT;
+  program->image.clear();
+  try {
+    compile(*program, {options, options + optionCount});
+  } catch (const std::exception &error) {
+    program->log = std::string("cuport: ") + error.what() + "\n";
+    return NVRTC_ERROR_INTERNAL_ERROR;
+  }
+  return program->image.empty() ? NVRTC_ERROR_COMPILATION : NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *bytes) {
+  return giveSize(program, &_nvrtcProgram::log, bytes);
+}
+
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log) {
+  return giveText(program, &_nvrtcProgram::log, log);
+}
+
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t *bytes) {
+  return giveSize(program, &_nvrtcProgram::image, bytes);
+}
+
+nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *image) {
+  return giveText(program, &_nvrtcProgram::image, image);
+}
+
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *bytes) {
+  return nvrtcGetPTXSize(program, bytes);
+}
+
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image) { return nvrtcGetPTX(program, image); }
