@@ -12,6 +12,7 @@ struct curandGenerator_st {
   bool isPhilox;
   bool isSeeded = false;
   unsigned long long seed = 0, offset = 0;
+  unsigned long long chosenOffset = 0, valuesSinceChosen = 0;
   cudaStream_t stream = nullptr;
   void *states = nullptr;
 };
@@ -59,6 +60,7 @@ curandStatus_t fill(curandGenerator_st &generator, Value *output, size_t count,
       static_cast<typename Engine::State *>(generator.states), generator.offset, output,
       static_cast<long long>(count), distribution};
   generator.offset += count / kValuesPerStep;
+  generator.valuesSinceChosen += count;
   return run<Engine>(generator, filling);
 }
 
@@ -85,14 +87,6 @@ curandStatus_t create(curandGenerator_t *generator, curandRngType_t kind, bool i
     return refuse(CURAND_STATUS_TYPE_ERROR, "generator", kind);
   *generator = new (std::nothrow) curandGenerator_st{isOnHost, isPhilox};
   return *generator ? CURAND_STATUS_SUCCESS : CURAND_STATUS_ALLOCATION_FAILED;
-}
-
-curandStatus_t restart(curandGenerator_t generator, unsigned long long curandGenerator_st::*setting,
-                       unsigned long long value) {
-  if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
-  generator->*setting = value;
-  generator->isSeeded = false;
-  return CURAND_STATUS_SUCCESS;
 }
 
 } // namespace
@@ -129,11 +123,22 @@ curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream)
 
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed) {
-  return restart(generator, &curandGenerator_st::seed, seed);
+  if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
+  if (seed == generator->seed) return CURAND_STATUS_SUCCESS;
+  generator->seed = seed;
+  generator->isSeeded = false;
+  // A new seed does not rewind. NVIDIA's Philox goes on from a count of draws, as if of values.
+  if (generator->isPhilox && generator->valuesSinceChosen >= Philox::kStepsPerDraw)
+    generator->offset = generator->chosenOffset + generator->valuesSinceChosen / Philox::kStepsPerDraw;
+  return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
-  return restart(generator, &curandGenerator_st::offset, offset);
+  if (!generator) return CURAND_STATUS_NOT_INITIALIZED;
+  generator->offset = generator->chosenOffset = offset;
+  generator->valuesSinceChosen = 0;
+  generator->isSeeded = false;
+  return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t ordering) {

@@ -49,6 +49,10 @@ bool flushes(const Instruction &operation) {
 }
 
 void flushDenormals(Function &function) {
+  for (BinaryOperator *each : instructionsOf<BinaryOperator>(function))
+    if (each->getOpcode() == Instruction::FMul && each->getType()->isFloatTy())
+      replace(*each, Emitter(*each).helper("flushing_multiply_f32", each->getType(),
+                                           {each->getOperand(0), each->getOperand(1)}));
   std::vector<Instruction *> operations = instructionsOf<Instruction>(function);
   std::erase_if(operations, [](Instruction *each) { return !flushes(*each); });
   for (Instruction *operation : operations) {

@@ -28,6 +28,13 @@ std::string cacheFolder() {
   return (folder + "/cuport").str();
 }
 
+std::string ccclFolder() {
+  const std::string fromConda = cacheFolder() + "/conda/cccl/include";
+  for (const std::string &folder : {includeFolder() + "/cccl", fromConda})
+    if (sys::fs::exists(folder + "/thrust/version.h")) return folder;
+  return {};
+}
+
 const char *clangProgram() { return CUPORT_LLVM_PROGRAMS "/clang++"; }
 
 std::string spirvProgram(const std::string &name) {

@@ -13,6 +13,8 @@ std::string libraryFolder();
 
 /// The user's folder for files that can be made again; empty if there is no home folder.
 std::string cacheFolder();
+/// Where Thrust, CUB and libcu++ are. Empty if they are missing, or on the default path.
+std::string ccclFolder();
 
 const char *clangProgram();
 /// The path of `llvm-spirv` or of one of SPIRV-Tools; empty if it is not installed.

@@ -42,7 +42,12 @@ realN cuport_erfcx(realN x) {
 
 /// The standard normal distribution function.
 realN cuport_normcdf(realN x) {
-  const cuport_pair factor = cuport_scaled_erfc(fabs(x) * 0.70710678118654752);
+  if (cuport_on_nvidia) {
+    const cuport_pair t = cuport_pair_multiply(cuport_widen(-cuport_limit(x, 40)), cuport_constant(cuport_root_half));
+    const realN twice = erfc(t.high);
+    return 0.5 * (t.high > 0 ? fma(-2 * t.high * t.low, twice, twice) : twice);
+  }
+  const cuport_pair factor = cuport_scaled_erfc(fabs(x) * cuport_root_half[0]);
   const realN tail =
       cuport_exp_times(cuport_exact_product(-0.5 * x, x), cuport_pair_scale(factor, (realN)0.5));
   return x == 0 ? (realN)0.5 : x > 0 ? 1 - tail : tail;

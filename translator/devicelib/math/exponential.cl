@@ -199,7 +199,8 @@ realN cuport_atanh(realN x) {
 
 /// x^y, which is exact for small whole results.
 cuport_inline realN cuport_pow(realN x, realN y) {
-  if (cuport_on_nvidia) return pow(x, y);
+  // The float version of NVIDIA's driver misses powers of two, which CUDA's does not.
+  if (cuport_on_nvidia && EITHER(false, true)) return pow(x, y);
   if (!cuport_some_lane(y != 2)) return x * x;
   const realN size = fabs(x);
   cuport_pair logarithm = cuport_log_as_pair(size);

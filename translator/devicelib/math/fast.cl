@@ -114,3 +114,13 @@ cuport_inline floatN cuport_flush_f32(floatN x) {
   return fabs(x) < FLT_MIN ? copysign((floatN)0, x) : x;
 #endif
 }
+
+/// A product under -ftz=true. With contraction off, NVIDIA's driver leaves the flush out of `*`.
+cuport_inline floatN cuport_flushing_multiply_f32(floatN x, floatN y) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  __asm__("mul.rn.ftz.f32 %0, %0, %1;" : "+f"(x) : "f"(y));
+  return x;
+#else
+  return x * y;
+#endif
+}

@@ -46,7 +46,6 @@ realN cuport_lgamma(realN x) {
 
 /// The gamma function.
 realN cuport_tgamma(realN x) {
-  if (cuport_on_nvidia) return tgamma(x);
   const realN size = cuport_exp_of_pair(cuport_log_abs_gamma(x > 200 ? (realN)200 : x));
   const realN result = x < 0 && cuport_floor(x) != 2 * cuport_floor(0.5 * x) ? -size : size;
   const realN pole = x < 0 && x == cuport_rint(x) ? (realN)NAN : result;

@@ -1,6 +1,6 @@
 // What the math functions are built from. They rely on contraction being off.
 
-/// NVIDIA's OpenCL driver has CUDA's own math library.
+/// NVIDIA's OpenCL driver shares much of its math library with CUDA.
 #ifdef CUPORT_NVIDIA
 #define cuport_on_nvidia 1
 #else

@@ -24,6 +24,10 @@ __constant float cuport_log2_e_f32[] = {
 __constant float cuport_log10_e_f32[] = {
   0.434294492f, -1.01030500e-08f};
 
+/// sqrt(1 / 2), as a sum.
+__constant float cuport_root_half_f32[] = {
+  0.707106769f, 1.21016175e-08f};
+
 /// 1 / 12, as a sum.
 __constant float cuport_twelfth_f32[] = {
   0.0833333358f, -2.48352694e-09f};
@@ -148,6 +152,10 @@ __constant double cuport_log2_e_f64[] = {
 /// 1 / log(10), as a sum.
 __constant double cuport_log10_e_f64[] = {
   0.4342944819032518, 1.098319650216765e-17};
+
+/// sqrt(1 / 2), as a sum.
+__constant double cuport_root_half_f64[] = {
+  0.7071067811865476, -4.833646656726457e-17};
 
 /// 1 / 12, as a sum.
 __constant double cuport_twelfth_f64[] = {

@@ -36,8 +36,22 @@ typedef struct {
   realN high, low;
 } cuport_angle;
 
-/// Corrects the lanes whose angle is large. Kept apart, as few programs get here.
-cuport_outline cuport_angle cuport_reduce_large_lanes(realN x, cuport_angle angle) {
+/// Takes whole quarter turns off an angle that is not large.
+cuport_inline cuport_angle cuport_reduce_small_angle(realN x) {
+  const realN rounded = fma(x, 0.63661977236758134, cuport_rounder), n = cuport_rounder - rounded;
+  const realN first = fma(n, cuport_half_pi[0], x);
+  const realN high = fma(n, cuport_half_pi[2], fma(n, cuport_half_pi[1], first));
+  const cuport_pair rest =
+      cuport_pair_add(cuport_widen(first), cuport_exact_product(n, (realN)cuport_half_pi[1]));
+  const cuport_angle angle = {as_wordN(rounded), high,
+                              (rest.high - high) + fma(n, cuport_half_pi[2], rest.low)};
+  return angle;
+}
+
+/// Takes whole quarter turns off any angle.
+cuport_outline cuport_angle cuport_reduce_angle(realN x) {
+  const cuport_angle angle = cuport_reduce_small_angle(x);
+  if (!cuport_some_lane(fabs(x) >= cuport_large_angle)) return angle;
   union {
     realN whole;
     real lane[LANES];
@@ -52,29 +66,13 @@ cuport_outline cuport_angle cuport_reduce_large_lanes(realN x, cuport_angle angl
   return corrected;
 }
 
-/// Takes whole quarter turns off an angle.
-cuport_inline cuport_angle cuport_reduce_angle(realN x) {
-  const realN rounded = fma(x, 0.63661977236758134, cuport_rounder), n = cuport_rounder - rounded;
-  const realN first = fma(n, cuport_half_pi[0], x);
-  const realN high = fma(n, cuport_half_pi[2], fma(n, cuport_half_pi[1], first));
-  const cuport_pair rest =
-      cuport_pair_add(cuport_widen(first), cuport_exact_product(n, (realN)cuport_half_pi[1]));
-  const cuport_angle angle = {as_wordN(rounded), high,
-                              (rest.high - high) + fma(n, cuport_half_pi[2], rest.low)};
-  if (!cuport_some_lane(fabs(x) >= cuport_large_angle)) return angle;
-  const cuport_angle rough = {angle.quadrant, high, (realN)0};
-  cuport_angle corrected = cuport_reduce_large_lanes(x, rough);
-  corrected.low = fabs(x) >= cuport_large_angle ? corrected.low : angle.low;
-  return corrected;
-}
-
 /// sin(r + quadrant * pi / 2)
 cuport_inline realN cuport_sine_in(wordN quadrant, realN r) {
   const realN square = r * r;
   const realN sine = fma(r * square, cuport_polynomial(square, cuport_sine_terms), r);
   const realN cosine = fma(square, cuport_polynomial(square, cuport_cosine_terms), (realN)1);
-  const realN size = (quadrant & 1) != 0 ? cosine : sine;
-  return (quadrant & 2) != 0 ? -size : size;
+  const uwordN sign = as_uwordN(quadrant) << EITHER(30, 62) & as_uword(-0.0);
+  return as_realN(as_uwordN((quadrant & 1) != 0 ? cosine : sine) ^ sign);
 }
 
 /// The same with a few more bits.
@@ -88,18 +86,32 @@ cuport_inline cuport_pair cuport_sine_as_pair(wordN quadrant, cuport_pair r) {
   return cuport_pair_scale(size, (quadrant & 2) != 0 ? (realN)(-1) : (realN)1);
 }
 
+/// sin(x + quarters * pi / 2), for an x >= 0 that is not large.
+cuport_inline realN cuport_small_sine(realN x, int quarters) {
+  const cuport_angle angle = cuport_reduce_small_angle(x);
+  return cuport_sine_in(as_wordN(as_uwordN(angle.quadrant) + quarters), angle.high);
+}
+
+/// The same for any x >= 0. Kept apart, as few programs get here.
+cuport_outline realN cuport_large_sine(realN x, int quarters) {
+  const cuport_angle angle = cuport_reduce_angle(x);
+  return cuport_sine_in((angle.quadrant & 3) + quarters, angle.high);
+}
+
 /// The sine.
 cuport_inline realN cuport_sin(realN x) {
   if (cuport_on_nvidia) return sin(x);
-  const cuport_angle angle = cuport_reduce_angle(x);
-  return x == 0 ? x : cuport_sine_in(angle.quadrant, angle.high);
+  realN sine = cuport_small_sine(fabs(x), 0);
+  if (cuport_some_lane(fabs(x) >= cuport_large_angle)) sine = cuport_large_sine(fabs(x), 0);
+  return as_realN(as_wordN(sine) ^ (as_wordN(x) & as_word(-0.0)));
 }
 
 /// The cosine.
 cuport_inline realN cuport_cos(realN x) {
   if (cuport_on_nvidia) return cos(x);
-  const cuport_angle angle = cuport_reduce_angle(x);
-  return cuport_sine_in((angle.quadrant & 3) + 1, angle.high);
+  realN cosine = cuport_small_sine(fabs(x), 1);
+  if (cuport_some_lane(fabs(x) >= cuport_large_angle)) cosine = cuport_large_sine(fabs(x), 1);
+  return cosine;
 }
 
 /// The tangent.

@@ -34,3 +34,9 @@ enum class Rounding { Nearest, TowardZero, Up, Down };
   X(_rz, __cuport::Rounding::TowardZero)                                                           \
   X(_ru, __cuport::Rounding::Up)                                                                   \
   X(_rd, __cuport::Rounding::Down)
+
+// nvcc hands host code a placeholder for a device lambda, and these tell libraries to beware of it.
+// Clang hands over the lambda itself.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false

@@ -73,6 +73,23 @@ CUPORT_DEVICE_FN Value reduce(const WarpTile<Size> &tile, Value value, Operation
   return value;
 }
 
+// A whole warp reduces 32-bit integers in one instruction.
+#define CUPORT_REDUCE(Value, name, intrinsic)                                                      \
+  CUPORT_DEVICE_FN Value reduce(const WarpTile<32> &, Value value,                                 \
+                                cooperative_groups::name<Value> &) {                               \
+    return __reduce_##intrinsic##_sync(0xffffffff, value);                                         \
+  }
+#define CUPORT_REDUCE_INTEGERS(name, intrinsic)                                                    \
+  CUPORT_REDUCE(int, name, intrinsic) CUPORT_REDUCE(unsigned, name, intrinsic)
+CUPORT_REDUCE_INTEGERS(plus, add)
+CUPORT_REDUCE_INTEGERS(less, min)
+CUPORT_REDUCE_INTEGERS(greater, max)
+CUPORT_REDUCE_INTEGERS(bit_and, and)
+CUPORT_REDUCE_INTEGERS(bit_or, or)
+CUPORT_REDUCE_INTEGERS(bit_xor, xor)
+#undef CUPORT_REDUCE_INTEGERS
+#undef CUPORT_REDUCE
+
 template <unsigned Size, class Value, class Operation>
 CUPORT_DEVICE_FN Value reduce(const WideTile<Size> &tile, Value value, Operation &operation) {
   return fold(tile.__exchange(reduce(thisWarp(), value, operation), 0), Size / 32, operation);
