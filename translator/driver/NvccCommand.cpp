@@ -75,6 +75,7 @@ public:
     if (!unknown.empty() && !forwardUnknown)
       throw Failure("unknown flag '" + unknown.front() +
                     "'; --help lists the flags, and -Xcompiler passes one to the host compiler");
+    source.fuseMultiplyAdd &= !source.deviceDebug;
     command.translate.flushDenormals = flushDenormals.value_or(source.fastMath);
     command.translate.preciseDivision = preciseDivision.value_or(!source.fastMath);
     command.translate.preciseSquareRoot = preciseSquareRoot.value_or(!source.fastMath);

@@ -1,5 +1,6 @@
 #include "translator/lower/PromoteLocals.h"
 
+#include "translator/lower/fusion/DeclarationOrder.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/Analysis/MemoryBuiltins.h>
@@ -54,7 +55,9 @@ void zeroUndefined(Function &function) {
 
 void promoteLocalsIn(Function &function) {
   dropHints(function);
+  const fusion::DeclarationOrder order(function);
   runStandardPasses(function, "sroa<modify-cfg>");
+  order.restore();
   zeroUndefined(function);
   runStandardPasses(function, "instsimplify,simplifycfg<no-speculate-blocks>,instsimplify,adce");
   dropHints(function);

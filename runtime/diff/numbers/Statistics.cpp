@@ -219,7 +219,8 @@ ErrorMap::ErrorMap(uint64_t count, uint64_t rowLength)
   if (this->rowLength == 0) {
     cellWidth = divideUp(count, kMapColumns * kMapRows);
     cellCount = divideUp(count, cellWidth);
-    columns = std::min(cellCount, kMapColumns);
+    const auto fitting = static_cast<uint64_t>(std::sqrt(2.0 * static_cast<double>(cellCount)));
+    columns = std::min({cellCount, std::bit_ceil(fitting), kMapColumns});
     return;
   }
   const uint64_t rows = divideUp(count, rowLength);
