@@ -49,7 +49,6 @@ void Comparison::compareWith(trace::Reader &portTrace, ImagePorts *ports) {
   std::optional<Launch> expected = nextOf(reference), actual = nextOf(portTrace);
   for (; expected && actual; expected = nextOf(reference), actual = nextOf(portTrace)) {
     if (!isSameKernel(*expected->kernel, *actual->kernel)) break;
-    portKernels[expected->kernel->name] = actual->kernel;
     const Typed launch = begin(*expected, actual->kernel->parameters, &*actual);
     const LaunchPair pair(reference, *launch, portTrace, *actual);
     if (!pair.mismatch().empty()) {
@@ -57,7 +56,12 @@ void Comparison::compareWith(trace::Reader &portTrace, ImagePorts *ports) {
       expected = nextOf(reference);
       break;
     }
-    comparePair(launch, pair, ports ? ports->portOf(actual->kernel) : nullptr);
+    const bool canRerun = ports && !pair.reachesUnrecordedMemory();
+    if (canRerun) portKernels[expected->kernel->name] = actual->kernel;
+    else if (ports)
+      report.note(sourceName(expected->kernel->name) + " cannot be run on the reference's inputs: "
+                  "a pointer leads to memory that the trace does not hold");
+    comparePair(launch, pair, canRerun ? ports->portOf(actual->kernel) : nullptr);
     progress.show(reference.progress());
   }
   if (!expected) checkEnd(reference, "reference");

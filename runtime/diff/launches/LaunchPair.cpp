@@ -63,6 +63,12 @@ void LaunchPair::pairBuffers() {
   }
 }
 
+bool LaunchPair::reachesUnrecordedMemory() const {
+  for (size_t i = 0; i < port.buffers.size(); ++i)
+    if (twinAddresses[i] == 0 && port.buffers[i].origin.kind != Origin::Kind::Symbol) return true;
+  return false;
+}
+
 ChunkSource LaunchPair::portSource(size_t referenceIndex, const trace::Contents &contents) const {
   return [this, referenceIndex, &contents](uint64_t chunk, Bytes &target) {
     portTrace.read(contents, chunk, target);

@@ -30,8 +30,7 @@ void check(cudaError_t result, const std::string &action) {
 
 } // namespace
 
-/// Registered as a compiled program would register it. Its own kernels and symbols serve as
-/// handles.
+/// Registered as a compiled program would register it. Its kernels serve as their own handles.
 class LoadedImage {
 public:
   explicit LoadedImage(Bytes serialized)
@@ -40,9 +39,12 @@ public:
     for (const image::Kernel &kernel : outline().kernels)
       __cudaRegisterFunction(module, reinterpret_cast<const char *>(&kernel), nullptr,
                              kernel.name.c_str(), -1, nullptr, nullptr, nullptr, nullptr, nullptr);
-    for (const image::Symbol &symbol : outline().symbols)
-      __cudaRegisterVar(module, const_cast<char *>(reinterpret_cast<const char *>(&symbol)),
-                        nullptr, symbol.name.c_str(), 0, symbol.size, 0, 0);
+    for (const image::Symbol &symbol : outline().symbols) {
+      // A managed variable lives in the host's copy.
+      std::vector<char> &variable = variables[&symbol];
+      variable.resize(symbol.isManaged ? symbol.size + 1 : 1);
+      __cudaRegisterVar(module, variable.data(), nullptr, symbol.name.c_str(), 0, symbol.size, 0, 0);
+    }
     __cudaRegisterFatBinaryEnd(module);
   }
   LoadedImage(const LoadedImage &) = delete;
@@ -50,6 +52,7 @@ public:
   ~LoadedImage() { __cudaUnregisterFatBinary(module); }
 
   const image::KernelImage &outline() const { return reader.outline(); }
+  const void *handleOf(const image::Symbol &symbol) const { return variables.at(&symbol).data(); }
   std::vector<image::Variant> variantsOf(size_t kernel) const {
     return reader.readVariants(kernel);
   }
@@ -64,6 +67,7 @@ private:
 
   Bytes bytes;
   image::ImageReader reader;
+  std::map<const image::Symbol *, std::vector<char>> variables;
   Wrapper wrapper;
   void **module;
 };
@@ -138,7 +142,7 @@ private:
       if (const image::Symbol *symbol = symbolNamed(current().symbols, buffer.symbol)) {
         if (symbol->size != buffer.size)
           throw Error(trace::sourceName(buffer.symbol) + " has another size in the port");
-        check(cudaGetSymbolAddress(&pointer, static_cast<const void *>(symbol)),
+        check(cudaGetSymbolAddress(&pointer, (varied ? *varied : *image).handleOf(*symbol)),
               "finding a variable");
       } else {
         check(cudaMalloc(&pointer, buffer.size), "allocating a buffer");
