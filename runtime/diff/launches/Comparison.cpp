@@ -57,9 +57,11 @@ void Comparison::compareWith(trace::Reader &portTrace, ImagePorts *ports) {
       break;
     }
     const bool canRerun = ports && !pair.reachesUnrecordedMemory();
-    if (canRerun) portKernels[expected->kernel->name] = actual->kernel;
+    if (canRerun)
+      portKernels[expected->kernel->name] = actual->kernel;
     else if (ports)
-      report.note(sourceName(expected->kernel->name) + " cannot be run on the reference's inputs: "
+      report.note(sourceName(expected->kernel->name) +
+                  " cannot be run on the reference's inputs: "
                   "a pointer leads to memory that the trace does not hold");
     comparePair(launch, pair, canRerun ? ports->portOf(actual->kernel) : nullptr);
     progress.show(reference.progress());

@@ -43,7 +43,8 @@ public:
       // A managed variable lives in the host's copy.
       std::vector<char> &variable = variables[&symbol];
       variable.resize(symbol.isManaged ? symbol.size + 1 : 1);
-      __cudaRegisterVar(module, variable.data(), nullptr, symbol.name.c_str(), 0, symbol.size, 0, 0);
+      __cudaRegisterVar(module, variable.data(), nullptr, symbol.name.c_str(), 0, symbol.size, 0,
+                        0);
     }
     __cudaRegisterFatBinaryEnd(module);
   }

@@ -9,7 +9,8 @@ class Function;
 namespace cuport::fusion {
 
 /// Of `p * p + q * q`, nvcc fuses the product whose factor has the earlier phi, and its phis stand
-/// in the order in which the variables were declared, with a struct's members backwards. LLVM's SROA shuffles them.
+/// in the order in which the variables were declared, with a struct's members backwards. LLVM's
+/// SROA shuffles them.
 class DeclarationOrder {
 public:
   /// Call before the variables are promoted...

@@ -53,8 +53,9 @@ std::array<SignedValue, 2> orderedTerms(const Instruction &sum) {
         term.isNegated ^= withoutSign(factor).isNegated;
     // A constant takes up the sign, also as a divisor.
     const auto *quotient = dyn_cast<BinaryOperator>(term.value);
-    if (isa<Constant>(term.value) || (quotient && quotient->getOpcode() == Instruction::FDiv &&
-                                      quotient->hasOneUse() && isa<Constant>(quotient->getOperand(1))))
+    if (isa<Constant>(term.value) ||
+        (quotient && quotient->getOpcode() == Instruction::FDiv && quotient->hasOneUse() &&
+         isa<Constant>(quotient->getOperand(1))))
       term.isNegated = false;
   }
   if (terms[0].isNegated && !terms[1].isNegated) std::swap(terms[0], terms[1]);
