@@ -38,6 +38,16 @@ class Target:
     def __str__(self) -> str:
         return f"{self.device}:{self.form}" if self.form else self.device
 
+    @property
+    def running_form(self) -> str:
+        """`kept` is the thread form as cuport-translate prints it."""
+        return "thread" if self.form == "kept" else self.form
+
+    def compiler(self, cuport: Path) -> list[str | Path]:
+        if self == NVCC:
+            return ["nvcc", "-arch=native"]
+        return [cuport, "--kept-source"] if self.form == "kept" else [cuport]
+
     def command(self, program: Path) -> list[str | Path]:
         prefix: list[str | Path] = ["env"]
         if self.device in TEST_DEVICES:
@@ -46,7 +56,7 @@ class Target:
             prefix.append(f"CUPORT_DEVICE={self.device}")
         # No kernel comes twice, so it would only fill the user's caches.
         caches = ["CUPORT_CACHE_MB=0", f"POCL_CACHE_DIR={program.parent}", "CUDA_CACHE_DISABLE=1"]
-        return [*prefix, *caches, "CUPORT_LOG=1", f"CUPORT_FORM={self.form or 'auto'}", program]
+        return [*prefix, *caches, "CUPORT_LOG=1", f"CUPORT_FORM={self.running_form or 'auto'}", program]
 
 
 NVCC = Target("nvcc", "")
@@ -136,12 +146,11 @@ def compare(code: str, targets: list[Target], compiler: Path) -> dict[tuple[int,
         source.write_text(code, encoding="utf-8")
         expected = reference_results(source, seeds)
         for target in targets:
-            program = Path(folder, "nvcc" if target == NVCC else "cuport")
+            command = target.compiler(compiler)
+            program = Path(folder, "built" + "".join(map(str, command[1:])))
             try:
                 if not program.exists():
-                    build(
-                        ["nvcc", "-arch=native"] if target == NVCC else [compiler], source, program
-                    )
+                    build(command, source, program)
             except BuildError as error:
                 outcomes |= {(seed, target): Outcome("unbuilt", str(error)) for seed in seeds}
                 continue

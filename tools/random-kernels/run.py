@@ -23,8 +23,8 @@ Outcomes = dict[tuple[int, Target], Outcome]
 
 def parse_target(spelling: str) -> Target:
     device, _, form = spelling.partition(":")
-    if not device or form not in ("", "thread", "block") or (device == NVCC.device and form):
-        raise argparse.ArgumentTypeError("expected DEVICE, DEVICE:thread, DEVICE:block or nvcc")
+    if not device or form not in ("", "thread", "block", "kept") or (device == NVCC.device and form):
+        raise argparse.ArgumentTypeError("expected DEVICE, DEVICE:thread, DEVICE:block, DEVICE:kept or nvcc")
     return Target(device, form)
 
 
@@ -37,7 +37,7 @@ def positive(spelling: str) -> int:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("targets", nargs="+", type=parse_target, help="DEVICE[:thread|:block], or nvcc")
+    add("targets", nargs="+", type=parse_target, help="DEVICE[:thread|:block|:kept], or nvcc")
     add("--seed", type=positive, default=1, help="the first kernel's seed")
     add("--count", type=positive, default=20, help="the number of kernels")
     add("--without", choices=FEATURES, action="append", default=[], help="a feature to leave out")

@@ -37,3 +37,21 @@ ELEMENTN cuport_funnel_right(ELEMENTN high, ELEMENTN low, ELEMENTN count) {
   const ELEMENT last = sizeof(ELEMENT) * 8 - 1;
   return high << 1 << (~count & last) | low >> (count & last);
 }
+
+/// CUDA's `<<`: a count of the width or more gives zero, where OpenCL's wraps around.
+ELEMENT cuport_shift_left(ELEMENT value, ELEMENT count) {
+  return count < sizeof(value) * 8 ? value << count : 0;
+}
+
+/// CUDA's `>>`: a count of the width or more gives zero, where OpenCL's wraps around.
+ELEMENT cuport_shift_right(ELEMENT value, ELEMENT count) {
+  return count < sizeof(value) * 8 ? value >> count : 0;
+}
+
+/// CUDA's __umul24, which ignores the top byte of each factor; OpenCL's mul24 need not.
+uint cuport_umul24(uint x, uint y) { return (x & 0xffffff) * (y & 0xffffff); }
+
+/// CUDA's __mul24, which ignores the top byte of each factor; OpenCL's mul24 need not.
+int cuport_mul24(int x, int y) {
+  return (uint)((int)((uint)x << 8) >> 8) * (uint)((int)((uint)y << 8) >> 8);
+}

@@ -203,7 +203,9 @@ std::optional<std::string> linkDeviceCode(const NvccCommand &command,
   if (units.empty()) return std::nullopt;
 
   LLVMContext context;
-  auto image = buildImage(*linkUnits(units, context), commonOptions(units), errs());
+  TranslateOptions options = commonOptions(units);
+  options.runsKeptSource = command.translate.runsKeptSource;
+  auto image = buildImage(*linkUnits(units, context), options, errs());
   if (!image) throw Failure();
   std::vector<std::string> ids;
   for (const Unit &unit : units) ids.push_back(unit.id);

@@ -5,6 +5,7 @@
 #include "translator/lower/fusion/NvccRules.h"
 #include "translator/lower/fusion/Sums.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -112,8 +113,10 @@ void fuse(const Fusion &fusion) {
   if (termsOf(*fusion.sum)[fusion.side].isNegated) factor = emit.CreateFNeg(factor);
   if (fusion.side == 0 && fusion.sum->getOpcode() == Instruction::FSub)
     addend = emit.CreateFNeg(addend);
-  replace(*fusion.sum, emit.intrinsic(Intrinsic::fma, fusion.sum->getType(),
-                                      {factor, fusion.product->getOperand(1), addend}));
+  Value *fused = emit.intrinsic(Intrinsic::fma, fusion.sum->getType(),
+                                {factor, fusion.product->getOperand(1), addend});
+  setFusedProduct(*cast<Instruction>(fused), *fusion.product);
+  replace(*fusion.sum, fused);
 }
 
 void fuseIn(Function &function, const TranslateOptions &options) {

@@ -6,6 +6,7 @@
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -34,6 +35,7 @@ public:
       Function *callee = call->getCalledFunction();
       if (!callee || callee->isDeclaration() || is_contained(kept, callee)) continue;
       flatten(*callee);
+      if (asKeptCall(*call)) continue;
       // A size of zero marks a function that is still being flattened.
       if (!sizes[callee] || diagnostics.hasErrors()) continue;
       size += sizes[callee];
@@ -96,6 +98,7 @@ void finishCalls(Module &module, PassContext &context) {
     }
     removeUnreachableBlocks(*kernel);
     for (CallInst *call : instructionsOf<CallInst>(*kernel)) {
+      if (asKeptCall(*call)) continue;
       const Function *callee = call->getCalledFunction();
       StringRef helper = helperNameOf(*call);
       if (!callee || !callee->isDeclaration())

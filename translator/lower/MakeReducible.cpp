@@ -1,7 +1,7 @@
 #include "translator/lower/MakeReducible.h"
 
 #include "translator/lower/PromoteLocals.h"
-#include "translator/support/Kernels.h"
+#include "translator/support/KeptSource.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -14,7 +14,7 @@ using namespace llvm;
 namespace cuport {
 
 void makeReducible(Module &module, PassContext & /*context*/) {
-  for (Function *kernel : kernelsOf(module)) {
+  for (Function *kernel : bodiesOf(module)) {
     DominatorTree dominators(*kernel);
     LoopInfo loops(dominators);
     ReversePostOrderTraversal<const Function *> order(kernel);

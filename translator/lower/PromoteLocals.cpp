@@ -2,12 +2,14 @@
 
 #include "translator/lower/fusion/DeclarationOrder.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -45,6 +47,13 @@ void dropHints(Function &function) {
   }
 }
 
+/// Removes what constants rule out, and leaves the other branches as they are.
+void foldConstants(Function &function) {
+  do runStandardPasses(function, "instsimplify");
+  while (removeUnreachableBlocks(function));
+  runStandardPasses(function, "adce");
+}
+
 } // namespace
 
 void zeroUndefined(Function &function) {
@@ -59,7 +68,10 @@ void promoteLocalsIn(Function &function) {
   runStandardPasses(function, "sroa<modify-cfg>");
   order.restore();
   zeroUndefined(function);
-  runStandardPasses(function, "instsimplify,simplifycfg<no-speculate-blocks>,instsimplify,adce");
+  if (keepsShape(function))
+    foldConstants(function);
+  else
+    runStandardPasses(function, "instsimplify,simplifycfg<no-speculate-blocks>,instsimplify,adce");
   dropHints(function);
   zeroUndefined(function);
 }

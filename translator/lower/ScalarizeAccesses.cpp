@@ -2,7 +2,7 @@
 
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
-#include "translator/support/Kernels.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -145,7 +145,7 @@ private:
 } // namespace
 
 void scalarizeAccesses(Module &module, PassContext &) {
-  for (Function *kernel : kernelsOf(module)) {
+  for (Function *kernel : bodiesOf(module)) {
     spillChosenStructs(*kernel);
     for (LoadInst *load : instructionsOf<LoadInst>(*kernel))
       if (load->getType()->isAggregateType()) splitLoad(*load);

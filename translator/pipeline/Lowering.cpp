@@ -30,6 +30,10 @@
 namespace cuport {
 
 void lowerModule(llvm::Module &module, PassContext &context) {
+  lowerModule(module, context, [&] { inlineCalls(module, context); });
+}
+
+void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<void()> inliner) {
   module.setIsNewDbgInfoFormat(true);
   // Some PTX instructions call functions of the headers that nothing else reaches.
   lowerInlinePtx(module, context);
@@ -41,7 +45,7 @@ void lowerModule(llvm::Module &module, PassContext &context) {
   lowerIndirectCalls(module, context);
   // Calls through pointers may close a cycle.
   lowerRecursion(module, context);
-  inlineCalls(module, context);
+  inliner();
   lowerDynamicStack(module, context);
   lowerSpaceQueries(module, context);
   // Constants have now removed the code that cannot run, so what is refused here is reached.

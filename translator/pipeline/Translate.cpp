@@ -7,6 +7,8 @@
 #include "translator/print/ProgramPrinter.h"
 #include "translator/support/Kernels.h"
 #include "translator/thread/ThreadForm.h"
+#include "translator/pipeline/KeepSource.h"
+#include "translator/support/SourceInfo.h"
 
 #include <llvm/IR/Module.h>
 
@@ -18,32 +20,35 @@ namespace {
 using print::Audience;
 using print::ProgramPrinter;
 
-void makeForm(image::Form form, Function &kernel, Wanted wanted, VariantSink sink) {
-  (form == image::Form::Thread ? makeThreadForm : makeBlockForm)(kernel, wanted, sink);
+/// Lowers `module`. With `keepsSource`, the result is a second version of it for people to read.
+std::unique_ptr<Module> lower(Module &module, PassContext &context, bool keepsSource) {
+  if (keepsSource) return keepSource(module, context);
+  lowerModule(module, context);
+  return nullptr;
 }
 
 /// What stands before a kernel: the extensions that it needs, and where it cannot run.
-std::string preambleOf(const image::Variant &variant, Audience audience) {
-  std::string text;
+print::KernelRequest requestFor(const image::Kernel &kernel, const image::Variant &variant, bool isForRuntime) {
+  print::KernelRequest request{kernel.sourceName, "", "", isForRuntime, variant.form == image::Form::Thread};
   if (variant.features & image::Int64Atomics)
-    text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
-            "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n";
-  if (audience == Audience::People && variant.features & image::NvidiaScheduling)
-    return text + "#ifndef CUPORT_NVIDIA\n#error \"this kernel relies on how NVIDIA GPUs run a warp; "
-                  "translate it with --form=block\"\n#endif\n";
-  if (variant.form == image::Form::Thread && variant.features & image::WarpOperations)
-    text += "#if defined(CUPORT_SUBGROUPS) && !defined(CUPORT_NVIDIA)\n"
-            "__attribute__((intel_reqd_sub_group_size(32)))\n#endif\n";
-  return text;
+    request.preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+                       "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n";
+  if (!isForRuntime && variant.features & image::NvidiaScheduling)
+    request.preamble += "#ifndef CUPORT_NVIDIA\n#error \"the next kernel relies on how NVIDIA GPUs run a warp; "
+                        "translate it with --form=block\"\n#endif\n";
+  else if (variant.form == image::Form::Thread && variant.features & image::WarpOperations)
+    request.attributes = "#if defined(CUPORT_SUBGROUPS) && !defined(CUPORT_NVIDIA)\n"
+                         "__attribute__((intel_reqd_sub_group_size(32)))\n#endif\n";
+  return request;
 }
 
 /// Prints `code`, and adds it to `kernel` as `variant`.
-void addVariant(ProgramPrinter &printer, Audience audience, Function &code, image::Variant variant,
+void addVariant(ProgramPrinter &printer, bool isForRuntime, Function &code, image::Variant variant,
                 const KernelFacts &facts, image::Kernel &kernel) {
   if (facts.hasWideAtomics) variant.features |= image::Int64Atomics;
   if (facts.dividesFloats) variant.features |= image::ExactDivide;
   if (facts.usesStoredPointers) variant.features |= image::StoredPointers;
-  print::PrintedKernel printed = printer.add(code, kernel.sourceName, preambleOf(variant, audience));
+  print::PrintedKernel printed = printer.add(code, requestFor(kernel, variant, isForRuntime));
   if (printer.needsFp64()) variant.features |= image::Fp64;
   variant.entryName = printed.entryName;
   for (auto [argument, name] : zip(code.args(), printed.parameterNames)) {
@@ -52,8 +57,42 @@ void addVariant(ProgramPrinter &printer, Audience audience, Function &code, imag
     else
       kernel.parameters[argument.getArgNo()].name = name;
   }
-  if (audience == Audience::Runtime) variant.source = printer.text();
+  if (isForRuntime) variant.source = printer.text();
   kernel.variants.push_back(std::move(variant));
+}
+
+/// Hands `sink` the kept version of `kernel`, with the conditions and `restrict` that analysis of
+/// the inlined one gives.
+void makeKeptForm(Function &kernel, Module &kept, VariantSink sink) {
+  makeThreadForm(kernel, Wanted::MostGeneral, [&](Function &general, image::Variant variant) {
+    Function &code = *kept.getFunction(kernel.getName());
+    for (auto [analyzed, parameter] : zip(general.args(), code.args()))
+      if (!asHiddenParameter(parameter) && !analyzed.hasNoAliasAttr())
+        parameter.removeAttr(Attribute::NoAlias);
+    sink(code, std::move(variant));
+  });
+}
+
+/// The runtime's extra parameters follow a comma.
+void giveParameter(Function *&kernel) {
+  if (kernel->arg_empty())
+    hiddenParameter(kernel, {image::HiddenParameter::Kind::DynamicSharedBytes, 0, "sharedBytes"});
+}
+
+/// The number in `symbols` of `own[number]`. A kept function may read a table that inlining folds.
+uint32_t adoptSymbol(std::vector<image::Symbol> &symbols, ArrayRef<image::Symbol> own, uint32_t number) {
+  const image::Symbol &symbol = own[number];
+  auto known = find_if(symbols, [&](const image::Symbol &each) {
+    return each.name == symbol.name && each.initialBytes == symbol.initialBytes;
+  });
+  auto adopted = static_cast<uint32_t>(known - symbols.begin());
+  if (known != symbols.end()) return adopted;
+  symbols.push_back(symbol);
+  for (auto [at, relocation] : enumerate(symbol.relocations)) {
+    uint32_t target = adoptSymbol(symbols, own, relocation.target);
+    symbols[adopted].relocations[at].target = target;
+  }
+  return adopted;
 }
 
 image::KernelImage describeModule(Module &module, const PassContext &context) {
@@ -66,35 +105,51 @@ image::KernelImage describeModule(Module &module, const PassContext &context) {
 } // namespace
 
 std::optional<image::KernelImage> translateToImage(Module &module, PassContext &context) {
-  lowerModule(module, context);
+  std::unique_ptr<Module> kept = lower(module, context, context.options.runsKeptSource);
   if (context.diagnostics.hasErrors()) return std::nullopt;
   image::KernelImage image = describeModule(module, context);
+  std::vector<image::Symbol> keptSymbols;
+  if (kept) {
+    keptSymbols = describeSymbols(*kept);
+    for (Function *kernel : kernelsOf(*kept)) giveParameter(kernel);
+  }
   for (Function *kernel : kernelsOf(module)) {
-    // The runtime's extra parameters follow a comma.
-    if (kernel->arg_empty())
-      hiddenParameter(kernel, {image::HiddenParameter::Kind::DynamicSharedBytes, 0, "sharedBytes"});
+    giveParameter(kernel);
     KernelFacts facts = factsOf(*kernel);
     image::Kernel &description = image.kernels.emplace_back(describeKernel(*kernel, facts));
-    for (image::Form form : {image::Form::Thread, image::Form::Block})
-      makeForm(form, *kernel, Wanted::All, [&](Function &code, image::Variant variant) {
-        ProgramPrinter printer(Audience::Runtime);
-        addVariant(printer, Audience::Runtime, code, std::move(variant), facts, description);
-      });
+    auto add = [&](Function &code, image::Variant variant) {
+      bool isKept = code.getParent() != &module;
+      ProgramPrinter printer(isKept ? Audience::People : Audience::Runtime);
+      addVariant(printer, true, code, std::move(variant), facts, description);
+      for (image::HiddenParameter &hidden : description.variants.back().hiddenParameters)
+        if (isKept && hidden.kind == image::HiddenParameter::Kind::Symbol)
+          hidden.index = adoptSymbol(image.symbols, keptSymbols, hidden.index);
+    };
+    if (kept)
+      makeKeptForm(*kernel, *kept, add);
+    else
+      makeThreadForm(*kernel, Wanted::All, add);
+    makeBlockForm(*kernel, Wanted::All, add);
   }
   return image;
 }
 
 std::optional<SourceFile> translateToSource(Module &module, image::Form form, PassContext &context) {
-  lowerModule(module, context);
+  std::unique_ptr<Module> kept = lower(module, context, form == image::Form::Thread);
   if (context.diagnostics.hasErrors()) return std::nullopt;
-  SourceFile file{"", describeModule(module, context)};
+  SourceFile file{"", describeModule(kept ? *kept : module, context)};
   ProgramPrinter printer(Audience::People);
+  for (Function *kernel : kernelsOf(module)) printer.reserve(sourceNameOf(*kernel));
   for (Function *kernel : kernelsOf(module)) {
     KernelFacts facts = factsOf(*kernel);
     image::Kernel &description = file.description.kernels.emplace_back(describeKernel(*kernel, facts));
-    makeForm(form, *kernel, Wanted::MostGeneral, [&](Function &code, image::Variant variant) {
-      addVariant(printer, Audience::People, code, std::move(variant), facts, description);
-    });
+    auto add = [&](Function &code, image::Variant variant) {
+      addVariant(printer, false, code, std::move(variant), facts, description);
+    };
+    if (kept)
+      makeKeptForm(*kernel, *kept, add);
+    else
+      makeBlockForm(*kernel, Wanted::MostGeneral, add);
   }
   file.text = printer.text();
   return file;

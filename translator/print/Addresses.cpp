@@ -1,21 +1,41 @@
 #include "translator/print/ExpressionPrinter.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
 namespace cuport::print {
+namespace {
 
 using Kind = CType::Kind;
+
+bool isNoArray(const CType &type) { return type.kind != Kind::Array; }
+
+bool isIndexed(const Value &pointer) {
+  auto hasIndex = [](const User *user) {
+    const auto *element = dyn_cast<GetElementPtrInst>(user);
+    return element && !element->getSourceElementType()->isIntegerTy(8) &&
+           (!isa<Constant>(element->getOperand(1)) || !cast<Constant>(element->getOperand(1))->isNullValue());
+  };
+  const auto *load = dyn_cast<LoadInst>(&pointer);
+  if (!load || !isPlainVariable(*load->getPointerOperand())) return any_of(pointer.users(), hasIndex);
+  return any_of(load->getPointerOperand()->users(),
+                [&](const User *each) { return any_of(each->users(), hasIndex); });
+}
+
+} // namespace
 
 /// A base, a constant number of bytes, and multiples of indices.
 struct ExpressionPrinter::Address {
   Expr base;
   bool isObject = false; ///< `base` is a variable in memory, not a pointer to it.
+  bool isIndexed = true; ///< The source takes `base` as an array, and not as one value.
   PointerTraits traits;
   int64_t offset = 0;
   SmallVector<std::pair<const Value *, int64_t>> indices;
@@ -51,13 +71,14 @@ ExpressionPrinter::Address ExpressionPrinter::decompose(const Value &pointer, bo
   Address address;
   const auto *parameter = dyn_cast<Argument>(&pointer);
   address.isObject =
-      isa<AllocaInst, GlobalVariable>(pointer) || (parameter && parameter->hasByValAttr());
+      isa<AllocaInst, GlobalVariable>(pointer) || (parameter && parameter->hasPointeeInMemoryValueAttr());
+  address.isIndexed = style.audience == Audience::Runtime || isIndexed(pointer);
   address.base = isa<ConstantData>(pointer) || variables.isInlined(pointer)
                      ? use(pointer)
                      : variable(variables.numberOf(pointer));
   const CType &type = *address.base.type;
   address.traits = {pointer.getType()->getPointerAddressSpace(), type.isConst, type.isVolatile,
-                    mayAlias || type.mayAlias};
+                    style.mayAlias || type.mayAlias};
   return address;
 }
 
@@ -82,16 +103,18 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
       term = use(*value);
     else
       term = convert(useSigned(*value, true), wide);
+    if (isAlone && scale == size && term.keepsValue) term = Expr(*term.plain);
     if (scale != size) term = combine(term, "*", literal(scale / size), Binding::Product, wide);
     sum = sum ? combine(*sum, "+", term, Binding::Sum, wide) : term;
   }
   if (fixed == 0) return sum;
+  if (sum && fixed < 0 && isInt<31>(fixed)) return combine(*sum, "-", literal(-fixed), Binding::Sum, wide);
   return sum ? combine(*sum, "+", literal(fixed), Binding::Sum, wide) : literal(fixed);
 }
 
-/// Follows elements and fields to the address; with `wanted`, on to a number that can hold that.
-std::optional<ExpressionPrinter::Place> ExpressionPrinter::walk(Address address,
-                                                                const CType *wanted) {
+/// Follows elements and fields to the outermost part at the address that is wanted.
+std::optional<ExpressionPrinter::Place>
+ExpressionPrinter::walk(Address address, function_ref<bool(const CType &)> isWanted) {
   auto pointerTo = [&](const CType *type) { return types.pointer(type, address.traits); };
   auto named = [&](const std::string &text, const CType *type) {
     return Place{{text, Binding::Primary, type}, {"&" + text, Binding::Unary, pointerTo(type)}};
@@ -105,7 +128,10 @@ std::optional<ExpressionPrinter::Place> ExpressionPrinter::walk(Address address,
   };
   Place place = address.isObject ? named(address.base.text, address.base.type)
                                  : element(address.base, address.base.type->element);
-  while (!address.isResolved() || wanted || place.value.type->kind == Kind::Array) {
+  bool isPointee = !address.isObject && !address.isIndexed && place.address.text == address.base.text;
+  if (isPointee)
+    place.value = {"*" + address.base.within(Binding::Unary), Binding::Unary, place.value.type};
+  for (; !address.isResolved() || !isWanted(*place.value.type); isPointee = false) {
     const CType *type = place.value.type;
     if (type->kind == Kind::Array) {
       place = element(place.value, type->element);
@@ -114,18 +140,13 @@ std::optional<ExpressionPrinter::Place> ExpressionPrinter::walk(Address address,
     auto field = find_if(type->fields, [&](const CType::Field &each) {
       return address.offset - each.offset < each.type->size;
     });
-    if (field == type->fields.end()) break;
+    if (field == type->fields.end()) return std::nullopt;
     address.offset -= static_cast<int64_t>(field->offset);
-    bool isPointee = !address.isObject && place.address.text == address.base.text;
     place = named(isPointee ? address.base.within(Binding::Primary) + "->" + field->name
                             : place.value.text + "." + field->name,
                   field->type);
   }
-  const CType *found = place.value.type;
-  bool fits = !wanted || found == wanted ||
-              (found->isInteger() && wanted->isInteger() && found->size == wanted->size &&
-               found->lanes == wanted->lanes);
-  return address.isResolved() && fits ? std::optional(place) : std::nullopt;
+  return place;
 }
 
 /// The address, by arithmetic on pointers to `unit` if that is whole, and otherwise on bytes.
@@ -145,7 +166,7 @@ Expr ExpressionPrinter::movedPointer(Address address, const CType *unit) {
 Expr ExpressionPrinter::addressOf(const Value &pointer, bool isDefinition) {
   Address address = decompose(pointer, isDefinition);
   if (!address.isObject && address.isResolved()) return address.base;
-  if (auto place = walk(address, nullptr)) return place->address;
+  if (auto place = walk(address, isNoArray)) return place->address;
   return movedPointer(address, types.byte());
 }
 
@@ -158,15 +179,76 @@ Expr ExpressionPrinter::accessed(const Instruction &access) {
   Address address = decompose(*getLoadStorePointerOperand(&access), false);
   bool isPlain = alignment >= type->alignment && !(store && address.traits.isConst) &&
                  access.isVolatile() == address.traits.isVolatile;
-  std::optional<Place> place = walk(address, type);
+  // A number of the same size will do, since its bits can be taken as another's.
+  std::optional<Place> place = walk(address, [&](const CType &each) {
+    return each.isNumber() && each.size == type->size && each.lanes == type->lanes;
+  });
   if (place && isPlain) return place->value;
 
   if (place) type = place->value.type;
-  if (!place) place = walk(address, nullptr);
+  if (!place) place = walk(address, isNoArray);
   Expr pointer = place ? place->address : movedPointer(address, types.number(type->kind, type->bits()));
   std::string qualifiers = spaceNameOf(address.traits.space) + (access.isVolatile() ? " volatile " : " ");
   return {"*(" + qualifiers + types.view(type, alignment) + " *)" + pointer.within(Binding::Unary),
           Binding::Unary, type};
+}
+
+Expr ExpressionPrinter::load(const LoadInst &load) {
+  if (isPlainVariable(*load.getPointerOperand()))
+    return variable(variables.numberOf(*load.getPointerOperand()));
+  Expr place = accessed(load);
+  const CType *type = types.ofValue(*load.getType());
+  if ((place.type->kind == Kind::Real) != (type->kind == Kind::Real))
+    place = reinterpret(place, type->isNumber() ? type : types.number(Kind::Unsigned, 64));
+  return type->kind == Kind::Pointer ? convert(place, type) : place;
+}
+
+std::string ExpressionPrinter::store(const StoreInst &store) {
+  const Value *value = store.getValueOperand();
+  if (isPlainVariable(*store.getPointerOperand())) return assignment(*store.getPointerOperand(), *value);
+  Expr place = accessed(store);
+  bool needsReal = place.type->kind == Kind::Real;
+  if (const auto *bits = dyn_cast<ConstantInt>(value); bits && needsReal)
+    value = ConstantFP::get(store.getContext(), APFloat(bits->getBitWidth() == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble(), bits->getValue()));
+  Expr printed = use(*value);
+  if (printed.type->kind == Kind::Pointer) printed = convert(printed, types.number(Kind::Unsigned, 64));
+  return assignment(place, needsReal != (printed.type->kind == Kind::Real) ? reinterpret(printed, place.type) : printed);
+}
+
+/// `pointer`, as one to `type`'s element if the source has such a thing at that address.
+Expr ExpressionPrinter::pointerAs(const Value &pointer, const CType &type) {
+  if (isa<ConstantData>(pointer)) return use(pointer);
+  auto place = walk(decompose(pointer, false), [&](const CType &each) { return &each == type.element; });
+  return place ? place->address : use(pointer);
+}
+
+Expr ExpressionPrinter::structAt(const Value &pointer, const CType *type, bool isWritten) {
+  Address address = decompose(pointer, false);
+  if (auto place = walk(address, [&](const CType &each) { return &each == type; });
+      place && !(isWritten && address.traits.isConst))
+    return place->value;
+  Expr cast = convert(use(pointer), types.pointer(type, {address.traits.space}));
+  return {"*" + cast.within(Binding::Unary), Binding::Unary, type};
+}
+
+std::string ExpressionPrinter::copy(const MemCpyInst &copy) {
+  uint64_t size = cast<ConstantInt>(copy.getLength())->getZExtValue();
+  // A variable has the alignment of its type, whatever is known of this access.
+  auto allows = [&](const Value &end, MaybeAlign known, const CType &type) {
+    Address address = decompose(end, false);
+    return known.valueOrOne() >= type.alignment ||
+           (address.isObject && walk(address, [&](const CType &each) { return &each == &type; }));
+  };
+  auto fits = [&](const CType &each) {
+    return each.kind == Kind::Struct && each.size == size &&
+           allows(*copy.getRawDest(), copy.getDestAlign(), each) &&
+           allows(*copy.getRawSource(), copy.getSourceAlign(), each);
+  };
+  std::optional<Place> place = walk(decompose(*copy.getRawDest(), false), fits);
+  if (!place) place = walk(decompose(*copy.getRawSource(), false), fits);
+  uint64_t alignment = std::min(copy.getDestAlign().valueOrOne(), copy.getSourceAlign().valueOrOne()).value();
+  const CType *type = place ? place->value.type : types.opaque(size, MinAlign(alignment, size));
+  return structAt(*copy.getRawDest(), type, true).text + " = " + structAt(*copy.getRawSource(), type, false).text;
 }
 
 } // namespace cuport::print

@@ -11,7 +11,11 @@ namespace {
 
 using Kind = Statement::Kind;
 
+constexpr size_t kLineLength = 100;
+
 std::string indent(unsigned depth) { return std::string(size_t{2} * depth, ' '); }
+
+std::string besideText(const std::string &comment) { return comment.empty() ? "" : " //" + comment; }
 
 bool initializes(StringRef statement, unsigned number) {
   std::string placeholder = placeholderOf(number);
@@ -21,12 +25,15 @@ bool initializes(StringRef statement, unsigned number) {
 } // namespace
 
 BodyWriter::BodyWriter(const Statements &body, Variables &variables, CTypes &types,
-                       const std::set<std::string> &globalNames)
-    : body(body), variables(variables), types(types), taken(globalNames) {
+                       const std::set<std::string> &globalNames, Comments *comments)
+    : body(body), variables(variables), types(types), comments(comments), taken(globalNames) {
   Path path;
   survey(body, path);
   // Spelling a struct names it, and no variable may hide that name.
-  for (unsigned number : make_first_range(firstUses)) types.spell(variables[number].type);
+  for (unsigned number : make_first_range(firstUses)) {
+    types.spell(variables[number].type);
+    if (comments) comments->reserve(variables[number].origin);
+  }
   taken.insert(globalNames.begin(), globalNames.end());
 }
 
@@ -58,6 +65,8 @@ void BodyWriter::survey(const Statements &statements, Path &path) {
     for (const std::string *line :
          {&statement.text, &statement.start, &statement.test.holds.text, &statement.step})
       noteUses(*line, path);
+    if (comments)
+      for (Origin origin : originsOf(statement.position)) comments->reserve(origin);
     survey(statement.body, path);
     survey(statement.otherwise, path);
     path.pop_back();
@@ -66,6 +75,39 @@ void BodyWriter::survey(const Statements &statements, Path &path) {
 
 std::string BodyWriter::claim(unsigned number) {
   return names[number] = claimName(legalName(variables[number].wantedName), taken);
+}
+
+std::string BodyWriter::declarationOf(unsigned number) {
+  const Variable &variable = variables[number];
+  std::string declaration = types.spell(variable.type, claim(number));
+  if (variable.alignment)
+    declaration += " __attribute__((aligned(" + std::to_string(variable.alignment) + ")))";
+  return declaration;
+}
+
+std::string BodyWriter::remarksOn(const std::vector<Origin> &origins, unsigned depth, std::string &output) {
+  if (!comments) return {};
+  Remarks remarks;
+  for (Origin origin : origins) comments->take(origin, remarks);
+  for (const std::string &line : remarks.above)
+    if (!line.empty())
+      output += indent(depth) + line + "\n";
+    else if (!output.empty() && !output.ends_with("{\n") && !output.ends_with("\n\n"))
+      output += "\n";
+  return besideText(remarks.beside);
+}
+
+void BodyWriter::declareAtTop(unsigned number, const std::string &qualifier) {
+  firstUses.erase(number);
+  std::string remark = remarksOn({variables[number].origin}, 1, text);
+  writeLine(qualifier + declarationOf(number) + ";", remark, 1);
+}
+
+/// A comment that would make the line too long goes above it.
+void BodyWriter::writeLine(const std::string &code, const std::string &remark, unsigned depth) {
+  bool fits = remark.empty() || indent(depth).size() + code.size() + remark.size() <= kLineLength;
+  if (!fits) text += indent(depth) + remark.substr(1) + "\n";
+  text += indent(depth) + code + (fits ? remark : "") + "\n";
 }
 
 std::string BodyWriter::nameAtTop(unsigned number) {
@@ -85,15 +127,24 @@ std::string BodyWriter::withNames(const std::string &line) const {
   return result;
 }
 
-void BodyWriter::writeIf(const Statement &statement, unsigned depth) {
-  text += "if (" + withNames(statement.test.holds.text) + ") {\n";
+void BodyWriter::writeIf(const Statement &statement, unsigned depth, const std::string &remark) {
+  text += "if (" + withNames(statement.test.holds.text) + ")";
+  const Statements &otherwise = statement.otherwise;
+  const Statement *only = statement.body.size() == 1 ? statement.body.data() : nullptr;
+  if (only && only->isJump() && otherwise.empty() && declarations[only].empty()) {
+    std::string above, beside = remarksOn(originsOf(only->position), depth + 1, above);
+    bool needsLines = !above.empty() || (!beside.empty() && !remark.empty());
+    text += needsLines ? " {" + remark + "\n" + above + indent(depth + 1) : " ";
+    text += jumpText(*only) + (needsLines ? beside + "\n" + indent(depth) + "}" : remark + beside);
+    return;
+  }
+  text += " {" + remark + "\n";
   writeList(statement.body, depth + 1);
   text += indent(depth) + "}";
-  const Statements &otherwise = statement.otherwise;
-  if (otherwise.size() == 1 && otherwise[0].kind == Kind::If &&
-      declarations[otherwise.data()].empty()) {
-    text += " else ";
-    return writeIf(otherwise[0], depth);
+  if (otherwise.size() == 1 && otherwise[0].kind == Kind::If && declarations[otherwise.data()].empty()) {
+    std::string above, beside = remarksOn(originsOf(otherwise[0].position), depth, above);
+    text += above.empty() ? " else " : "\n" + above + indent(depth) + "else ";
+    return writeIf(otherwise[0], depth, beside);
   }
   if (otherwise.empty()) return;
   text += " else {\n";
@@ -101,68 +152,90 @@ void BodyWriter::writeIf(const Statement &statement, unsigned depth) {
   text += indent(depth) + "}";
 }
 
+std::string BodyWriter::jumpText(const Statement &jump) const {
+  if (jump.kind == Kind::Goto) return "goto " + jump.text + ";";
+  if (jump.kind != Kind::Return) return jump.kind == Kind::Break ? "break;" : "continue;";
+  return jump.text.empty() ? "return;" : "return " + withNames(jump.text) + ";";
+}
+
+void BodyWriter::writeCase(const Statement &arm, unsigned depth) {
+  bool needsScope = any_of(arm.body, [&](const Statement &each) { return !declarations[&each].empty(); });
+  text += arm.text + (needsScope ? " {\n" : arm.body.empty() ? ";\n" : "\n");
+  writeList(arm.body, depth + 1);
+  if (needsScope)
+    text += indent(depth) + "}";
+  else
+    text.pop_back();
+}
+
 /// `declared` is a declaration that the statement's first assignment completes, or nothing.
 void BodyWriter::writeStatement(const Statement &statement, const std::string &declared,
-                                unsigned depth) {
+                                unsigned depth, const std::string &remark) {
   auto assignment = [&](const std::string &line) {
     return declared.empty() ? withNames(line)
                             : declared + withNames(line.substr(line.find(kPlaceholderEnd) + 1));
   };
   auto braced = [&](const std::string &head) {
-    text += head + " {\n";
+    text += head + " {" + remark + "\n";
     writeList(statement.body, depth + 1);
     text += indent(depth) + "}";
   };
+  if (statement.kind == Kind::Simple || statement.isJump()) {
+    std::string code = statement.isJump() ? jumpText(statement) : assignment(statement.text) + ";";
+    return writeLine(statement.comment.empty() ? code : code + " // " + statement.comment, remark, depth);
+  }
   std::string test = withNames(statement.test.holds.text);
+  if (!statement.pragma.empty()) text += statement.pragma + "\n";
   text += indent(depth);
   switch (statement.kind) {
-  case Kind::Simple: text += assignment(statement.text) + ";"; break;
-  case Kind::Break: text += "break;"; break;
-  case Kind::Continue: text += "continue;"; break;
-  case Kind::Return: text += "return;"; break;
-  case Kind::Goto: text += "goto " + statement.text + ";"; break;
-  case Kind::Label: text += statement.text + ":;"; break;
-  case Kind::If: writeIf(statement, depth); break;
+  case Kind::If: writeIf(statement, depth, remark); break;
   case Kind::Switch: braced("switch (" + withNames(statement.text) + ")"); break;
-  case Kind::Case: braced(statement.text); break;
+  case Kind::Case: writeCase(statement, depth); break;
   case Kind::DoLoop:
     braced("do");
     text += " while (" + test + ");";
     break;
   case Kind::Loop:
     if (statement.step.empty())
-      braced(test.empty() ? "for (;;)" : "while (" + test + ")");
+      braced("while (" + (test.empty() ? "true" : test) + ")");
     else
       braced("for (" + assignment(statement.start) + "; " + test + "; " + withNames(statement.step) + ")");
     break;
+  default: text += statement.text + ":;";
   }
-  text += statement.comment.empty() ? "\n" : " // " + statement.comment + "\n";
+  text += "\n";
 }
 
 void BodyWriter::writeList(const Statements &statements, unsigned depth) {
   std::vector<std::string> inScope;
   for (const Statement &statement : statements) {
     std::string declared, loopCounter;
+    std::vector<Origin> origins = originsOf(statement.position);
+    // A blank line or a comment that leads up to the statement also leads up to its variables.
+    std::string remark = declarations[&statement].empty() ? "" : remarksOn(origins, depth, text);
     for (unsigned number : declarations[&statement]) {
-      std::string name = claim(number), declaration = types.spell(variables[number].type, name);
-      if (initializes(statement.start, number) && !usedByLaterStatements.contains(number)) {
+      std::string declaration = declarationOf(number);
+      bool isCounter = initializes(statement.start, number) && !usedByLaterStatements.contains(number);
+      (isCounter ? loopCounter : inScope.emplace_back()) = names[number];
+      if (isCounter || (statement.kind == Kind::Simple && initializes(statement.text, number))) {
         declared = declaration;
-        loopCounter = name;
+        if (remark.empty() && comments) remark = besideText(comments->beside(variables[number].origin));
         continue;
       }
-      inScope.push_back(name);
-      if (statement.kind == Kind::Simple && initializes(statement.text, number))
-        declared = declaration;
-      else
-        text += indent(depth) + declaration + ";\n";
+      std::string own = statement.kind == Kind::Declare ? remarksOn({variables[number].origin}, depth, text)
+                        : comments ? besideText(comments->beside(variables[number].origin)) : "";
+      writeLine(declaration + ";", own, depth);
     }
-    writeStatement(statement, declared, depth);
+    if (statement.kind == Kind::Declare) continue;
+    remark += remarksOn(origins, depth, text);
+    writeStatement(statement, declared, depth, remark);
     taken.erase(loopCounter);
   }
   for (const std::string &name : inScope) taken.erase(name);
 }
 
-std::string BodyWriter::write() {
+std::string BodyWriter::write(const std::string &prologue) {
+  text += prologue;
   for (auto &[number, path] : firstUses) {
     // A switch holds nothing but its cases.
     if ((*path.back().first)[path.back().second].kind == Kind::Case) path.pop_back();

@@ -3,6 +3,7 @@
 #include "translator/print/Names.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/lower/builder/AddressSpaces.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
@@ -36,6 +37,14 @@ const DIType *stripped(const DIType *type, PointerTraits &traits) {
 const DIType *stripped(const DIType *type) {
   PointerTraits ignored;
   return stripped(type, ignored);
+}
+
+/// What to call a struct that has no name: the innermost typedef's.
+StringRef aliasOf(const DIType *type) {
+  StringRef alias = "record";
+  for (const DIType *end = stripped(type); type != end; type = cast<DIDerivedType>(type)->getBaseType())
+    if (type->getTag() == dwarf::DW_TAG_typedef) alias = type->getName();
+  return alias;
 }
 
 Kind kindOf(const DIBasicType &type) {
@@ -110,12 +119,13 @@ const CType *CTypes::ofValue(const Type &type) {
 }
 
 const CType *CTypes::ofSource(const DIType *type) {
+  StringRef alias = aliasOf(type);
   type = stripped(type);
   if (!type) return nullptr;
   if (isPointerTag(type->getTag())) return number(Kind::Unsigned, 64);
   if (const auto *composite = dyn_cast<DICompositeType>(type)) {
     if (!composites.contains(type)) {
-      const CType *made = ofComposite(*composite);
+      const CType *made = ofComposite(*composite, alias);
       composites[type] = made;
     }
     return composites[type];
@@ -130,13 +140,15 @@ const CType *CTypes::ofSourcePointer(const DIType *type, unsigned space, bool ma
   type = stripped(type);
   if (!type || !isPointerTag(type->getTag())) return nullptr;
   PointerTraits traits{space, false, false, mayAlias};
-  const CType *pointee = ofSource(stripped(cast<DIDerivedType>(type)->getBaseType(), traits));
+  const DIType *base = cast<DIDerivedType>(type)->getBaseType();
+  stripped(base, traits);
+  const CType *pointee = ofSource(base);
   // An element of an array is reached as that element's own type, which could not alias others.
   while (mayAlias && pointee && pointee->kind == Kind::Array) pointee = pointee->element;
   return pointer(pointee ? pointee : byte(), traits);
 }
 
-const CType *CTypes::ofComposite(const DICompositeType &source) {
+const CType *CTypes::ofComposite(const DICompositeType &source, StringRef alias) {
   if (source.getTag() == dwarf::DW_TAG_enumeration_type) return ofSource(source.getBaseType());
   if (source.getTag() == dwarf::DW_TAG_array_type) {
     const CType *type = ofSource(source.getBaseType());
@@ -149,7 +161,7 @@ const CType *CTypes::ofComposite(const DICompositeType &source) {
     return type;
   }
   if (source.isForwardDecl() || source.getSizeInBits() == 0) return nullptr;
-  CType record{Kind::Struct, source.getName().empty() ? "record" : source.getName().str(),
+  CType record{Kind::Struct, source.getName().empty() ? alias.str() : readableFunctionName(source.getName()),
                source.getSizeInBits() / 8};
   addFields(record, source, 0);
   record.alignment = std::max<uint64_t>(record.alignment, source.getAlignInBytes());
@@ -197,7 +209,7 @@ std::string CTypes::define(const CType *record) {
   std::string name = claimName(legalGlobalName(record->name), globalNames);
   std::string aligned =
       alignment < record->alignment ? formatv(", aligned({0})", record->alignment).str() : "";
-  text += "typedef struct __attribute__((may_alias" + aligned + ")) {\n" + body + "} " + name + ";\n";
+  text += "typedef struct __attribute__((may_alias" + aligned + ")) {\n" + body + "} " + name + ";\n\n";
   return definedRecords[record] = name;
 }
 
@@ -216,8 +228,8 @@ std::string CTypes::spell(const CType *type, const std::string &name) {
   if (type->kind == Kind::Array)
     return spell(type->element, name + "[" + std::to_string(type->size / type->element->size) + "]");
   if (type->kind == Kind::Pointer) {
-    std::string qualifiers = spaceNameOf(type->space) + (type->isConst ? " const" : "") +
-                             (type->isVolatile ? " volatile " : " ");
+    std::string qualifiers = type->space == kPrivateSpace ? "" : spaceNameOf(type->space) + " ";
+    qualifiers += std::string(type->isConst ? "const " : "") + (type->isVolatile ? "volatile " : "");
     if (type->mayAlias) return qualifiers + view(type->element, type->element->size) + " *" + name;
     bool isToArray = type->element->kind == Kind::Array;
     return qualifiers + spell(type->element, isToArray ? "(*" + name + ")" : "*" + name);

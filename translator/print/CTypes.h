@@ -86,7 +86,7 @@ public:
 
 private:
   const CType *intern(const std::string &key, CType type);
-  const CType *ofComposite(const llvm::DICompositeType &source);
+  const CType *ofComposite(const llvm::DICompositeType &source, llvm::StringRef alias);
   void addFields(CType &record, const llvm::DICompositeType &source, uint64_t start);
   std::string define(const CType *record);
 

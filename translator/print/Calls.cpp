@@ -2,6 +2,8 @@
 #include "translator/print/ExpressionPrinter.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
+#include "translator/print/Parameters.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -53,8 +55,11 @@ Expr ExpressionPrinter::builtin(const std::string &name, ArrayRef<Expr> argument
 }
 
 Expr ExpressionPrinter::workItemQuery(const char *name, unsigned axis) {
-  return convert(builtin(name, {{std::to_string(axis)}}, types.number(Kind::Unsigned, 64)),
-                 types.number(Kind::Unsigned, 32));
+  Expr query = convert(builtin(name, {{std::to_string(axis)}}, types.number(Kind::Unsigned, 64)),
+                       types.number(Kind::Unsigned, 32));
+  // Only the two global ones can exceed 32 bits, where CUDA's product wraps.
+  query.keepsValue = style.audience == Audience::People && !StringRef(name).contains("global");
+  return query;
 }
 
 std::optional<Expr> ExpressionPrinter::globalIndex(const BinaryOperator &operation) {
@@ -74,6 +79,39 @@ std::optional<Expr> ExpressionPrinter::globalIndex(const BinaryOperator &operati
   return std::nullopt;
 }
 
+/// `parameter` is a pointer type as a helper spells it.
+Expr ExpressionPrinter::pointerArgument(const Value &value, const std::string &parameter) {
+  SmallVector<StringRef> words;
+  SplitString(parameter, words, " *");
+  const CType *element = types.named(words.back());
+  Expr pointer = element ? pointerAs(value, *types.pointer(element, {})) : use(value);
+  if (pointer.type->element == element && !pointer.type->isConst && is_contained(words, "volatile") &&
+      is_contained(words, spaceNameOf(pointer.type->space)))
+    return pointer;
+  return {"(" + parameter + ")" + pointer.within(Binding::Unary), Binding::Unary, pointer.type};
+}
+
+Expr ExpressionPrinter::keptCall(const CallInst &call) {
+  Function &function = *call.getCalledFunction();
+  auto isPointer = [](const Argument &each) {
+    return each.getType()->isPointerTy() && !each.hasPointeeInMemoryValueAttr();
+  };
+  bool takesCast = style.mayAlias || any_of(function.args(), [&](const Argument &each) {
+    if (!isPointer(each) || isa<ConstantData>(call.getArgOperand(each.getArgNo()))) return false;
+    const CType &declared = *parameterType(types, each, style.audience, false);
+    return losesAliasing(*pointerAs(*call.getArgOperand(each.getArgNo()), declared).type, declared);
+  });
+  const Callee &callee = callees.calleeOf(function, takesCast);
+  SmallVector<Expr> arguments;
+  for (auto [parameter, value, type] : zip(function.args(), call.args(), callee.parameters))
+    arguments.push_back(parameter.hasPointeeInMemoryValueAttr()
+                            ? structAt(*value, type, parameter.hasStructRetAttr())
+                            : implicitly(isPointer(parameter) ? pointerAs(*value, *type) : use(*value), type));
+  if (!resultParameterOf(function)) return builtin(callee.name, arguments, callee.result);
+  Expr place = arguments.pop_back_val();
+  return {place.text + " = " + builtin(callee.name, arguments, nullptr).text};
+}
+
 Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const HelperUse &use) {
   if (!isHelper(name)) internalError("the device library lacks '" + name + "'", &call);
   HelperSignature signature = helpers.use(name, use);
@@ -88,7 +126,10 @@ Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const Helpe
                      ? integerLiteral(cast<ConstantInt>(value)->getSExtValue(), type)
                      : convert(argument, type);
     else if (StringRef(parameter).contains('*'))
-      argument.text = "(" + parameter + ")" + argument.within(Binding::Unary);
+      argument = pointerArgument(*value, parameter);
+    // Only OpenCL's own functions are overloaded.
+    if (types.named(parameter) && signature.name.starts_with("cuport_") && style.audience == Audience::People && use.lanes == 1)
+      argument = implicitly(argument, argument.type);
     arguments.push_back(argument);
   }
   if (call.getType()->isVoidTy()) return builtin(signature.name, arguments, nullptr);
@@ -128,6 +169,7 @@ Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
 }
 
 Expr ExpressionPrinter::call(const CallInst &call) {
+  if (asKeptCall(call)) return keptCall(call);
   switch (operationOf(call)) {
   case GpuOperation::ThreadIndex: return workItemQuery("get_local_id", axisOf(call));
   case GpuOperation::BlockSize: return workItemQuery("get_local_size", axisOf(call));

@@ -3,6 +3,7 @@
 
 #include "translator/print/CTypes.h"
 
+#include <memory>
 #include <string>
 
 namespace cuport::print {
@@ -26,8 +27,13 @@ struct Expr {
   std::string text;
   Binding binding = Binding::Primary;
   const CType *type = nullptr;
-  /// A shorter text that gives the same when it is assigned to `type`, or nothing.
-  std::string assignable = {};
+  /// What this converts to `type`: the operand of a cast, a literal without its suffix, or 0.
+  std::shared_ptr<const Expr> plain = {};
+  /// A ulong with the same low 32 bits, and fewer casts.
+  std::shared_ptr<const Expr> wide = {};
+  bool keepsValue = false;  ///< `plain` is the same number.
+  bool isOnlyTruth = false; ///< Stands for a bool where it is tested, but need not be 0 or 1.
+  bool isRightBracketed = false;
   /// For `left op right`: the length of `left` in `text`.
   size_t leftLength = 0;
 
@@ -48,18 +54,25 @@ inline Expr combine(const Expr &left, const std::string &op, const Expr &right, 
     return each.within(!isLogical ? needs : each.binding == binding ? binding : Binding::Bitwise);
   };
   std::string first = operand(left, leftNeeds);
-  return {first + " " + op + " " + operand(right, rightNeeds), binding, type, {}, first.size()};
+  std::string second = operand(right, rightNeeds);
+  return {.text = first + " " + op + " " + second,
+          .binding = binding,
+          .type = type,
+          .isRightBracketed = second.size() > right.text.size(),
+          .leftLength = first.size()};
 }
 
 /// A test and its opposite, so that either reads well.
 struct Condition {
   Expr holds;
   Expr fails;
+  bool hasEffects = false;
 
-  Condition operator!() const { return {fails, holds}; }
+  Condition operator!() const { return {fails, holds, hasEffects}; }
   Condition operator&&(const Condition &other) const {
     return {combine(holds, "&&", other.holds, Binding::LogicalAnd, holds.type),
-            combine(fails, "||", other.fails, Binding::LogicalOr, holds.type)};
+            combine(fails, "||", other.fails, Binding::LogicalOr, holds.type),
+            hasEffects || other.hasEffects};
   }
   Condition operator||(const Condition &other) const { return !(!*this && !other); }
 };

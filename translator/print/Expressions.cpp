@@ -90,7 +90,8 @@ Expr ExpressionPrinter::integerLiteral(int64_t number, const CType *type) {
   std::string digits = readsAsBits ? "0x" + toString(value, 16, false) : toString(value, 10, isSigned);
   std::string suffix = bits < 32 ? "" : bits == 32 ? (isSigned ? "" : "u") : isSigned ? "L" : "UL";
   Expr literal{digits + suffix, digits[0] == '-' ? Binding::Unary : Binding::Primary, type};
-  if (value.getActiveBits() < 32) literal.assignable = digits;
+  if (!suffix.empty() && (isSigned ? isInt<31>(value.getSExtValue()) : value.getActiveBits() < 32))
+    literal.plain = std::make_shared<Expr>(Expr{digits, literal.binding, types.number(Kind::Signed, 32)});
   return literal;
 }
 
@@ -113,7 +114,7 @@ Expr ExpressionPrinter::constant(const Constant &value) {
   if (const auto *real = dyn_cast<ConstantFP>(&value))
     return realLiteral(real->getValueAPF(), type);
   if (isa<ConstantPointerNull>(value))
-    return {"(" + types.spell(type) + ")0", Binding::Unary, type, "0"};
+    return {"(" + types.spell(type) + ")0", Binding::Unary, type, std::make_shared<Expr>(Expr{"0", Binding::Primary, type})};
   internalError("a constant has no spelling in OpenCL C");
 }
 
@@ -146,26 +147,18 @@ std::pair<Expr, Expr> ExpressionPrinter::useAlike(const Value &left, const Value
   return {as(left, first), as(right, second)};
 }
 
-Expr ExpressionPrinter::convert(const Expr &value, const CType *type) {
-  if (value.type == type) return value;
-  if (type->lanes > 1) {
-    if (type->isInteger() && value.type->isInteger() && type->size == value.type->size)
-      return reinterpret(value, type);
-    return builtin(helpers.use("convert").name, {value, {types.spell(type)}}, type);
-  }
-  Expr cast{"(" + types.spell(type) + ")" + value.within(Binding::Unary), Binding::Unary, type};
-  if (type->isNumber() && value.type->kind != Kind::Pointer) {
-    bool keepsBits = type->isInteger() && value.type->isInteger() && type->size <= value.type->size;
-    cast.assignable = keepsBits && !value.assignable.empty() ? value.assignable : value.text;
-  }
-  return cast;
-}
-
-Expr ExpressionPrinter::reinterpret(const Expr &value, const CType *type) {
-  if (value.type == type) return value;
-  if (type->lanes == 1 && value.type->lanes == 1 && type->isInteger() && value.type->isInteger())
-    return convert(value, type);
-  return builtin("as_" + types.spell(type), {value}, type);
+/// The same low bits in ulong, from operands that need no cast then; without a text if there is none.
+Expr ExpressionPrinter::wideForm(const BinaryOperator &operation, const Expr &first,
+                                 const Expr &second, const char *op, Binding binding) {
+  bool isByConstant = isa<ConstantInt>(operation.getOperand(1));
+  bool usesHighBits = operation.isIntDivRem() || operation.getOpcode() == Instruction::LShr;
+  if (first.type != types.number(Kind::Unsigned, 32) || (operation.isShift() && !isByConstant) ||
+      (usesHighBits ? !first.keepsValue || !isByConstant : !first.wide && !second.wide))
+    return {};
+  auto operand = [](const Expr &each) {
+    return each.wide ? *each.wide : each.plain && each.plain->type->isInteger() ? *each.plain : each;
+  };
+  return combine(operand(first), op, operand(second), binding, types.number(Kind::Unsigned, 64));
 }
 
 Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
@@ -195,9 +188,14 @@ Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
   }
   const CType *type = first.type;
   if (type->lanes > 1 || type->size >= 4) {
-    if (isa<ConstantInt>(right) && !isa<Constant>(left) && !second.assignable.empty())
-      second.text = second.assignable;
-    return combine(first, op, second, binding, type);
+    Expr wide = wideForm(operation, first, second, op, binding);
+    if (!operation.isShift())
+      dropImpliedCasts(first, second);
+    else if (isa<ConstantInt>(right) && second.plain)
+      second = Expr(*second.plain);
+    Expr result = combine(first, op, second, binding, type);
+    if (!wide.text.empty()) result.wide = std::make_shared<Expr>(wide);
+    return result;
   }
   // C computes narrower types as int, which a product of two ushorts can overflow.
   const CType *promoted = types.number(opcode == Instruction::Mul ? Kind::Unsigned : Kind::Signed, 32);
@@ -209,7 +207,10 @@ Expr ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
   using namespace PatternMatch;
   const Value &left = *operation.getOperand(0), &right = *operation.getOperand(1);
   unsigned opcode = operation.getOpcode();
-  if (operation.getType()->isIntegerTy(1)) return condition(operation).holds;
+  if (operation.getType()->isIntegerTy(1)) {
+    Condition test = condition(operation);
+    return test.holds.isOnlyTruth ? negated(test.fails) : test.holds;
+  }
   if (operation.getType()->isIntOrIntVectorTy()) {
     if (auto index = globalIndex(operation)) return *index;
     bool isWide = operation.getType()->isVectorTy() || operation.getType()->getIntegerBitWidth() >= 32;
@@ -223,7 +224,9 @@ Expr ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
   if (opcode != Instruction::FAdd && opcode != Instruction::FSub) lastRounding = &operation;
   if (opcode == Instruction::FRem) return builtin("fmod", {first, second}, first.type);
   auto [op, binding] = operatorOf(opcode);
-  return combine(first, op, second, binding, first.type);
+  const CType *type = first.type;
+  dropImpliedCasts(first, second);
+  return combine(first, op, second, binding, type);
 }
 
 Condition ExpressionPrinter::comparison(const CmpInst &compare) {
@@ -232,16 +235,20 @@ Condition ExpressionPrinter::comparison(const CmpInst &compare) {
                              ? std::pair(useSigned(left, compare.isSigned()),
                                          useSigned(right, compare.isSigned()))
                              : useAlike(left, right);
-  if (isa<ConstantData>(right) && !second.assignable.empty() &&
-      (compare.isEquality() || !right.getType()->isPointerTy()))
-    second.text = second.assignable;
+  if (isa<ConstantPointerNull>(right) && compare.isEquality()) second = Expr(*second.plain);
+  Expr shortFirst = first, shortSecond = second;
+  if (first.keepsValue && first.type->kind == Kind::Unsigned) {
+    shortFirst = *first.plain;
+    if (isa<ConstantInt>(right) && second.plain) shortSecond = *second.plain;
+  }
+  dropImpliedCasts(shortFirst, shortSecond);
   const CType *result = types.ofValue(*compare.getType());
   // A comparison of vectors gives lanes as wide as those compared.
   const CType *raw =
       result->lanes > 1 ? types.number(Kind::Signed, first.type->bits(), result->lanes) : result;
   auto direct = [&](CmpInst::Predicate predicate) -> std::optional<Expr> {
     if (const char *op = operatorOf(predicate))
-      return combine(first, op, second, Binding::Relation, raw);
+      return combine(shortFirst, op, shortSecond, Binding::Relation, raw);
     if (predicate == CmpInst::FCMP_ONE) return builtin("islessgreater", {first, second}, raw);
     if (predicate == CmpInst::FCMP_UNO) return builtin("isunordered", {first, second}, raw);
     if (predicate == CmpInst::FCMP_FALSE) return convert(constant(*ConstantInt::getFalse(compare.getType())), raw);
@@ -258,6 +265,13 @@ Condition ExpressionPrinter::condition(const Value &value) {
   const auto *instruction = dyn_cast<Instruction>(&value);
   if (instruction && (variables.isInlined(value) || instruction == defining)) {
     const Value *left = nullptr, *right = nullptr;
+    // The source's `if (n)`.
+    if (style.audience == Audience::People && value.getName().starts_with("tobool") &&
+        match(&value, m_SpecificICmp(CmpInst::ICMP_NE, m_Value(left), m_Zero()))) {
+      Expr tested = use(*left);
+      tested = {.text = tested.within(Binding::Unary), .binding = std::max(tested.binding, Binding::Unary), .type = types.boolean(), .isOnlyTruth = true};
+      return {tested, negated(tested)};
+    }
     if (const auto *compare = dyn_cast<CmpInst>(&value)) return comparison(*compare);
     if (match(&value, m_Not(m_Value(left)))) return !condition(*left);
     if (match(&value, m_LogicalAnd(m_Value(left), m_Value(right))) ||
@@ -309,12 +323,24 @@ Expr ExpressionPrinter::conversion(const CastInst &cast) {
 }
 
 Expr ExpressionPrinter::choice(const Instruction &select) {
-  Expr test = use(*select.getOperand(0));
-  auto [whenTrue, whenFalse] = useAlike(*select.getOperand(1), *select.getOperand(2));
+  using namespace PatternMatch;
+  const Value &tested = *select.getOperand(0), &left = *select.getOperand(1), &right = *select.getOperand(2);
+  if (select.getType()->isIntegerTy(1) && match(&select, m_LogicalOp())) return condition(select).holds;
+  Expr test = tested.getType()->isVectorTy() ? use(tested) : condition(tested).holds;
+  Expr whenTrue, whenFalse;
+  if (select.getType()->isPointerTy() && !isa<ConstantData>(left) && !isa<ConstantData>(right)) {
+    whenTrue = use(left);
+    whenFalse = pointerAs(right, *whenTrue.type);
+    hasLostAliasing |= losesAliasing(*whenFalse.type, *whenTrue.type);
+    whenFalse = convert(whenFalse, whenTrue.type);
+  } else {
+    std::tie(whenTrue, whenFalse) = useAlike(left, right);
+  }
   const CType *type = whenTrue.type;
+  dropImpliedCasts(whenTrue, whenFalse);
   if (test.type->lanes > 1) test = convert(test, types.number(Kind::Signed, type->bits(), type->lanes));
   return {test.within(Binding::LogicalOr) + " ? " + whenTrue.within(Binding::LogicalOr) + " : " +
-              whenFalse.within(Binding::LogicalOr),
+              whenFalse.within(Binding::Choice),
           Binding::Choice, type};
 }
 
@@ -345,9 +371,7 @@ Expr ExpressionPrinter::compute(const Instruction &instruction) {
   case Instruction::FCmp: return comparison(cast<CmpInst>(instruction)).holds;
   case Instruction::Select: return choice(instruction);
   case Instruction::Freeze: return use(*instruction.getOperand(0));
-  case Instruction::Load:
-    if (!instruction.getType()->isPointerTy()) return accessed(instruction);
-    return convert(accessed(instruction), types.ofValue(*instruction.getType()));
+  case Instruction::Load: return load(cast<LoadInst>(instruction));
   case Instruction::GetElementPtr: return addressOf(instruction, true);
   case Instruction::Call: return call(cast<CallInst>(instruction));
   case Instruction::ShuffleVector: return shuffle(cast<ShuffleVectorInst>(instruction));
@@ -364,44 +388,6 @@ Expr ExpressionPrinter::compute(const Instruction &instruction) {
     internalError(Twine("'") + instruction.getOpcodeName() + "' has no spelling in OpenCL C",
                   &instruction);
   }
-}
-
-std::string ExpressionPrinter::assignment(const Expr &target, const Expr &value) {
-  Expr converted = target.type->lanes > 1 && target.type->kind != value.type->kind
-                       ? reinterpret(value, target.type)
-                       : convert(value, target.type);
-  bool isPlain = target.type == value.type && value.binding > Binding::LogicalAnd &&
-                 value.binding != Binding::Equality && value.binding != Binding::Relation;
-  if (isPlain && value.text.substr(0, value.leftLength) == target.text) {
-    auto [op, operand] = StringRef(value.text).drop_front(value.leftLength + 1).split(' ');
-    if (operand == "1" && value.binding == Binding::Sum && target.binding == Binding::Primary)
-      return (target.text + op + op).str();
-    return (target.text + " " + op + "= " + operand).str();
-  }
-  if (target.type->kind == Kind::Pointer && value.assignable == "0") return target.text + " = 0";
-  return target.text + " = " + (converted.assignable.empty() ? converted.text : converted.assignable);
-}
-
-std::string ExpressionPrinter::assignment(const Value &assigned, const Expr &value) {
-  defining = nullptr;
-  unsigned number = variables.numberOf(assigned);
-  Variable &target = variables[number];
-  if (!target.type) {
-    target.type = value.type;
-    const CType *declared = nullptr;
-    if (assigned.getType()->isPointerTy())
-      declared = types.ofSourcePointer(target.sourceType, value.type->space, mayAlias);
-    else if (value.type->isInteger() && value.type->lanes == 1)
-      declared = types.ofSource(target.sourceType);
-    if (declared && declared->size == value.type->size &&
-        declared->isInteger() == value.type->isInteger())
-      target.type = declared;
-    // A pointer that the source has cast reaches memory of another type.
-    if (target.type->kind == Kind::Pointer && target.type->element != value.type->element &&
-        declared)
-      target.type = types.ofSourcePointer(target.sourceType, value.type->space, true);
-  }
-  return assignment(variable(number), value);
 }
 
 } // namespace cuport::print

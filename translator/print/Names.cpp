@@ -36,7 +36,11 @@ bool isBuiltin(StringRef name) {
       "(read_|write_)?mem_fence|wait_group_events|mem(cpy|set|move)|bit_reverse|"
       "(get_(global|local|group|num|work|image|sub|max|enq|fence|default|kernel|pipe)|as_|convert_|"
       "vload|vstore|atomic_|atom_|native_|half_|async_|(read|write)_image|sub_group_|work_group_|"
-      "bitfield_|intel_|amd_|arm_).*[^_])$");
+      "bitfield_|intel_|amd_|arm_).*[^_]|"
+      // Compilers know the C library's functions by name, and drivers link some of them.
+      "(a?(cos|sin|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|sqrt|cbrt|fabs|fm(a|ax|in|od)|floor|"
+      "ceil|trunc|l*r(int|ound)|nearbyint|ldexp|frexp|copysign|hypot|erfc?|[lt]gamma)[fl]|l?labs|ffs|"
+      "str(len|n?c(mp|py|at)|r?chr|str)|mem(cmp|chr)|bcmp|(m|c|re)alloc|free|abort|exit|s?rand|puts)$");
   return kBuiltin.match(name);
 }
 
@@ -61,6 +65,31 @@ std::string legalName(StringRef wanted) {
 std::string legalGlobalName(StringRef wanted) {
   std::string name = legalName(wanted);
   return isBuiltin(name) ? name + "_" : name;
+}
+
+std::string readableFunctionName(StringRef demangled) {
+  // Longer spellings come first.
+  static constexpr std::pair<StringRef, StringRef> kWords[] = {
+      {"(anonymous namespace)::", ""}, {"operator()", "call"},       {"operator[]", "at"},
+      {"operator<<=", "shift_left_by"}, {"operator>>=", "shift_right_by"},
+      {"operator<<", "shift_left"},    {"operator>>", "shift_right"}, {"operator<=", "at_most"},
+      {"operator>=", "at_least"},      {"operator==", "equals"},     {"operator!=", "differs"},
+      {"operator++", "increment"},     {"operator--", "decrement"},  {"operator+=", "add_to"},
+      {"operator-=", "subtract_from"}, {"operator*=", "multiply_by"}, {"operator/=", "divide_by"},
+      {"operator+", "plus"},           {"operator-", "minus"},       {"operator*", "times"},
+      {"operator/", "divide"},         {"operator%", "modulo"},      {"operator<", "less"},
+      {"operator>", "greater"},        {"operator=", "assign"},      {"unsigned int", "uint"},
+      {"unsigned char", "uchar"},      {"unsigned short", "ushort"}, {"unsigned long long", "ulong"},
+      {"unsigned long", "ulong"},      {"long long", "long"},        {"*", "_ptr"},
+      {"-", "minus"},                  {">_", "_"}};
+  std::string name;
+  while (!demangled.empty()) {
+    const auto *word = find_if(kWords, [&](auto &each) { return demangled.starts_with(each.first); });
+    bool isWord = word != std::end(kWords);
+    name += isWord ? word->second : demangled.take_front();
+    demangled = demangled.drop_front(isWord ? word->first.size() : 1);
+  }
+  return name;
 }
 
 std::string claimName(const std::string &name, std::set<std::string> &taken) {

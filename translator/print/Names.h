@@ -14,6 +14,9 @@ std::string legalName(llvm::StringRef wanted);
 /// The same for a kernel or a type, which must also differ from every builtin function.
 std::string legalGlobalName(llvm::StringRef wanted);
 
+/// A C++ function's name without what no identifier has: `operator_add` for `operator+`.
+std::string readableFunctionName(llvm::StringRef demangled);
+
 /// `name`, or `name_2` and so on: the first that `taken` lacks, which it then has.
 std::string claimName(const std::string &name, std::set<std::string> &taken);
 

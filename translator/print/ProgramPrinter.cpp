@@ -3,12 +3,17 @@
 #include "translator/print/BlockPrinter.h"
 #include "translator/print/BodyWriter.h"
 #include "translator/print/Names.h"
-#include "translator/support/HelperCalls.h"
+#include "translator/print/Parameters.h"
+#include "translator/print/Polish.h"
+#include "translator/print/RemoveGotos.h"
+#include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/SourceInfo.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -19,118 +24,189 @@ using namespace llvm;
 namespace cuport::print {
 namespace {
 
-using Kind = CType::Kind;
-
-/// The widest alignment that CUDA's types need.
-constexpr uint64_t kDynamicSharedAlignment = 16;
-
-/// The type of a variable in memory: the source's if it has the right size.
-const CType *objectType(CTypes &types, const DIType *declared, Type *held, const DataLayout &layout) {
-  const CType *type = types.ofSource(declared);
-  if (type && type->size == layout.getTypeAllocSize(held)) return type;
-  if (held->isArrayTy() && layout.getTypeAllocSize(held) > 0)
-    return types.array(objectType(types, nullptr, held->getArrayElementType(), layout),
-                       held->getArrayNumElements());
-  if (held->isFloatTy() || held->isDoubleTy() || held->isIntegerTy(8) || held->isIntegerTy(32))
-    return types.ofValue(*held);
-  return types.opaque(layout.getTypeAllocSize(held), layout.getABITypeAlign(held).value());
-}
-
-const CType *parameterType(CTypes &types, const Argument &parameter, bool mayAlias) {
-  const DataLayout &layout = parameter.getParent()->getDataLayout();
-  const DIType *declared = declaredTypeOf(parameter);
-  const CType *plain = types.ofValue(*parameter.getType());
-  if (Type *held = parameter.getParamByValType()) {
-    const CType *type = objectType(types, declared, held, layout);
-    uint64_t alignment = parameter.getParamAlign().valueOrOne().value();
-    return type->kind == Kind::Struct && type->alignment == alignment ? type : types.opaque(type->size, alignment);
-  }
-  if (plain->kind != Kind::Pointer) {
-    const CType *type = types.ofSource(declared);
-    return type && type->isInteger() && plain->isInteger() && type->size == plain->size ? type : plain;
-  }
-  auto hidden = asHiddenParameter(parameter);
-  if (!hidden) {
-    const CType *type = types.ofSourcePointer(declared, plain->space, mayAlias);
-    return type ? type : plain;
-  }
-  // Drivers align local memory for the type that the parameter points to.
-  if (hidden->kind == image::HiddenParameter::Kind::DynamicShared)
-    return types.pointer(types.number(Kind::Unsigned, 32, kDynamicSharedAlignment / 4),
-                         {plain->space, false, false, false});
-  const CType *held = types.ofSource(declared);
-  while (held && held->kind == Kind::Array) held = held->element;
-  return types.pointer(held ? held : types.byte(),
-                       {plain->space, parameter.onlyReadsMemory(), false, mayAlias});
-}
-
-/// The kernel's shared and private variables, each with its type and alignment.
-MapVector<const Value *, std::pair<Type *, Align>> objectsOf(const Function &kernel) {
+/// The function's shared and private variables in memory, each with its type and alignment.
+MapVector<const Value *, std::pair<Type *, Align>> objectsOf(const Function &function) {
   MapVector<const Value *, std::pair<Type *, Align>> objects;
-  for (const Instruction &instruction : instructions(kernel)) {
-    if (const auto *local = dyn_cast<AllocaInst>(&instruction))
+  for (const Instruction &instruction : instructions(function)) {
+    if (const auto *local = dyn_cast<AllocaInst>(&instruction);
+        local && !local->use_empty() && !isPlainVariable(*local))
       objects[local] = {local->getAllocatedType(), local->getAlign()};
     for (const Value *operand : instruction.operand_values())
       if (const auto *shared = dyn_cast<GlobalVariable>(operand))
-        objects[shared] = {shared->getValueType(), kernel.getDataLayout().getPreferredAlign(shared)};
+        objects[shared] = {shared->getValueType(), function.getDataLayout().getPreferredAlign(shared)};
   }
   return objects;
 }
 
+Function &prepared(Function &function) {
+  // This would also fold a load that only seems to be unconditional.
+  if (!keepsShape(function)) removeUnreachableBlocks(function);
+  expandConstantExpressions(function);
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallInst>(&instruction);
+        call && call->getCalledFunction() && !call->getCalledFunction()->isDeclaration())
+      keepCall(*call);
+  return function;
+}
+
+bool hasOwnLabel(const Function &function) {
+  return any_of(instructions(function), [](const Instruction &each) {
+    return any_of(each.getDbgRecordRange(), [](const DbgRecord &record) {
+      const auto *label = dyn_cast<DbgLabelRecord>(&record);
+      return label && !label->getLabel()->getName().empty() &&
+             !isLibraryScope(*label->getLabel()->getScope());
+    });
+  });
+}
+
 } // namespace
 
-PrintedKernel ProgramPrinter::add(Function &kernel, const std::string &sourceName, const std::string &preamble) {
-  bool isForRuntime = audience == Audience::Runtime;
-  removeUnreachableBlocks(kernel);
-  expandConstantExpressions(kernel);
-  const DataLayout &layout = kernel.getDataLayout();
-  PrintedKernel printed;
-  // Drivers have functions of their own beyond the standard's, which a suffix stays clear of.
-  printed.entryName = claimName(
-      legalGlobalName(sourceName + (isForRuntime ? "_kernel" : "")), globalNames);
-
-  Variables variables(kernel);
-  auto variableOf = [&](const Value &value) -> Variable & { return variables[variables.numberOf(value)]; };
-  for (const Argument &parameter : kernel.args())
-    types.spell(variableOf(parameter).type = parameterType(types, parameter, isForRuntime));
-  auto objects = objectsOf(kernel);
-  for (auto &[object, storage] : objects) {
-    Variable &variable = variableOf(*object);
-    types.spell(variable.type = objectType(types, variable.sourceType, storage.first, layout));
+/// One function's parameters and statements.
+class ProgramPrinter::Definition {
+public:
+  Definition(ProgramPrinter &program, Function &function, bool mayAlias)
+      : program(program), function(prepared(function)), isForPeople(program.audience == Audience::People),
+        objects(objectsOf(function)), comments(program.sourceText) {
+    if (!spell(mayAlias)) spell(true);
+    if (isForPeople && !hasOwnLabel(function))
+      removeGotos(body, [&] {
+        const CType *type = program.types.boolean();
+        return Expr{placeholderOf(variables->addTemporary(type, "done")), Binding::Primary, type};
+      });
+    polish(body);
   }
 
-  ExpressionPrinter expressions(layout, types, helpers, variables, isForRuntime);
-  Statements body = structure(kernel, printBlocks(kernel, expressions, variables, isForRuntime));
-  BodyWriter writer(body, variables, types, globalNames);
+  /// `head` ends before the parameters' bracket.
+  std::string write(const std::string &head, bool isForRuntime) {
+    BodyWriter writer(body, *variables, program.types, program.globalNames,
+                      isForPeople ? &comments : nullptr);
+    std::string parameters = parameterList(writer);
+    const DISubprogram *source = isForPeople ? function.getSubprogram() : nullptr;
+    std::string text = (source ? comments.headingOf(*source) : "") + head + "(" + parameters;
+    text += isForRuntime ? " CUPORT_EXTRA_PARAMETERS) {\n" : ") {\n";
+    for (const Value *object : make_first_range(objects))
+      if (!isForPeople || !variables->isScoped(*object))
+        writer.declareAtTop(variables->numberOf(*object),
+                                    isa<GlobalVariable>(object) ? "__local " : "");
+    return text + writer.write(isForRuntime ? "  CUPORT_PROLOGUE\n" : "") + "}\n";
+  }
 
-  SmallVector<std::string> parameters;
-  for (const Argument &parameter : kernel.args()) {
-    std::string name = printed.parameterNames.emplace_back(writer.nameAtTop(variables.numberOf(parameter)));
-    bool isRestrict = parameter.hasNoAliasAttr() && !parameter.hasByValAttr();
-    parameters.push_back(types.spell(variableOf(parameter).type, isRestrict ? "restrict " + name : name));
+  std::vector<std::string> parameterNames;
+  std::vector<const CType *> parameterTypes;
+
+private:
+  Variable &variableOf(const Value &value) { return (*variables)[variables->numberOf(value)]; }
+
+  /// False if a pointer that the source has cast would pass through one that C's alias rules bind.
+  bool spell(bool mayAlias) {
+    CTypes &types = program.types;
+    variables.emplace(function, program.audience);
+    parameterTypes.clear();
+    for (const Argument &parameter : function.args())
+      parameterTypes.push_back(variableOf(parameter).type =
+                                   parameterType(types, parameter, program.audience, mayAlias));
+    for (auto &[object, storage] : objects) {
+      Variable &variable = variableOf(*object);
+      variable.type = objectType(types, variable.sourceType, storage.first, function.getDataLayout());
+      if (storage.second > variable.type->alignment) variable.alignment = storage.second.value();
+    }
+    ExpressionPrinter expressions(function.getDataLayout(), types, program.helpers, *variables,
+                                  program, {program.audience, mayAlias});
+    PrintedBlocks blocks = printBlocks(function, expressions, *variables, program.audience,
+                                       resultType(types, function));
+    if (expressions.hasLostAliasing && !mayAlias) return false;
+    body = structure(function, std::move(blocks), {isForPeople, program.keepsUnrolling});
+    // Spelling a struct names it, and no variable may hide that name.
+    for (const CType *type : parameterTypes) types.spell(type);
+    for (const Value *object : make_first_range(objects)) types.spell(variableOf(*object).type);
+    return true;
   }
-  kernels += "\n" + preamble + "__kernel void " + printed.entryName + "(" + join(parameters, ", ") +
-             (isForRuntime ? " CUPORT_EXTRA_PARAMETERS) {\n" : ") {\n");
-  for (auto &[object, storage] : objects) {
-    const CType *type = variableOf(*object).type;
-    kernels += (isa<GlobalVariable>(object) ? "  __local " : "  ") +
-               types.spell(type, writer.nameAtTop(variables.numberOf(*object)));
-    if (storage.second > type->alignment)
-      kernels += " __attribute__((aligned(" + std::to_string(storage.second.value()) + ")))";
-    kernels += ";\n";
+
+  std::string parameterList(BodyWriter &writer) {
+    struct Listed {
+      std::string declaration;
+      std::string above = {};
+      std::string beside = {};
+    };
+    SmallVector<Listed> listed;
+    for (const Argument &parameter : function.args()) {
+      if (&parameter == resultParameterOf(function)) continue;
+      std::string name = parameterNames.emplace_back(writer.nameAtTop(variables->numberOf(parameter)));
+      bool isRestrict = parameter.hasNoAliasAttr() && !parameter.hasByValAttr();
+      listed.push_back({program.types.spell(variableOf(parameter).type, isRestrict ? "restrict " + name : name)});
+      if (isForPeople && isKernel(function)) listed.back().above = explanationOf(parameter);
+    }
+    // A comment is about the last parameter on its line.
+    for (size_t at = listed.size(); isForPeople && at-- > 0;) {
+      Origin origin = variableOf(*function.getArg(at)).origin;
+      if (origin.scope && origin.line < origin.scope->getSubprogram()->getScopeLine())
+        listed[at].beside = comments.beside(origin);
+      if (at > 0 && listed[at].above == listed[at - 1].above) listed[at].above.clear();
+    }
+    std::string text;
+    for (const Listed &each : listed) {
+      if (!each.above.empty()) text += (text.ends_with("\n") ? "" : "\n") + ("    // " + each.above + "\n");
+      text += (text.empty() ? "" : text.ends_with("\n") ? "    " : " ") + each.declaration;
+      if (&each != &listed.back()) text += ",";
+      if (!each.beside.empty()) text += " //" + each.beside + "\n";
+    }
+    return text.empty() ? "void" : text;
   }
-  kernels += (isForRuntime ? "  CUPORT_PROLOGUE\n" : "") + writer.write() + "}\n";
-  return printed;
+
+  ProgramPrinter &program;
+  Function &function;
+  bool isForPeople;
+  MapVector<const Value *, std::pair<Type *, Align>> objects;
+  Comments comments;
+  std::optional<Variables> variables;
+  Statements body;
+};
+
+std::string ProgramPrinter::claimFunctionName(const std::string &sourceName) {
+  return claimName(legalGlobalName(readableFunctionName(sourceName)), globalNames);
+}
+
+void ProgramPrinter::reserve(const std::string &sourceName) {
+  reservedNames.emplace(sourceName, claimFunctionName(sourceName));
+}
+
+const Callee &ProgramPrinter::calleeOf(Function &function, bool mayAlias) {
+  if (auto known = callees.find({&function, mayAlias}); known != callees.end()) return known->second;
+  Definition definition(*this, function, mayAlias);
+  std::string name = keepsShape(function) ? sourceNameOf(*function.getSubprogram()) + nameSuffixOf(function).str() : "body";
+  Callee callee{claimFunctionName(name), definition.parameterTypes, resultType(types, function)};
+  std::string head = callee.result ? types.spell(callee.result, callee.name) : "void " + callee.name;
+  if (function.hasFnAttribute(Attribute::NoInline))
+    head.insert(0, "__attribute__((noinline)) ");
+  else if (resultParameterOf(function))
+    head.insert(0, helpers.use("inline").name + " ");
+  functions += "\n" + definition.write(head, false);
+  return callees[{&function, mayAlias}] = callee;
+}
+
+PrintedKernel ProgramPrinter::add(Function &kernel, const KernelRequest &request) {
+  keepsUnrolling = request.keepsUnrolling;
+  std::string name;
+  if (auto reserved = reservedNames.lower_bound(request.sourceName);
+      reserved != reservedNames.end() && reserved->first == request.sourceName)
+    name = reservedNames.extract(reserved).mapped();
+  else
+    // Drivers have functions of their own beyond the standard's, which a suffix stays clear of.
+    name = claimFunctionName(request.sourceName + "_kernel");
+  if (!request.preamble.empty()) functions += "\n" + request.preamble;
+  Definition definition(*this, kernel, audience == Audience::Runtime);
+  functions += "\n" + definition.write(request.attributes + "__kernel void " + name, request.isForRuntime);
+  return {name, definition.parameterNames};
 }
 
 std::string ProgramPrinter::text() const {
   std::string text = "#pragma OPENCL FP_CONTRACT OFF\n";
   if (needsFp64()) text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-  if (audience == Audience::People && StringRef(helpers.source() + kernels).contains("CUPORT_NVIDIA"))
+  if (audience == Audience::People && StringRef(helpers.source() + functions).contains("CUPORT_NVIDIA"))
     text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA 1\n#endif\n";
   for (const std::string *part : {&types.definitions(), &helpers.source()})
     if (!part->empty()) text += "\n" + *part;
-  return text + kernels;
+  return text + functions;
 }
 
 } // namespace cuport::print

@@ -1,19 +1,20 @@
 // Prints kernels in either form as one OpenCL C 1.2 program.
 #pragma once
 
-#include "translator/devicelib/DeviceLibrary.h"
-#include "translator/print/CTypes.h"
-
-namespace llvm {
-class Function;
-} // namespace llvm
+#include "translator/print/Comments.h"
+#include "translator/print/ExpressionPrinter.h"
 
 namespace cuport::print {
 
-enum class Audience : uint8_t {
-  /// The text uses the runtime's macros, and marks rounding with source lines for cuport-diff.
-  Runtime,
-  People,
+struct KernelRequest {
+  std::string sourceName;
+  /// Directives, which go before the kernel and the functions that it calls.
+  std::string preamble;
+  std::string attributes;
+  /// Uses the runtime's macros for further parameters and a prologue.
+  bool isForRuntime = true;
+  /// `#pragma unroll` is advice on a thread's loop, which in block form is another loop.
+  bool keepsUnrolling = true;
 };
 
 struct PrintedKernel {
@@ -21,21 +22,32 @@ struct PrintedKernel {
   std::vector<std::string> parameterNames;
 };
 
-class ProgramPrinter {
+class ProgramPrinter : private Callees {
 public:
   explicit ProgramPrinter(Audience audience) : audience(audience) {}
 
-  /// `preamble` goes before the kernel. No generic pointer may remain but to global memory.
-  PrintedKernel add(llvm::Function &kernel, const std::string &name, const std::string &preamble);
+  /// Gives a kernel that will be added its name before any function or type can take it.
+  void reserve(const std::string &sourceName);
+  /// Also prints the defined functions that it calls. No generic pointer may remain but to global memory.
+  PrintedKernel add(llvm::Function &kernel, const KernelRequest &request);
   std::string text() const;
   bool needsFp64() const { return types.usesDouble() || helpers.needsFp64(); }
 
 private:
+  class Definition;
+
+  const Callee &calleeOf(llvm::Function &function, bool mayAlias) override;
+  std::string claimFunctionName(const std::string &sourceName);
+
   Audience audience;
   std::set<std::string> globalNames;
+  std::multimap<std::string, std::string> reservedNames;
   CTypes types{globalNames};
   HelperSet helpers;
-  std::string kernels;
+  SourceText sourceText;
+  std::map<std::pair<const llvm::Function *, bool>, Callee> callees;
+  bool keepsUnrolling = true; ///< Of the kernel that is being added.
+  std::string functions;
 };
 
 } // namespace cuport::print

@@ -1,9 +1,13 @@
-// The nested statements of a kernel's body.
+// The nested statements of a function's body.
 #pragma once
 
 #include "translator/print/Expr.h"
 
 #include <vector>
+
+namespace llvm {
+class DILocation;
+} // namespace llvm
 
 namespace cuport::print {
 
@@ -12,17 +16,18 @@ using Statements = std::vector<Statement>;
 
 struct Statement {
   enum class Kind : uint8_t {
-    Simple, ///< `text;`
+    Simple,  ///< `text;`
+    Declare, ///< Prints nothing, but the variable in `text` is declared no later than here.
     Break,
     Continue,
-    Return,
+    Return, ///< `return text;`
     Goto,   ///< `goto text;`
     Label,  ///< `text:`
     If,     ///< `if (test) body else otherwise`
     Loop,   ///< `for (start; test; step) body`; a test with no text always holds.
     DoLoop, ///< `do body while (test)`
     Switch, ///< `switch (text)`, whose body is Cases.
-    Case,   ///< `text` has its labels.
+    Case,   ///< `text` has its labels. It falls into the next unless its body ends in a jump.
   };
 
   Kind kind = Kind::Simple;
@@ -33,8 +38,12 @@ struct Statement {
   Statements otherwise = {};
   std::string start = {};
   std::string step = {};
+  std::string pragma = {}; ///< Of a loop.
+  bool isWhile = false;    ///< The source wrote this loop with `while`.
+  const llvm::DILocation *position = nullptr;
 
   bool isJump() const { return kind >= Kind::Break && kind <= Kind::Goto; }
+  bool isLoop() const { return kind == Kind::Loop || kind == Kind::DoLoop; }
 };
 
 } // namespace cuport::print

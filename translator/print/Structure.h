@@ -24,12 +24,19 @@ struct PrintedBlock {
   Condition test;       ///< Holds for the first of two edges, outside a switch.
   std::string selector; ///< Of a switch.
   std::vector<Edge> edges;
+  const llvm::DILocation *position = nullptr; ///< Of its branch.
 };
 
 using PrintedBlocks = llvm::DenseMap<const llvm::BasicBlock *, PrintedBlock>;
 
+struct StructureStyle {
+  /// Takes the names that Clang gives to blocks as hints at how the source wrote an early exit.
+  bool followsSource;
+  bool keepsUnrolling;
+};
+
 /// Each block stands inside the block that dominates it, or after the loop that it leaves. A jump
 /// that is no fall-through, break, continue or return becomes a goto.
-Statements structure(llvm::Function &function, PrintedBlocks blocks);
+Statements structure(llvm::Function &function, PrintedBlocks blocks, StructureStyle style);
 
 } // namespace cuport::print

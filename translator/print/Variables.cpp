@@ -1,23 +1,21 @@
 #include "translator/print/Variables.h"
 
-#include "translator/analyze/GpuOperations.h"
 #include "translator/lower/Symbols.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
+#include "translator/support/KeptSource.h"
+#include "translator/print/Inlining.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
 namespace cuport::print {
 namespace {
 
-/// Deeper expressions are hard to read, and compilers limit nesting.
-constexpr unsigned kMaxDepth = 12;
-/// How often an address computation may be written out.
-constexpr unsigned kMaxCopies = 4;
 /// Bounds the time that merging two sets of values takes.
 constexpr size_t kMaxPairs = 1024;
 
@@ -25,11 +23,6 @@ constexpr size_t kMaxPairs = 1024;
 const BasicBlock *blockOf(const Use &use) {
   const auto *phi = dyn_cast<PHINode>(use.getUser());
   return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
-}
-
-bool isCheap(const Instruction &instruction) {
-  return !instruction.getType()->isVectorTy() &&
-         isa<GetElementPtrInst, SExtInst, ZExtInst>(instruction);
 }
 
 /// Where each value's variable is still needed, given which values are inlined.
@@ -88,15 +81,22 @@ private:
   DenseMap<const Value *, Life> lives;
 };
 
+Origin originOf(const DILocalVariable &variable) {
+  return isLibraryScope(*variable.getScope()) ? Origin() : Origin{variable.getScope(), variable.getLine()};
+}
+
 } // namespace
 
 std::string placeholderOf(unsigned number) {
   return kPlaceholderStart + std::to_string(number) + kPlaceholderEnd;
 }
 
-Variables::Variables(Function &function) {
+Variables::Variables(Function &function, Audience audience) {
   readSourceNames(function);
-  chooseInlined(function);
+  mergeParameters(function);
+  inlined = chooseInlined(function, audience, [&](const Value &value) {
+    return numbers.contains(&value) && variables[numbers[&value]].isFromSource;
+  });
   coalescePhis(function);
 }
 
@@ -112,76 +112,82 @@ unsigned Variables::numberOf(const Value &value) {
   }
   const auto *shared = dyn_cast<GlobalVariable>(&value);
   if (const DIGlobalVariable *source = shared ? debugInfoOf(*shared) : nullptr)
-    variable = {source->getName().str(), source->getType(), true};
+    variable = {source->getName().str(), source->getType(), true, {dyn_cast_or_null<DILocalScope>(source->getScope()), source->getLine()}};
+  if (std::optional<SourceVariable> source = asRestoredVariable(value))
+    variable = {source->name, source->type, true, originOf(*source->whole)};
+  // The temporaries of a call are written whole before they are read.
+  for (const Use &use : value.uses()) {
+    const CallInst *call = isa<AllocaInst>(value) ? asKeptCall(*use.getUser()) : nullptr;
+    const Argument *parameter = call ? call->getCalledFunction()->getArg(use.getOperandNo()) : nullptr;
+    if (!parameter || !parameter->hasPointeeInMemoryValueAttr() || variable.sourceType) continue;
+    variable = {parameter->hasByValAttr() ? parameter->getName().str() : "tmp", declaredTypeOf(*parameter)};
+    if (value.getName().starts_with("tmp") || value.getName().starts_with("agg.tmp")) placed.insert(&value);
+  }
   return entry->second;
 }
 
-unsigned Variables::addTemporary(const CType *type) {
-  variables.push_back({"saved", nullptr, false, type});
+unsigned Variables::addTemporary(const CType *type, const std::string &name) {
+  variables.push_back({.wantedName = name, .type = type});
   return variables.size() - 1;
+}
+
+void Variables::readRecord(const DbgVariableRecord &record) {
+  const DILocalVariable &source = *record.getVariable();
+  auto fragment = record.getExpression()->getFragmentInfo();
+  if (record.hasArgList() || record.getExpression()->getNumElements() != (fragment ? 3 : 0) ||
+      source.isArtificial() || source.getName().empty())
+    return;
+  const Value *value = record.getVariableLocationOp(0);
+  bool isInlinedCall = record.getDebugLoc().getInlinedAt();
+  if (isa_and_nonnull<Argument>(value) && source.isParameter() && !isInlinedCall)
+    variables[numberOf(*value)].origin = originOf(source);
+  if (!isa_and_nonnull<Instruction>(value) || record.isAddressOfVariable() != isa<AllocaInst>(value))
+    return;
+  Variable &variable = variables[numberOf(*value)];
+  if (record.isAddressOfVariable()) placed.insert(value);
+  // Members, the parameters of inlined functions, and the locals of headers are no more than hints.
+  bool isOwn = !fragment && !(source.isParameter() && isInlinedCall) && !isLibraryScope(*source.getScope());
+  bool isBetter = isOwn || !variable.sourceType || (!variable.origin.scope && !isLibraryScope(*source.getScope()));
+  if (variable.isFromSource || !isBetter) return;
+  SourceVariable named{&source, source.getName().str(), source.getType()};
+  if (fragment) named = memberOf(source, fragment->OffsetInBits / 8);
+  variable = {named.name, named.type, isOwn, originOf(source)};
 }
 
 void Variables::readSourceNames(Function &function) {
   for (Instruction &position : instructions(function))
-    for (DbgVariableRecord &record : filterDbgVars(position.getDbgRecordRange())) {
-      const DILocalVariable *source = record.getVariable();
-      if (record.hasArgList() || record.getExpression()->getNumElements() || source->isArtificial())
-        continue;
-      const auto *value = dyn_cast_or_null<Instruction>(record.getVariableLocationOp(0));
-      if (!value || record.isAddressOfVariable() != isa<AllocaInst>(value) ||
-          source->getName().empty())
-        continue;
-      Variable &variable = variables[numberOf(*value)];
-      // The parameters of inlined functions, and the locals of headers, are no more than hints.
-      bool isOwn = !(source->isParameter() && record.getDebugLoc().getInlinedAt()) &&
-                   !isLibraryScope(*source->getScope());
-      if (!variable.isFromSource && (isOwn || !variable.sourceType))
-        variable = {source->getName().str(), source->getType(), isOwn};
-    }
+    for (DbgVariableRecord &record : filterDbgVars(position.getDbgRecordRange())) readRecord(record);
 }
 
-void Variables::chooseInlined(Function &function) {
-  struct Placement {
-    unsigned depth = 0;
-    unsigned copies = 1;
-    unsigned laterEffects = 0; ///< The effects that follow the statement that holds it.
-  };
-  for (BasicBlock &block : function) {
-    DenseMap<const Value *, Placement> placements;
-    unsigned laterEffects = 0;
-    for (Instruction &instruction : reverse(block)) {
-      if (instruction.mayHaveSideEffects()) ++laterEffects;
-      Placement placement{0, 0, laterEffects};
-      bool canInline = !instruction.mayHaveSideEffects() && !instruction.use_empty() &&
-                       !isa<PHINode, AllocaInst>(instruction) &&
-                       !(numbers.contains(&instruction) &&
-                         variables[numbers[&instruction]].isFromSource);
-      if (canInline && isIndexRegister(operationOf(instruction))) {
-        inlined.insert(&instruction);
-        continue;
-      }
-      for (const Use &use : instruction.uses()) {
-        const auto *user = cast<Instruction>(use.getUser());
-        canInline &= blockOf(use) == &block;
-        if (!canInline) break;
-        Placement outer = isa<PHINode>(user) ? Placement() : placements.lookup(user);
-        placement.depth = std::max(placement.depth, outer.depth + 1);
-        placement.copies += outer.copies;
-        if (instruction.mayReadFromMemory()) canInline &= outer.laterEffects == laterEffects;
-        placement.laterEffects = outer.laterEffects;
-        // A shuffle names its operands once for each lane.
-        canInline &= !isa<ShuffleVectorInst>(user);
-      }
-      bool mayRepeat = (isCheap(instruction) || (instruction.hasOneUse() &&
-                                                 isa<BinaryOperator>(instruction))) &&
-                       placement.copies <= kMaxCopies;
-      if (canInline && placement.depth <= kMaxDepth && (placement.copies == 1 || mayRepeat))
-        inlined.insert(&instruction);
-      else
-        placement = {0, 1, laterEffects};
-      placements[&instruction] = placement;
-    }
+/// A parameter that the source assigns to is restored as a variable, which starts from it.
+void Variables::mergeParameters(Function &function) {
+  DenseSet<const Value *> assigned;
+  for (Instruction &instruction : function.getEntryBlock()) {
+    const auto *store = dyn_cast<StoreInst>(&instruction);
+    if (!store || !assigned.insert(store->getPointerOperand()).second) continue;
+    const Value &value = *store->getValueOperand(), &storage = *store->getPointerOperand();
+    if (!isa<Argument>(value) || !value.hasOneUse() || !isPlainVariable(storage) ||
+        !asRestoredVariable(storage)->whole->isParameter())
+      continue;
+    Origin origin = variables[numberOf(storage)].origin;
+    unsigned number = numberOf(value);
+    numbers[&storage] = number;
+    variables[number].origin = origin;
   }
+}
+
+bool Variables::isOnlyNamed(const Value &address) const {
+  return all_of(address.uses(), [&](const Use &use) {
+    const User *user = use.getUser();
+    if (isa<GetElementPtrInst>(user)) return isInlined(*user) && isOnlyNamed(*user);
+    return isa<LoadInst, MemCpyInst>(user) || asKeptCall(*user) ||
+           (isa<StoreInst>(user) && use.getOperandNo() == 1);
+  });
+}
+
+bool Variables::isScoped(const Value &object) {
+  if (!isa<AllocaInst>(object)) return false;
+  return isRestoredVariable(object) || (placed.contains(&object) && isOnlyNamed(object));
 }
 
 void Variables::coalescePhis(Function &function) {

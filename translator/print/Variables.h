@@ -2,13 +2,17 @@
 // holds each of the others.
 #pragma once
 
+#include "translator/print/Audience.h"
+#include "translator/print/Comments.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include <deque>
 #include <string>
-#include <vector>
 
 namespace llvm {
+class DbgVariableRecord;
 class DIType;
 class Function;
 class Value;
@@ -22,29 +26,37 @@ struct Variable {
   std::string wantedName;
   const llvm::DIType *sourceType = nullptr;
   bool isFromSource = false;
+  Origin origin = {};
   /// Set by the first statement that assigns to it.
   const CType *type = nullptr;
+  uint64_t alignment = 0; ///< If it needs more than its type has.
 };
 
 /// A phi shares a variable with its operands wherever their lives do not overlap.
 class Variables {
 public:
-  explicit Variables(llvm::Function &function);
+  Variables(llvm::Function &function, Audience audience);
 
   bool isInlined(const llvm::Value &value) const { return inlined.contains(&value); }
   /// The variable's number; parameters, allocas and shared arrays have one too.
   unsigned numberOf(const llvm::Value &value);
-  unsigned addTemporary(const CType *type);
+  unsigned addTemporary(const CType *type, const std::string &name);
+  /// Whether an object in memory may be declared in an inner scope: no pointer to it can outlive
+  /// that, and where its life starts is known.
+  bool isScoped(const llvm::Value &object);
   Variable &operator[](unsigned number) { return variables[number]; }
 
 private:
   void readSourceNames(llvm::Function &function);
-  void chooseInlined(llvm::Function &function);
+  void readRecord(const llvm::DbgVariableRecord &record);
+  void mergeParameters(llvm::Function &function);
+  bool isOnlyNamed(const llvm::Value &address) const;
   void coalescePhis(llvm::Function &function);
 
   llvm::DenseSet<const llvm::Value *> inlined;
+  llvm::DenseSet<const llvm::Value *> placed;
   llvm::DenseMap<const llvm::Value *, unsigned> numbers;
-  std::vector<Variable> variables;
+  std::deque<Variable> variables;
 };
 
 /// Stands for a variable in text until scopes are known, and with them its name.

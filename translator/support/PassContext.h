@@ -17,6 +17,7 @@ struct TranslateOptions {
   bool preciseDivision = true;
   bool preciseSquareRoot = true;
   bool checkMemory = false; ///< `--check`
+  bool runsKeptSource = false; ///< `--kept-source`
 };
 
 struct PassContext {

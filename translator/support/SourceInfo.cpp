@@ -18,6 +18,15 @@ bool isLibraryFile(StringRef path) {
          path.contains("/include/c++/");
 }
 
+std::string demangledName(const std::string &name) {
+  ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(name.c_str()) || !demangler.isFunction()) return name;
+  char *demangled = demangler.getFunctionName(nullptr, nullptr);
+  std::string result = demangled;
+  std::free(demangled);
+  return result;
+}
+
 } // namespace
 
 std::string SourcePosition::text() const {
@@ -49,14 +58,11 @@ bool isLibraryFunction(const Function &function) {
 
 bool isLibraryScope(const DIScope &scope) { return isLibraryFile(scope.getFilename()); }
 
-std::string sourceNameOf(const Function &function) {
-  std::string name = function.getName().str();
-  ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(name.c_str()) || !demangler.isFunction()) return name;
-  char *demangled = demangler.getFunctionName(nullptr, nullptr);
-  std::string result = demangled;
-  std::free(demangled);
-  return result;
+std::string sourceNameOf(const Function &function) { return demangledName(function.getName().str()); }
+
+std::string sourceNameOf(const DISubprogram &function) {
+  StringRef mangled = function.getLinkageName();
+  return mangled.empty() ? function.getName().str() : demangledName(mangled.str());
 }
 
 } // namespace cuport

@@ -5,6 +5,7 @@
 
 namespace llvm {
 class DIScope;
+class DISubprogram;
 class Function;
 class Instruction;
 } // namespace llvm
@@ -30,5 +31,6 @@ bool isLibraryScope(const llvm::DIScope &scope);
 
 /// The demangled name, with template arguments but without parameters: `sum<float>`.
 std::string sourceNameOf(const llvm::Function &function);
+std::string sourceNameOf(const llvm::DISubprogram &function);
 
 } // namespace cuport

@@ -35,13 +35,13 @@ std::string helperOf(const CallInst &call) {
   }
 }
 
-void callWarpHelpers(Draft &draft) {
-  for (CallInst *call : instructionsOf<CallInst>(*draft)) {
+void callWarpHelpers(Function *&function) {
+  for (CallInst *call : instructionsOf<CallInst>(*function)) {
     std::string name = helperOf(*call);
     SmallVector<Value *> arguments(call->args());
     if (operationOf(*call) == GridBarrier) {
       name = "sync_grid";
-      arguments = {hiddenParameter(draft.function, {image::HiddenParameter::Kind::Scratch, 0, "scratch"})};
+      arguments = {hiddenParameter(function, {image::HiddenParameter::Kind::Scratch, 0, "scratch"})};
     }
     if (name.empty()) continue;
     Emitter emit(*call);
@@ -53,15 +53,19 @@ void callWarpHelpers(Draft &draft) {
 
 void finish(Draft &draft) {
   assignAddressSpacesIn(*draft);
-  keepRetriesInStep(*draft);
-  relaxAtomics(*draft);
-  lowerAtomics(*draft);
-  callWarpHelpers(draft);
+  lowerThreadOperations(draft.function);
   runStandardPasses(*draft, "mem2reg,simplifycfg<no-speculate-blocks>,dce");
   zeroUndefined(*draft);
 }
 
 } // namespace
+
+void lowerThreadOperations(Function *&function) {
+  keepRetriesInStep(*function);
+  relaxAtomics(*function);
+  lowerAtomics(*function);
+  callWarpHelpers(function);
+}
 
 void makeThreadForm(Function &kernel, Wanted wanted, VariantSink sink) {
   KernelFacts facts = factsOf(kernel);

@@ -284,6 +284,12 @@ void assignAddressSpacesIn(Function &kernel) {
   removePrivateAtomics(kernel);
 }
 
+bool needsTaggedPointers(Function &kernel) {
+  prepare(kernel);
+  PointsTo pointsTo(kernel);
+  return PointerTypes(kernel, pointsTo).escapingObjects().find_last() >= int{PointsTo::kFirstLocal};
+}
+
 void assignAddressSpaces(Module &module, PassContext & /*context*/) {
   for (Function &kernel : module)
     if (!kernel.isDeclaration()) assignAddressSpacesIn(kernel);

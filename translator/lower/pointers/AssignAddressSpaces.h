@@ -12,5 +12,7 @@ namespace cuport {
 /// argument is the dynamic shared memory. No memcpy or memset may remain.
 void assignAddressSpaces(llvm::Module &module, PassContext &context);
 void assignAddressSpacesIn(llvm::Function &kernel);
+/// Whether that would turn a shared or private address into an integer.
+bool needsTaggedPointers(llvm::Function &kernel);
 
 } // namespace cuport

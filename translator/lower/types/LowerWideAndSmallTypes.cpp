@@ -3,7 +3,7 @@
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/types/Expansions.h"
 #include "translator/lower/types/ValueSplitter.h"
-#include "translator/support/Kernels.h"
+#include "translator/support/KeptSource.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -90,7 +90,7 @@ void lowerWideAndSmallTypesIn(Function &function) {
 }
 
 void lowerWideAndSmallTypes(Module &module, PassContext &context) {
-  for (Function *kernel : kernelsOf(module)) {
+  for (Function *kernel : bodiesOf(module)) {
     reportTypes(*kernel, context.diagnostics);
     if (context.diagnostics.hasErrors()) continue;
     lowerWideAndSmallTypesIn(*kernel);
