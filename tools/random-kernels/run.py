@@ -119,7 +119,7 @@ def run(options: argparse.Namespace) -> bool:
         kinds = Counter(outcome.kind for key, outcome in outcomes.items() if key[1] == target)
         others = "".join(f", {kinds[kind]} {kind}" for kind in sorted(kinds) if kind != "right")
         forms = Counter(outcome.form for key, outcome in outcomes.items() if key[1] == target)
-        for form in sorted(forms.keys() - {"", target.form}):
+        for form in sorted(forms.keys() - {"", target.running_form}):
             others += f"; {forms[form]} ran in the {form} form"
         print(f"{target}: {kinds['right']} of {kinds.total()} right{others}")
     failures = {key: outcome for key, outcome in outcomes.items() if outcome.is_failure}

@@ -17,6 +17,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Analysis/CFG.h>
 
 using namespace llvm;
 
@@ -49,10 +50,27 @@ public:
     if (result->isPointerTy() ? !call.use_empty()
                               : !isScalar(result) && !result->isVoidTy() && !result->isStructTy())
       return false;
-    return all_of(callee->getFunctionType()->params(), isScalar) && standsAlone(*callee);
+    return all_of(callee->getFunctionType()->params(), isScalar) && standsAlone(*callee) &&
+           !(mayRepeat(call) && hasVolatileAccess(*callee));
   }
 
 private:
+  static bool mayRepeat(const CallInst &call) {
+    return !isKernel(*call.getFunction()) || any_of(successors(call.getParent()), [&](auto *next) {
+      return isPotentiallyReachable(next, call.getParent());
+    });
+  }
+
+  /// A loop that retries through volatile memory is recognised only within one function.
+  bool hasVolatileAccess(const Function &function) {
+    if (auto [entry, isNew] = volatiles.try_emplace(&function, false); !isNew) return entry->second;
+    bool result = any_of(instructions(function), [&](const Instruction &each) {
+      const auto *call = dyn_cast<CallInst>(&each);
+      return each.isVolatile() || (call && hasVolatileAccess(*call->getCalledFunction()));
+    });
+    return volatiles[&function] = result;
+  }
+
   /// Lambdas, constructors and what the compiler writes are plainer where they are used.
   static bool readsAsFunction(const Function &function) {
     if (isLibraryFunction(function) || function.isVarArg() || function.hasStructRetAttr())
@@ -77,6 +95,7 @@ private:
       if (isa<Constant>(operand) && !(call && call->isCallee(&operand)) &&
           !isPassable(*cast<Constant>(operand)))
         return false;
+    if (const auto *local = dyn_cast<AllocaInst>(&instruction)) return local->isStaticAlloca();
     if (!call) return !isa<AddrSpaceCastInst>(instruction);
     const Function *callee = call->getCalledFunction();
     if (!callee) return false;
@@ -86,6 +105,7 @@ private:
   }
 
   DenseMap<const Function *, bool> known;
+  DenseMap<const Function *, bool> volatiles;
 };
 
 /// Gives a kept function the parameters and the result that it is printed with.

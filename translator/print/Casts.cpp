@@ -46,6 +46,8 @@ Expr ExpressionPrinter::convert(const Expr &value, const CType *type) {
     return direct;
   }
   Expr cast{"(" + types.spell(type) + ")" + value.within(Binding::Unary), Binding::Unary, type};
+  if (type->kind == Kind::Pointer && value.type->kind == Kind::Pointer && value.plain)
+    return {"(" + types.spell(type) + ")0", Binding::Unary, type, value.plain};
   if (type->kind != Kind::Pointer && value.type->kind != Kind::Pointer)
     cast.plain = std::make_shared<Expr>(value);
   if (type->isInteger() && type->size == 4 && value.type->isInteger())
