@@ -128,6 +128,7 @@ std::string explanationOf(const Argument &parameter) {
   case Hidden::Scratch: return "Added: a buffer for the work-groups' own use.";
   case Hidden::GridDim: return "Added: gridDim.";
   case Hidden::BlockDim: return "Added: blockDim.";
+  case Hidden::BlocksPerWorker: return "Added: how many blocks each work-item runs.";
   case Hidden::Phase: return "Added: the launches so far, each of which ends at a grid barrier.";
   }
   llvm_unreachable("every kind is explained");

@@ -220,7 +220,9 @@ private:
 
   void writeCases(Block block, Exits exits, Statements &cases) {
     std::vector<PrintedBlock::Edge> &edges = blocks[block].edges;
-    std::ranges::sort(edges, {}, [&](const PrintedBlock::Edge &edge) { return layout[edge.target]; });
+    bool fallsThrough = any_of(edges, [&](auto &edge) { return sharedCases.lookup(edge.target) == block; });
+    if (fallsThrough)
+      std::ranges::sort(edges, {}, [&](const PrintedBlock::Edge &edge) { return layout[edge.target]; });
     auto isShared = [&](size_t at) { return at < edges.size() && sharedCases.lookup(edges[at].target) == block; };
     exits.onBreak = exits.next;
     for (auto [at, edge] : enumerate(edges)) {
