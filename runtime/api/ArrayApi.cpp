@@ -152,3 +152,18 @@ cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size
                                 cudaMemcpyKind kind) {
   return blockingCall(__func__, [&] { return Copy{to, lineIn(from, x, y), {bytes}, kind}; });
 }
+
+cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y,
+                                     size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] { return Copy{to, lineIn(from, x, y), {bytes}, kind}; });
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
+                                     size_t fromX, size_t fromY, size_t width, size_t height,
+                                     cudaMemcpyKind kind) {
+  return blockingCall(__func__, [&] {
+    const Extent box{width, height};
+    return copyToArray(to, toX, toY, arrays().at(from)->regionAt({fromX, fromY, 0}, box), box,
+                       kind);
+  });
+}

@@ -379,3 +379,11 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNo
     execs().at(exec)->setWork(nodeOf(node), validated(Copy{to, from, {bytes}, kind}));
   });
 }
+
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *dependencies,
+                                         cudaGraphEdgeData *edgeData, size_t *count) {
+  return apiCall(__func__, [&] {
+    if (edgeData) std::fill_n(edgeData, deref(count), cudaGraphEdgeData{});
+    giveNodes(nodeOf(node).dependencies, dependencies, deref(count));
+  });
+}

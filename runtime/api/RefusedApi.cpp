@@ -39,3 +39,8 @@ REFUSE(kGraphics, cudaSignalExternalSemaphoresAsync, const cudaExternalSemaphore
 REFUSE(kGraphics, cudaWaitExternalSemaphoresAsync, const cudaExternalSemaphore_t *, const void *,
        unsigned int, cudaStream_t)
 REFUSE(kGraphics, cudaDestroyExternalSemaphore, cudaExternalSemaphore_t)
+
+// Host code that was compiled against NVIDIA's headers may name these.
+#define ABSENT(name)                                                                               \
+  extern "C" cudaError_t name() { return refuseCall(#name, "cuport does not provide it"); }
+#include "runtime/api/Absent.def"

@@ -3,6 +3,7 @@
 #include "runtime/support/Arithmetic.h"
 
 #include <CL/cl_ext.h>
+#include <cstdlib>
 
 namespace cuport::runtime {
 namespace {
@@ -59,6 +60,9 @@ void applyQuirks(DeviceInfo &device) {
     quirks.runsInProcess = isPocl || isIntel;
     quirks.flushesWhenAsked = isPocl || isIntel;
     quirks.startsWithoutFlush = isPocl;
+    // Asked for a binary, PoCL compiles each kernel a second time.
+    const char *ownCache = std::getenv("POCL_KERNEL_CACHE");
+    quirks.cachesProgramsItself = isPocl && !(ownCache && *ownCache == '0');
     quirks.hasTrustedSubGroups = isIntel;
   }
 }
