@@ -31,3 +31,7 @@ __kernel void racing(__global const float *x, __global const float *y, __local f
 __kernel void tooFew(__global const float *x, __global float *out) {}
 
 __kernel void wrongType(__global const float *x, int y, __global float *out) {}
+
+__kernel void wild(__global const float *x, __global const float *y, __global float *out) {
+  *(__global volatile float *)(get_global_id(0) * 4) = x[0];
+}

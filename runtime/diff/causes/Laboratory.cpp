@@ -1,6 +1,7 @@
 #include "runtime/diff/causes/Laboratory.h"
 
 #include "runtime/diff/replay/LastWords.h"
+#include "runtime/diff/replay/Silence.h"
 #include "runtime/trace/Names.h"
 
 namespace cuport::diff {
@@ -33,6 +34,8 @@ std::optional<Outcome> Laboratory::run(const Variation *variation, const Inputs 
                                        std::span<const Probe> probes) {
   progress.show("experiment " + std::to_string(++experiments));
   const LastWords words(lastWords, exitStatus, patience);
+  // A version that does not build is no news to the user.
+  const Silence silence(stderr);
   try {
     port.run(inputs, variation);
     return readOutcome(port, probes);

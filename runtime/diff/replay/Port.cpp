@@ -1,38 +1,11 @@
 #include "runtime/diff/replay/Port.h"
 
 #include "runtime/diff/launches/LaunchPair.h"
+#include "runtime/diff/replay/Silence.h"
 #include "runtime/trace/Reader.h"
-
-#include <cstdio>
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace cuport::diff {
 namespace {
-
-/// What a replayed kernel prints has no place in the report.
-class SilentOutput {
-public:
-  SilentOutput() : saved(dup(STDOUT_FILENO)) {
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    redirectTo(nowhere);
-    close(nowhere);
-  }
-  SilentOutput(const SilentOutput &) = delete;
-  SilentOutput &operator=(const SilentOutput &) = delete;
-  ~SilentOutput() {
-    redirectTo(saved);
-    close(saved);
-  }
-
-private:
-  static void redirectTo(int descriptor) {
-    std::fflush(stdout);
-    dup2(descriptor, STDOUT_FILENO);
-  }
-
-  int saved;
-};
 
 ChunkSource chunksOf(trace::Reader &trace, const trace::Contents &contents) {
   return [&](uint64_t chunk, Bytes &target) { trace.read(contents, chunk, target); };
@@ -84,7 +57,8 @@ void Port::run(const Inputs &inputs, const Variation *variation) {
     arguments.push_back(argument.bytes);
     if (argument.mayHoldPointers) relocate(arguments.back(), recorded, addresses);
   }
-  const SilentOutput silence;
+  // What a replayed kernel prints has no place in the report.
+  const Silence silence(stdout);
   launch(inputs, arguments);
 }
 
