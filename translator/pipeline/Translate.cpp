@@ -39,6 +39,8 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
   else if (variant.form == image::Form::Thread && variant.features & image::WarpOperations)
     request.attributes = "#if defined(CUPORT_SUBGROUPS) && !defined(CUPORT_NVIDIA)\n"
                          "__attribute__((intel_reqd_sub_group_size(32)))\n#endif\n";
+  // Intel's compiler would spend minutes on widening this again, across work-items.
+  if (variant.form == image::Form::Block) request.attributes = "__attribute__((vec_type_hint(float16)))\n";
   return request;
 }
 
