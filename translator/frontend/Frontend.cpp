@@ -1,5 +1,6 @@
 #include "translator/frontend/Frontend.h"
 
+#include "translator/frontend/ArgumentOrder.h"
 #include "translator/frontend/ForeignHeaders.h"
 #include "translator/frontend/Instantiations.h"
 #include "translator/frontend/LaunchChevrons.h"
@@ -11,6 +12,7 @@
 #include "translator/system/Installation.h"
 
 #include <clang/Basic/Stack.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
@@ -104,6 +106,13 @@ public:
       : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result) {}
 
 private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
+                                                 StringRef file) override {
+    std::unique_ptr<ASTConsumer> generator = EmitLLVMOnlyAction::CreateASTConsumer(compiler, file);
+    if (!generator || !compiler.getTarget().getTriple().isX86()) return generator;
+    return withGccArgumentOrder(std::move(generator));
+  }
+
   void ExecuteAction() override {
     acceptNvccSyntax(getCompilerInstance());
     acceptNvccDeclarations(getCompilerInstance());
@@ -162,7 +171,8 @@ void run(FrontendAction &action, Half half, const std::string &file, const Sourc
   result.invocation->getLangOpts().CUID = options.unitId;
   // Clang reads its flag for this only for HIP.
   if (options.perThreadDefaultStream)
-    result.invocation->getLangOpts().GPUDefaultStream = LangOptions::GPUDefaultStreamKind::PerThread;
+    result.invocation->getLangOpts().GPUDefaultStream =
+        LangOptions::GPUDefaultStreamKind::PerThread;
   // This only turns off the closing count of errors; the collector has its own style.
   result.invocation->getDiagnosticOpts().ShowCarets = false;
 

@@ -98,9 +98,10 @@ void appendInternal(Arguments &arguments, const Arguments &flags) {
 }
 
 void appendDeviceFlags(Arguments &arguments, const SourceOptions &options) {
-  append(arguments, {"--cuda-device-only", "--cuda-feature=+ptx80", "-S", "-O0",
-                     "-fno-discard-value-names", "-fno-threadsafe-statics", "-fno-finite-loops", "-fcheck-new",
-                     options.fuseMultiplyAdd ? "-ffp-contract=fast" : "-ffp-contract=off"});
+  append(arguments,
+         {"--cuda-device-only", "--cuda-feature=+ptx80", "-S", "-O0", "-fno-discard-value-names",
+          "-fno-threadsafe-statics", "-fno-finite-loops", "-fcheck-new",
+          options.fuseMultiplyAdd ? "-ffp-contract=fast" : "-ffp-contract=off"});
   appendInternal(arguments, {"-disable-O0-optnone", "-no-enable-noundef-analysis",
                              "-debug-info-kind=standalone", "-dwarf-version=5",
                              // Keeps Clang from cutting the working folder off the names of files.
