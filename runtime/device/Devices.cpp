@@ -1,6 +1,7 @@
 #include "runtime/device/Devices.h"
 
 #include "runtime/support/Immortal.h"
+#include "runtime/support/KeptRandomState.h"
 
 #include <cstdlib>
 
@@ -66,6 +67,7 @@ Device &deviceAt(int ordinal) {
   if (Device *device = slot) return *device;
   const std::lock_guard lock(devices().startMutex);
   if (!slot) {
+    const KeptRandomState keptRandomState;
     slot = new Device(info, ordinal);
     std::atexit(waitAtExit);
   }

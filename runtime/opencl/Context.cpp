@@ -1,5 +1,7 @@
 #include "runtime/opencl/Context.h"
 
+#include "runtime/support/KeptRandomState.h"
+
 #include <chrono>
 #include <sys/stat.h>
 
@@ -49,6 +51,7 @@ ClProgram Context::loadCached(const std::string &key, const std::string &options
 
 ClKernel Context::buildKernel(const std::string &source, const std::string &options,
                               const std::string &entryName, bool isSpirv) const {
+  const KeptRandomState keptRandomState;
   const auto start = std::chrono::steady_clock::now();
   const std::string key = digestOf(join(info.platformName, "\n", info.name, "\n", info.version,
                                         "\n", info.driverVersion, "\n", options, "\n", source));

@@ -2,6 +2,7 @@
 
 #include "runtime/image/KernelImage.h"
 #include "runtime/opencl/Quirks.h"
+#include "runtime/support/KeptRandomState.h"
 
 #include <algorithm>
 #include <charconv>
@@ -138,6 +139,7 @@ bool DeviceInfo::prefersBlockForm() const {
 }
 
 std::vector<DeviceInfo> findDevices() {
+  const KeptRandomState keptRandomState;
   cl_uint count = 0;
   if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   std::vector<cl_platform_id> platforms(count);

@@ -2,6 +2,7 @@
 #include "runtime/device/Printf.h"
 #include "runtime/opencl/BinaryCache.h"
 #include "runtime/opencl/DeviceInfo.h"
+#include "runtime/support/KeptRandomState.h"
 
 #include <gtest/gtest.h>
 
@@ -81,6 +82,22 @@ TEST(DeviceChoice, FollowsTheSettings) {
   EXPECT_THROW(selectDevices(devices, {.device = "7"}), Error);
   EXPECT_THROW(selectDevices(devices, {.visibleGpus = ""}), Error);
   EXPECT_THROW(selectDevices({}, {}), Error);
+}
+
+TEST(KeptRandomState, HidesDrawsFromTheProgram) {
+  srandom(3);
+  const long first = random();
+  const long second = random();
+  srandom(3);
+  EXPECT_EQ(random(), first);
+  {
+    const KeptRandomState outer;
+    {
+      const KeptRandomState inner;
+    }
+    srandom(random());
+  }
+  EXPECT_EQ(random(), second);
 }
 
 } // namespace
