@@ -34,7 +34,7 @@ __kernel void reduceShuffle(__global const int *in, __global int *blockSums, int
   __local int warpSums[32];
   __local int exchange[THREADS];
   int i = get_global_id(0);
-  int lane = get_local_id(0) % 32, warp = get_local_id(0) / 32;
+  int tid = get_local_id(0), lane = tid % 32, warp = tid / 32;
   int sum = warpSum(i < n ? in[i] : 0, exchange);
   if (lane == 0) warpSums[warp] = sum;
   barrier(CLK_LOCAL_MEM_FENCE);
