@@ -12,6 +12,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TEST_DEVICES = ("pocl3", "pocl7", "intel", "oclgrind")
 BUILD_SECONDS = 600
+REJECTED_BUILD = r"of kernel(\d+): (CL_BUILD_PROGRAM_FAILURE(?:\n.*){0,4})"
 ROUTINE_LOG = re.compile(r"^cuport: (device|built|loaded|launch|passing over) .*\n", re.MULTILINE)
 # Undefined behaviour in a kernel stops the reference.
 HOST_FLAGS = (
@@ -64,7 +65,7 @@ NVCC = Target("nvcc", "")
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: str  # right, wrong, crashed or unbuilt
+    kind: str  # right, wrong, crashed, unbuilt, or rejected by the OpenCL driver
     detail: str = ""
     form: str = ""  # The one that ran, which need not be the one asked for.
 
@@ -100,6 +101,9 @@ def run(command: Sequence[str | Path], seeds: list[int]) -> dict[int, Written | 
         forms = dict(re.findall(r"launch kernel(\d+) .* as '(\w+)", ran.stderr))
         for seed, words in re.findall(r"^(\d+)(.*) end$", ran.stdout, re.MULTILINE):
             results[int(seed)] = Written(words.split(), forms.get(seed, ""))
+        # The runtime falls back to another variant, which would hide the fault.
+        for seed, log in re.findall(REJECTED_BUILD, ran.stderr):
+            results[int(seed)] = Outcome("rejected", log)
         if stopped := [seed for seed in remaining if seed not in results]:
             message = ROUTINE_LOG.sub("", ran.stderr).strip()
             if ran.returncode < 0:

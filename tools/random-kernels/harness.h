@@ -76,7 +76,7 @@ static void run(const Launch &launch) {
   static Buffer<u32, kInputs> in;
   static Buffer<f32, kInputs> reals;
   static Buffer<u64, kInputs> bytes;
-  static Buffer<u32, 4 * kMaxThreads> out;
+  static Buffer<u32, 8 * kMaxThreads> out;
   static Buffer<u16, kMaxThreads> narrow;
   static Buffer<i32, 2 * kMaxThreads> regions;
   static Buffer<Totals, 1> totals;

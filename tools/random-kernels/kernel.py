@@ -55,6 +55,11 @@ def generate(seed: int, without: frozenset[str]) -> Node:
     scope = Scope(Convergence(Level.BLOCK, FULL_MASK))
     start = [ONE_DIMENSION if block[0] == threads else THREE_DIMENSIONS, GRID_INDICES]
     start += ["u32 hash = gid, mine[6] = {1, 2, 3};", *arrays.values()]
+    pack_length = random.randint(2, 4)
+    start += [
+        f"using Record = Pack<{random.choice(('u8', 'i16', 'u32'))}, {pack_length}>;",
+        "Record record = {{5, 7}}, *records = (Record *)(out + 4 * total);",
+    ]
     if "warps" in features:
         start.append(f"__shared__ u32 lanes[{threads}];")
     start += [f"for (int i = tid; i < 2 * n; i += n) {it.name}[i] = in[i];" for it in arrays]
@@ -64,10 +69,10 @@ def generate(seed: int, without: frozenset[str]) -> Node:
         for it in variables
     ]
 
-    results = [it.name for it in variables] + ["mine[tid % 6]"]
+    results = [it.name for it in variables] + ["mine[tid % 6]", "record.parts[tid % 2]"]
     ending = Node([statement(f"hash = mix(hash, {name});") for name in results])
     ending.parts.append("out[gid] = hash;\n")
-    traits = Traits(features, threads % 32 == 0 and "returns" not in features, ending)
+    traits = Traits(features, threads % 32 == 0 and "returns" not in features, pack_length, ending)
     scope = replace(scope, arrays=tuple(arrays), variables=tuple(variables))
     body = Statements(random, traits, random.randint(4, 24)).body(scope)
     reads = (

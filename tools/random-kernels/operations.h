@@ -12,6 +12,11 @@ using u64 = unsigned long long;
 using f32 = float;
 using f64 = double;
 
+/// Like CUDA's vector types: aligned to its size where that is a power of two.
+template <class T, int N> struct alignas(N == 3 ? sizeof(T) : N * sizeof(T)) Pack {
+  T parts[N];
+};
+
 template <class T> __device__ T quotient(T a, T b) { return b > 0 ? a / b : a; }
 template <class T> __device__ T modulo(T a, T b) { return b > 0 ? a % b : a; }
 template <class T> __device__ T lesser(T a, T b) { return a < b ? a : b; }

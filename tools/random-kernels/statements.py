@@ -21,6 +21,7 @@ OUTPUTS = ("out[total + gid]", "out[2 * total + 2 * gid]", "out[2 * total + 2 * 
 class Traits:
     features: frozenset[str]
     has_whole_warps: bool  # No lane is missing, or has returned.
+    pack_length: int  # Of the struct `Record`.
     ending: Node  # Writes a thread's variables out.
 
 
@@ -33,6 +34,7 @@ class Statements:
         simple: list[tuple[str, int, Callable[[Scope], Node | None]]] = [
             ("", 8, self._assignment),
             ("", 5, self._store),
+            ("", 3, self._record_access),
             ("", 14, self._jump),
             ("barriers", 6, self._array_update),
             ("barriers", 1, self._barrier_vote),
@@ -140,6 +142,22 @@ class Statements:
             return statement(f"mine[@ % 6] {operator} @;", index, value)
         target = self.random.choice((*OUTPUTS, "narrow[gid]"))
         return statement(f"{target} {operator} @;", value)
+
+    def _record_access(self, scope: Scope) -> Node:
+        """Whole structs and their parts, in global and private memory."""
+        expressions = self._expressions(scope)
+        length = self.traits.pack_length
+        template = self.random.choice(
+            (
+                "record = ((const Record *)bytes)[@ / 2];",
+                "record = records[gid];",
+                "records[gid] = record;",
+                f"record.parts[@ % {length}] ^= hash;",
+                f"records[gid].parts[{self.random.randrange(length)}] ^= hash;",
+                f"hash = mix(hash, record.parts[@ % {length}]);",
+            )
+        )
+        return statement(template, *(expressions.index() for _ in range(template.count("@"))))
 
     def _array_update(self, scope: Scope) -> Node | None:
         if not scope.arrays:
