@@ -11,9 +11,7 @@ namespace __cuport {
 enum {
   /// Positions between texels, and the weights of texels, have this many bits.
   kWeightBits = 8,
-  kFullWeight = 1 << kWeightBits,
-  /// A normalized coordinate is cut to this many before it is scaled.
-  kCoordinateBits = 21
+  kFullWeight = 1 << kWeightBits
 };
 
 CUPORT_DEVICE_FN const TextureDescriptor &descriptorOf(unsigned long long object) {
@@ -49,12 +47,14 @@ CUPORT_DEVICE_FN int fixedPosition(const TextureDescriptor &texture, int axis, f
   if (!texture.hasNormalizedCoordinates)
     return static_cast<int>(
         __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), count + 2) * (1 << kBits)));
-  int period = mode == cudaAddressModeWrap ? 1 << kCoordinateBits : 0;
-  period = mode == cudaAddressModeMirror ? 2 << kCoordinateBits : period;
+  // A normalized coordinate is cut before it is scaled, as if the axis had at least 8,192 texels.
+  int precision = 32 - __builtin_clz((count - 1) | 8191) + kWeightBits;
+  int period = mode == cudaAddressModeWrap ? 1 << precision : 0;
+  period = mode == cudaAddressModeMirror ? 2 << precision : period;
   if (period) position -= 2 * __builtin_truncf(position / 2);
   int fixed = static_cast<int>(
-      __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), 2) * (1 << kCoordinateBits)));
-  return static_cast<long long>(fixed & (period - 1)) * count >> (kCoordinateBits - kBits);
+      __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), 2) * (1 << precision)));
+  return static_cast<long long>(fixed & (period - 1)) * count >> (precision - kBits);
 }
 
 CUPORT_DEVICE_FN Span spanAt(const TextureDescriptor &texture, int axis, float position,

@@ -63,8 +63,7 @@ public:
                                     const int (&weights)[4]) {
     if (texture.unit) {
 #pragma unroll
-      for (int corner = 0; corner < 4; ++corner)
-        sum += weights[corner] * __builtin_elementwise_max(values[corner], -texture.unit);
+      for (int corner = 0; corner < 4; ++corner) sum += weights[corner] * values[corner];
       return;
     }
     int top = exponent;
@@ -72,6 +71,7 @@ public:
     for (int corner = 0; corner < 4; ++corner) {
       int used = values[corner] & -(weights[corner] != 0);
       top = __builtin_elementwise_max(top, used >> 23 & 0xFF);
+      signs &= values[corner] | -(weights[corner] == 0);
       // Zero unless the value is infinite or not a number.
       int special = used & -((used >> 23 & 0xFF) == 0xFF);
       unbounded += bitCast<float>(special);
@@ -100,8 +100,9 @@ public:
     int bits = bitCast<int>(static_cast<float>(rounded));
     bool isNormal = rounded != 0 && (bits >> 23) + scale + excess > 0;
     unsigned finite = (bits + (scale + excess) * (1 << 23)) & -isNormal;
-    finite |= static_cast<unsigned>(sum < 0) << 31;
-    unsigned other = unbounded == unbounded ? bitCast<unsigned>(unbounded) : 0x7FFFFFFF;
+    finite |= static_cast<unsigned>((sum < 0) | (signs < 0)) << 31;
+    unsigned notANumber = texture.isHalf ? 0x7FFFE000 : 0x7FFFFFFF;
+    unsigned other = unbounded == unbounded ? bitCast<unsigned>(unbounded) : notANumber;
     return exponent == 0xFF ? other : finite;
   }
 
@@ -120,6 +121,7 @@ private:
 
   long long sum = 0;
   int exponent = 0;
+  int signs = -1; ///< Negative while all values are, which gives a zero its sign.
   float unbounded = 0;
 };
 
