@@ -4,8 +4,8 @@
 #include "translator/lower/fusion/ExposeProducts.h"
 #include "translator/lower/fusion/NvccRules.h"
 #include "translator/lower/fusion/Sums.h"
-#include "translator/support/StandardPasses.h"
 #include "translator/support/KeptSource.h"
+#include "translator/support/StandardPasses.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>

@@ -1,8 +1,8 @@
 #include "translator/lower/PromoteLocals.h"
 
 #include "translator/lower/fusion/DeclarationOrder.h"
-#include "translator/support/StandardPasses.h"
 #include "translator/support/KeptSource.h"
+#include "translator/support/StandardPasses.h"
 
 #include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/IR/Constants.h>
