@@ -36,4 +36,7 @@ set_target_properties(cudart PROPERTIES SOVERSION 13
 add_subdirectory(nvrtc)
 add_subdirectory(trace)
 add_subdirectory(diff)
+include(libraries/CudaLibrary.cmake)
+add_subdirectory(cublas)
+add_subdirectory(cufft)
 add_subdirectory(curand)

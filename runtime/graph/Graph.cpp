@@ -56,6 +56,8 @@ void execute(Stream &stream, const ChildGraph &child) {
 cudaGraphNodeType GraphNode::type() const {
   if (std::holds_alternative<MemoryAlloc>(work)) return cudaGraphNodeTypeMemAlloc;
   if (std::holds_alternative<MemoryFree>(work)) return cudaGraphNodeTypeMemFree;
+  // A library's call has no parameters to ask for.
+  if (std::holds_alternative<QueueWork>(work)) return cudaGraphNodeTypeEmpty;
   return static_cast<cudaGraphNodeType>(work.index());
 }
 

@@ -25,7 +25,7 @@ struct MemoryFree {
 
 /// The alternatives are in the order of cudaGraphNodeType, as far as that has no gap.
 using NodeWork = std::variant<KernelLaunch, Copy, Fill, HostCall, ChildGraph, std::monostate,
-                              EventWait, EventRecord, MemoryAlloc, MemoryFree>;
+                              EventWait, EventRecord, MemoryAlloc, MemoryFree, QueueWork>;
 
 /// A node's address is its handle.
 struct GraphNode {

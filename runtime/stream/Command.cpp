@@ -136,6 +136,13 @@ void execute(Stream &stream, const HostCall &call) {
   });
 }
 
+void execute(Stream &stream, const QueueWork &work) {
+  if (work.waits)
+    stream.enqueueSlow(work.enqueue);
+  else
+    stream.enqueue(work.enqueue);
+}
+
 void execute(Stream &stream, const EventRecord &record) {
   record.event->setPoint({stream.record(record.event->isTimed())});
 }

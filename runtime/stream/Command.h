@@ -7,11 +7,18 @@
 namespace cuport::runtime {
 
 class Event;
+class Queue;
 class Stream;
 
 struct HostCall {
   std::function<void()> function;
   bool runsAfterFailure = false;
+};
+
+/// OpenCL commands that are not the runtime's own.
+struct QueueWork {
+  std::function<void(Queue &)> enqueue;
+  bool waits = false;
 };
 
 struct EventRecord {
@@ -27,6 +34,7 @@ void execute(Stream &stream, KernelLaunch launch, bool isOfGraph = false);
 void execute(Stream &stream, const Copy &copy);
 void execute(Stream &stream, const Fill &fill);
 void execute(Stream &stream, const HostCall &call);
+void execute(Stream &stream, const QueueWork &work);
 void execute(Stream &stream, const EventRecord &record);
 void execute(Stream &stream, const EventWait &wait);
 

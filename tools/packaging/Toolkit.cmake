@@ -41,6 +41,10 @@ if(NOT TARGET cuda)
   cuport_add_link_script(libcuda.so "INPUT(AS_NEEDED(libcudart.so))")
 endif()
 
+if(TARGET cublas)
+  cuport_add_link_script(libcublasLt.so "INPUT(AS_NEEDED(libcublas.so))")
+endif()
+
 # cuport-cc links through this folder. CMake takes a compiler's folders for system ones, and would
 # give a program no run path to lib64 if that were among them.
 file(MAKE_DIRECTORY ${toolkit_libraries}/stubs)

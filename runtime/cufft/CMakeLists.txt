@@ -1,0 +1,10 @@
+find_path(VKFFT_INCLUDE_DIR vkFFT.h)
+if(NOT VKFFT_INCLUDE_DIR)
+  message(STATUS "No VkFFT: building without cuFFT")
+  return()
+endif()
+cuport_add_cuda_library(cufft 12)
+target_include_directories(cufft SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
+target_link_libraries(cufft PRIVATE OpenCL::OpenCL)
+# VkFFT is one very long header that writes kernel text; optimising it takes minutes.
+set_source_files_properties(Transform.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,4 @@
+/* cuBLAS. */
+#pragma once
+
+#include "cublas_api.h"
