@@ -48,6 +48,11 @@ config.available_features.update(
     for program in ("chromium", "llvm-spirv-19", "mpirun", "nvcc")
     if shutil.which(program, path=path)
 )
+config.available_features.update(
+    library
+    for library in ("cublas", "cufft")
+    if (build / "lib" / "cuport" / "lib64" / f"lib{library}.so").exists()
+)
 # Building a second checkout is quick only if this one filled ccache.
 settings = (build / "CMakeCache.txt").read_text(encoding="utf-8")
 if (source / ".git").exists() and "CCACHE_BASEDIR" in settings:

@@ -1,8 +1,8 @@
 // What is the same in all lanes stays scalar, and neighbouring lanes move whole vectors.
-// RUN: cuport-translate --form=block %s -o - | FileCheck %s
+// RUN: cuport-translate --form=block %s -o - | grep -v // | FileCheck %s
 
 // CHECK-LABEL: void scaleRows(
-// CHECK: case 0xFFFFFFFFu:
+// CHECK: case 0xFFFFFFFFu: {
 // CHECK-NOT: gather
 // CHECK: factors[
 // CHECK-NOT: gather

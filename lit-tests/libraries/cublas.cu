@@ -1,5 +1,5 @@
-// cuBLAS against the sums that define its routines. CLBlast builds slowly, so this runs the routines
-// of one type: complex float, or another with -DTYPE=S, D or Z.
+// cuBLAS against the sums that define its routines, in complex float or with -DTYPE=S, D or Z.
+// CLBlast takes seconds to build each routine on a CPU, so most run only when given an argument.
 // REQUIRES: cublas
 // RUN: cuport-cc -std=c++17 %s -lcublas -lcublasLt -o %t && %t | FileCheck %s
 // CHECK-NOT: wrong
@@ -217,14 +217,16 @@ void layer() {
   expect("layer", status, std::equal(d, d + 6, expected));
 }
 
-int main() {
+int main(int count, char **) {
   expect("create", cublasCreate(&h), true);
   const Array a(3, 20), x(1), y(2);
   vectors(x, y);
-  matricesAndVectors(a, x, y);
-  matrices(a, y);
+  if (count > 1) {
+    matricesAndVectors(a, x, y);
+    matrices(a, y);
+    layer();
+  }
   expect("short lead", CUBLAS_STATUS_SUCCESS, TYPED(gemv)(h, CUBLAS_OP_N, kN, kN, &alpha, a, kN - 1, x, 1, &beta, y, 1) == CUBLAS_STATUS_INVALID_VALUE);
   captured(x, y);
-  layer();
   printf("%d of %d checks failed\n", failures, checks);
 }

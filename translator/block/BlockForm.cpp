@@ -7,6 +7,7 @@
 #include "translator/block/SimplifyThread.h"
 #include "translator/block/TidyVectorCode.h"
 #include "translator/block/WorkerKernel.h"
+#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/optimize/SeparateAllocations.h"
 #include "translator/thread/LowerAtomics.h"
 
@@ -61,12 +62,15 @@ void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
   std::optional<block::PreparedKernel> fast;
   if (plain.regions.all.size() == 1 && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
     fast = prepare(*separate, facts);
-  bool mayRunAlone = plain.regions.all.size() == 1 && !facts.seesWarps();
+  // Threads that share memory with no barrier count on their warp.
+  bool needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
+                       any_of(kernel.args(), [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
+  bool mayRunAlone = plain.regions.all.size() == 1 && !needsLockstep;
   bool isTooLarge = false;
   auto add = [&](Layout layout, bool isSeparate) {
     variant.label = std::string("block, ") + nameOf(layout) + (isSeparate ? ", separate allocations" : "");
     variant.needsSeparateAllocations = isSeparate;
-    variant.blockShapes = blockShapesOf(layout, facts.seesWarps());
+    variant.blockShapes = blockShapesOf(layout, layout == Layout::Single ? needsLockstep : facts.seesWarps());
     emitWorkerKernel(isSeparate ? *fast : plain, {layout}, variant, [&](Function &code, image::Variant made) {
       isTooLarge = layout == Layout::WholeRows && (!plain.isCompact || mayRunAlone) && block::buildEffortOf(code) > kMaxBuildEffort;
       if (!isTooLarge) sink(code, std::move(made));

@@ -13,6 +13,14 @@ namespace {
 constexpr StringLiteral kPrefix = "marker";
 constexpr StringLiteral kWorkerLocal = "cuport.local";
 
+constexpr StringLiteral kObject = "cuport.object";
+
+std::optional<uint64_t> objectNumberOf(const Instruction &access) {
+  const MDNode *node = access.getMetadata(kObject);
+  if (!node) return std::nullopt;
+  return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
+}
+
 Effects effectsOf(Marker marker) {
   if (marker <= Marker::ParameterField || marker == Marker::Saved) return Effects::None;
   return marker == Marker::Permute || marker == Marker::Vote ? Effects::AcrossLanes : Effects::Any;
@@ -47,5 +55,15 @@ void setWorkerLocal(Instruction &access) {
 }
 
 bool isWorkerLocal(const Instruction &access) { return access.hasMetadata(kWorkerLocal); }
+
+void setObjectNumber(Instruction &access, unsigned number) {
+  LLVMContext &context = access.getContext();
+  access.setMetadata(kObject, MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), number))));
+}
+
+bool mayOverlapAcrossLanes(const Instruction &one, const Instruction &other) {
+  std::optional<uint64_t> first = objectNumberOf(one), second = objectNumberOf(other);
+  return first != 0 && second != 0 && (!first || !second || first == second);
+}
 
 } // namespace cuport::block

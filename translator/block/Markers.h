@@ -46,4 +46,10 @@ uint64_t numberIn(const llvm::Instruction &marker, unsigned argument = 0);
 void setWorkerLocal(llvm::Instruction &access);
 bool isWorkerLocal(const llvm::Instruction &access);
 
+/// Records which variable or parameter `access` reaches, before all lie in one scratch memory.
+/// Private variables are number zero.
+void setObjectNumber(llvm::Instruction &access, unsigned number);
+/// Whether one lane's access `one` may reach what another lane's access `other` does.
+bool mayOverlapAcrossLanes(const llvm::Instruction &one, const llvm::Instruction &other);
+
 } // namespace cuport::block

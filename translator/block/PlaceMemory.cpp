@@ -30,13 +30,18 @@ SmallVector<const Value *> objectsBehind(const Value *pointer) {
   return objects;
 }
 
-void markLocalAccesses(Function &kernel) {
-  for (Instruction *access : instructionsOf<Instruction>(kernel))
-    if (Value *address = addressOf(*access);
-        address && all_of(objectsBehind(address), [](const Value *object) {
-          return isa<AllocaInst>(object) || isPointerInto(*object, kSharedSpace);
-        }))
+void describeAccesses(Function &kernel) {
+  DenseMap<const Value *, unsigned> numbers;
+  for (Instruction *access : instructionsOf<Instruction>(kernel)) {
+    if (!addressOf(*access)) continue;
+    SmallVector<const Value *> objects = objectsBehind(addressOf(*access));
+    if (all_of(objects, [](const Value *each) { return isa<AllocaInst>(each) || isPointerInto(*each, kSharedSpace); }))
       setWorkerLocal(*access);
+    if (all_of(objects, IsaPred<AllocaInst>))
+      setObjectNumber(*access, 0);
+    else if (objects.size() == 1 && isa<Argument, GlobalVariable>(objects.front()))
+      setObjectNumber(*access, numbers.try_emplace(objects.front(), numbers.size() + 1).first->second);
+  }
 }
 
 uint64_t sizeOf(Instruction &access) {
@@ -158,7 +163,7 @@ private:
 
 WorkerMemory placeMemory(Function &kernel,  bool keepsGangsApart, bool interleaves) {
   expandConstantExpressions(kernel);
-  markLocalAccesses(kernel);
+  describeAccesses(kernel);
   Placer placer(kernel);
   for (Argument &parameter : kernel.args()) {
     if (parameter.hasByValAttr()) placer.placeParameter(parameter);

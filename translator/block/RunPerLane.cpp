@@ -64,6 +64,19 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
   return helperNameOf(instruction).empty() ? kOperation : kMathFunction;
 }
 
+/// `a[to[i]] = a[i]` is a race, but one that a GPU's lockstep settles: all lanes load before any stores.
+bool mayPassValues(const Piece &piece) {
+  SmallVector<const Instruction *> accesses;
+  for (const BasicBlock *block : piece.blocks)
+    for (const Instruction &each : *block)
+      if (isa<LoadInst, StoreInst>(each)) accesses.push_back(&each);
+  return any_of(accesses, [&](const Instruction *store) {
+    return isa<StoreInst>(store) && any_of(accesses, [&](const Instruction *load) {
+      return isa<LoadInst>(load) && mayOverlapAcrossLanes(*store, *load);
+    });
+  });
+}
+
 class PerLaneRunner {
 public:
   PerLaneRunner(GangValues &values, LaneArrays &arrays, const Piece &piece)
@@ -186,7 +199,7 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
       total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
     }
   }
-  return total.lane * piece.lanes < total.gang;
+  return total.lane * piece.lanes < total.gang && (piece.lanes == 1 || !mayPassValues(piece));
 }
 
 SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece, Value *mask,

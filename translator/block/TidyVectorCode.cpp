@@ -52,12 +52,15 @@ void tidyVectorCode(Function &kernel) {
 
 size_t buildEffortOf(const Function &kernel) {
   size_t effort = 0;
-  for (const Instruction &instruction : instructions(kernel))
+  for (const Instruction &instruction : instructions(kernel)) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    if (call && !call->getCalledFunction()->isDeclaration()) return buildEffortOf(*call->getCalledFunction());
     effort += StringSwitch<size_t>(helperNameOf(instruction))
                   .Cases("", kVectorLiteral, "prefetch", "even_lanes", "odd_lanes", 1)
                   .Cases("gather", "scatter", "load_strided", 80)
                   .Cases("lane_bits", "gather_outlined", "scatter_outlined", 5)
                   .Default(15);
+  }
   return effort;
 }
 

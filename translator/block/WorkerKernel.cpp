@@ -44,6 +44,28 @@ void declareParameters(Draft &draft, const PreparedKernel &prepared) {
   if (prepared.setsBlocksAside) hiddenParameter(kernel, {Kind::BlocksPerWorker, 0, "blocksPerWorker"});
 }
 
+/// Makes `body` a function that `entry`, an empty copy of it, calls. PoCL compiles a kernel's own
+/// code three times, and a function that asks for no work-item's place only once.
+void callFrom(Function &entry, Draft &body) {
+  LLVMContext &context = entry.getContext();
+  Emitter emit(*ReturnInst::Create(context, BasicBlock::Create(context, "entry", &entry)));
+  SmallVector<Value *> arguments(make_pointer_range(entry.args()));
+  std::vector<Type *> types = entry.getFunctionType()->params();
+  std::vector<CallInst *> places = instructionsOf<CallInst>(*body);
+  std::erase_if(places, [](CallInst *call) { return !isIndexRegister(operationOf(*call)); });
+  types.resize(types.size() + places.size(), emit.getInt32Ty());
+  Function *extended = retypeParameters(*body, types);
+  std::exchange(body.function, extended)->eraseFromParent();
+  for (CallInst *place : places) {
+    Argument *parameter = extended->getArg(arguments.size());
+    parameter->setName(operationOf(*place) == GpuOperation::BlockIndex ? "worker" : "workers");
+    arguments.push_back(emit.Insert(place->clone()));
+    replace(*place, parameter);
+  }
+  extended->addFnAttr(Attribute::NoInline);
+  emit.CreateCall(extended, arguments)->setAttributes(entry.getAttributes().removeFnAttributes(context));
+}
+
 class WorkerEmitter {
 public:
   WorkerEmitter(const PreparedKernel &kernel, Function &function, ArrayRef<Plan> plans)
@@ -166,7 +188,10 @@ void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts, im
   variant.allocationLimit = emitter.worker.allocationLimit;
   if (plans.back().needsSmallGrid) variant.maxGridX = kSmallGrid;
   variant.isResumable = kernel.facts.hasGridBarriers;
-  sink(*draft, std::move(variant));
+  if (plans.size() > 1) return sink(*draft, std::move(variant));
+  Draft entry(*draft, Draft::Empty{});
+  callFrom(*entry, draft);
+  sink(*entry, std::move(variant));
 }
 
 } // namespace cuport::block
