@@ -1,5 +1,5 @@
 // ldmatrix and mma. The elements are small whole numbers, so that no sum is rounded.
-#include "../language/Inputs/show.h"
+#include "../Inputs/show.h"
 
 __device__ int element(int index) { return (index * 37 + threadIdx.x * 11 + threadIdx.x / 5) % 9 - 4; }
 

@@ -1,6 +1,6 @@
 // flags: --extended-lambda
 // Floating-point arithmetic and conversions, in each rounding mode.
-#include "Inputs/cases.h"
+#include "../Inputs/ptx_cases.h"
 
 // clang-format off
 #define SINGLE(X) \

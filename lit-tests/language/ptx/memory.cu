@@ -1,5 +1,5 @@
 // Loads, stores, atomics and copies in each state space, and registers that outlive a statement.
-#include "../language/Inputs/show.h"
+#include "../Inputs/show.h"
 
 #include <cstdint>
 

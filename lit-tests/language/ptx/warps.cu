@@ -1,6 +1,6 @@
 // flags: --extended-lambda
 // Shuffles, votes and special registers.
-#include "Inputs/cases.h"
+#include "../Inputs/ptx_cases.h"
 
 // clang-format off
 #define WARP(X) \

@@ -1,6 +1,6 @@
 // flags: --extended-lambda
 // Integer arithmetic, carries, bit operations and comparisons.
-#include "Inputs/cases.h"
+#include "../Inputs/ptx_cases.h"
 
 // clang-format off
 #define ARITHMETIC(X) \

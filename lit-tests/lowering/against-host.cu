@@ -1,4 +1,7 @@
 // Language features whose results the host can compute too: each function runs on both sides.
+// RUN: cuport-cc -w %s -o %t
+// RUN: CUPORT_FORM=thread with-device pocl3 %t | FileCheck %s
+// CHECK-COUNT-11: 96 of 96 equal, cudaSuccess
 #include <alloca.h>
 
 #include <cstdint>
