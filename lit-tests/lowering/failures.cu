@@ -28,7 +28,7 @@ __device__ int (*chosen)(int) = deep;
 __global__ void badPointer(int *out, int n) {
   // POINTER: failures.cu:[[@LINE+2]]:{{.*}} holds no device function of this type
   // POINTER: result 0, cudaErrorLaunchFailure
-  *out = (n ? nullptr : chosen)(1);
+  *out = (n ? (int (*)(int))(size_t)n : chosen)(1);
 }
 
 __global__ void partOfBlock(int *out, int) {
