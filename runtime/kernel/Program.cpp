@@ -105,8 +105,7 @@ std::string Program::options(bool flushesDenormals) const {
     text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
   if (device.quirks.isNvidia) text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
   if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";
-  if (device.quirks.misrunsOptimizedVectors && variant.form == image::Form::Block)
-    text += " -cl-opt-disable";
+  if (device.quirks.misrunsOptimizedCode) text += " -cl-opt-disable";
   if (device.isCpu) text += " -DCUPORT_CPU";
   if (const auto &[x, y, z] = specialization.blockShape; x)
     text += join(" -DCUPORT_BLOCK_X=", x, " -DCUPORT_BLOCK_Y=", y, " -DCUPORT_BLOCK_Z=", z);

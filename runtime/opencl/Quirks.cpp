@@ -52,7 +52,7 @@ void applyQuirks(DeviceInfo &device) {
     quirks.dividesExactly = true;
     quirks.keepsBuffersResident = true;
     quirks.isThreadSafe = false;
-    quirks.misrunsOptimizedVectors = true;
+    quirks.misrunsOptimizedCode = true;
   } else if (device.isCpu) {
     const bool isPocl = device.platformName == "Portable Computing Language";
     const bool isIntel = device.platformName.starts_with("Intel");

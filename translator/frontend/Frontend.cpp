@@ -9,6 +9,8 @@
 #include "translator/frontend/OpenMp.h"
 #include "translator/frontend/Prelude.h"
 #include "translator/frontend/ReferenceNames.h"
+#include "translator/frontend/StackLimit.h"
+#include "translator/lower/calls/StackSize.h"
 #include "translator/system/Installation.h"
 
 #include <clang/Basic/Stack.h>
@@ -105,6 +107,8 @@ public:
   explicit CompileToModule(FrontendResult &result)
       : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result) {}
 
+  uint64_t stackLimit = 0;
+
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
@@ -122,6 +126,7 @@ private:
 
   void EndSourceFileAction() override {
     result.unusedTemplates = findUnusedTemplates(getCompilerInstance().getASTContext());
+    stackLimit = findStackLimit(getCompilerInstance().getASTContext());
     EmitLLVMOnlyAction::EndSourceFileAction();
   }
 
@@ -208,6 +213,7 @@ FrontendResult compileHalf(Half half, const std::string &file, const SourceOptio
   run(action, half, file, options, result);
   if (!result.succeeded) return result;
   result.module = action.takeModule().release();
+  if (half == Half::Device) recordStackLimit(*result.module, action.stackLimit);
   if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
   if (half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
   return result;

@@ -3,6 +3,7 @@
 #include "translator/check/CheckAccesses.h"
 #include "translator/lower/ApplyMathFlags.h"
 #include "translator/lower/AlignVariables.h"
+#include "translator/lower/AlignObjects.h"
 #include "translator/lower/BindParameters.h"
 #include "translator/lower/DropUnreachable.h"
 #include "translator/lower/FuseHalfMultiplyAdd.h"
@@ -66,6 +67,7 @@ void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<
   lowerWideAndSmallTypes(module, context);
   if (context.diagnostics.hasErrors()) return;
 
+  alignObjects(module, context);
   matchNvidiaArithmetic(module, context);
   checkAccesses(module, context);
   fuseHalfMultiplyAdd(module, context);

@@ -1,7 +1,7 @@
 #include "translator/lower/calls/LowerDynamicStack.h"
 
 #include "translator/lower/PromoteLocals.h"
-#include "translator/lower/calls/LowerRecursion.h"
+#include "translator/lower/calls/StackSize.h"
 #include "translator/lower/services/StatusRecords.h"
 #include "translator/support/Kernels.h"
 
@@ -15,14 +15,15 @@ namespace {
 
 void allocateFrom(AllocaInst &stack, Value *used, AllocaInst &local) {
   Emitter emit(local);
+  const uint64_t limit = stackBytesOf(emit.module());
   stack.setAlignment(std::max(stack.getAlign(), local.getAlign()));
   uint64_t unit = local.getDataLayout().getTypeAllocSize(local.getAllocatedType());
   uint64_t alignment = local.getAlign().value();
   Term start = (emit(used).load(emit.getInt64Ty()) + (alignment - 1)) & -alignment;
-  Term end = start + emit(local.getArraySize()).resize(64).min(kStackBytes + 1) * unit;
-  emit.ifThen(end > kStackBytes, [&] {
+  Term end = start + emit(local.getArraySize()).resize(64).min(limit + 1) * unit;
+  emit.ifThen(end > limit, [&] {
     emitFailure(emit, KernelError::IllegalAddress,
-                "stack overflow: a thread has " + Twine(kStackBytes) + " bytes for alloca");
+                "stack overflow: a thread has " + Twine(limit) + " bytes for alloca; " + kHowToRaiseStack);
   });
   emit(used).store(end);
   replace(local, emit(&stack).offset(start));
@@ -38,7 +39,7 @@ void lowerIn(Function &kernel) {
   if (locals.empty() && marks.empty()) return;
 
   Emitter start(kernel.front().front());
-  AllocaInst *stack = start.CreateAlloca(ArrayType::get(start.getInt8Ty(), kStackBytes), nullptr, "stack");
+  AllocaInst *stack = start.CreateAlloca(ArrayType::get(start.getInt8Ty(), stackBytesOf(start.module())), nullptr, "stack");
   Term used = start.variable(start.getInt64Ty(), "stackUsed");
   start.moveTo(*kernel.front().getFirstNonPHIOrDbgOrAlloca());
   used.store(start.i64(0));

@@ -3,6 +3,7 @@
 #include "translator/lower/InlineCalls.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/ThreadVariables.h"
+#include "translator/lower/calls/StackSize.h"
 #include "translator/lower/services/StatusRecords.h"
 #include "translator/support/SourceInfo.h"
 #include "translator/support/StandardPasses.h"
@@ -155,7 +156,7 @@ private:
     uint64_t frameBytes = layout.getTypeAllocSize(stateType);
     for (AllocaInst *local : make_first_range(stacks))
       frameBytes += layout.getTypeAllocSize(slotTypeOf(*local));
-    maxDepth = std::max(kStackBytes / frameBytes, kLeastDepth);
+    maxDepth = std::max(stackBytesOf(module) / frameBytes, kLeastDepth);
     returnTo = createThreadVariable(module, ArrayType::get(stateType, maxDepth), "returnTo");
     for (auto &[local, stack] : stacks) {
       stack = createThreadVariable(module, ArrayType::get(slotTypeOf(*local), maxDepth),
@@ -252,7 +253,7 @@ private:
     emit.ifThen(depthNow(emit) >= maxDepth - 1, [&] {
       emitFailure(emit, KernelError::IllegalAddress,
                   "stack overflow: calls of '" + sourceNameOf(*call.getCalledFunction()) +
-                      "' nest more than " + Twine(maxDepth) + " deep");
+                      "' nest more than " + Twine(maxDepth) + " deep; " + kHowToRaiseStack);
     });
     for (AllocaInst *variable : site.live)
       topOf(emit, stacks[variable]).store(emit(variable).load(variable->getAllocatedType()));

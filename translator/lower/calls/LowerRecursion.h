@@ -2,12 +2,7 @@
 
 #include "translator/support/PassContext.h"
 
-#include <cstdint>
-
 namespace cuport {
-
-/// Eight times CUDA's default. Every resident thread has a stack, so more would cost gigabytes.
-constexpr uint64_t kStackBytes = 8192;
 
 /// Turns functions that call each other in a cycle into one loop with a stack of its own, because
 /// OpenCL C has no recursion. A thread that runs out of stack fails the launch.
