@@ -1,6 +1,6 @@
 // A stack as deep as the program asks for, and more literals than a kernel may have parameters.
 // RUN: cuport-cc -w %s -o %t
-// RUN: %each-device '%t | FileCheck %s'
+// RUN: with-device pocl3 %t | FileCheck %s
 #include <cstdio>
 
 __device__ int deep(int n) { return n ? n - deep(n - 1) : 0; }

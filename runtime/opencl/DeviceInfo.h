@@ -36,7 +36,8 @@ struct Quirks {
   bool reachesMappedMemory = false;
   /// Reports a smaller work-group limit for a kernel than it can run.
   bool understatesWorkGroupLimit = false;
-  /// Widens a vector of bools to 255 for true, and lacks rotations; only optimised code asks for these.
+  /// Widens a vector of bools to 255 for true, and lacks rotations; only optimised code asks for
+  /// these.
   bool misrunsOptimizedCode = false;
   bool startsWithoutFlush = false;
   bool isThreadSafe = true;

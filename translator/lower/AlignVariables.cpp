@@ -20,7 +20,8 @@ void alignObjectsOf(Value &pointer, Align alignment) {
     if (auto *local = dyn_cast<AllocaInst>(object))
       local->setAlignment(std::max(local->getAlign(), alignment));
     auto *shared = dyn_cast<GlobalVariable>(object);
-    if (shared && isPointerInto(*shared, kSharedSpace) && shared->getAlign().valueOrOne() < alignment)
+    if (shared && isPointerInto(*shared, kSharedSpace) &&
+        shared->getAlign().valueOrOne() < alignment)
       shared->setAlignment(alignment);
   }
 }

@@ -123,8 +123,9 @@ private:
 
   Value *bindVariable(Function *&kernel, GlobalVariable &variable, const Instruction &user) {
     const DIGlobalVariable *source = debugInfoOf(variable);
-    std::string name = source && !source->getName().empty() ? source->getName().str()
-                                                            : StringRef(demangle(variable.getName())).ltrim('.').str();
+    std::string name = source && !source->getName().empty()
+                           ? source->getName().str()
+                           : StringRef(demangle(variable.getName())).ltrim('.').str();
     if (isPointerInto(variable, kSharedSpace))
       return variable.isDeclaration() ? hiddenParameter(kernel, {Kind::DynamicShared, 0, name})
                                       : static_cast<Value *>(&variable);

@@ -33,13 +33,17 @@ bool isZeroAt(Value *value, unsigned offset, const DataLayout &layout) {
 Part origin(Part part, const DataLayout &layout) {
   for (Value *from = nullptr, *other = nullptr;; part.source = from) {
     const APInt *constant = nullptr;
-    const auto bitsOfConstant = [&] { return constant->extractBitsAsZExtValue(kBits, part.offset); };
+    const auto bitsOfConstant = [&] {
+      return constant->extractBitsAsZExtValue(kBits, part.offset);
+    };
     if (match(part.source, m_CombineOr(m_Trunc(m_Value(from)), m_ZExtOrSExt(m_Value(from))))) {
       if (from->getType()->getIntegerBitWidth() < part.offset + kBits) return part;
-    } else if (part.offset == 0 && match(part.source, m_LShr(m_Value(from), m_SpecificInt(kBits))) &&
+    } else if (part.offset == 0 &&
+               match(part.source, m_LShr(m_Value(from), m_SpecificInt(kBits))) &&
                from->getType()->isIntegerTy(2 * kBits)) {
       part.offset = kBits;
-    } else if (part.offset == kBits && match(part.source, m_Shl(m_Value(from), m_SpecificInt(kBits)))) {
+    } else if (part.offset == kBits &&
+               match(part.source, m_Shl(m_Value(from), m_SpecificInt(kBits)))) {
       part.offset = 0;
     } else if (match(part.source, m_And(m_Value(from), m_APInt(constant)))) {
       if (bitsOfConstant() != 0xffff) return part;
@@ -72,7 +76,8 @@ void rejoinPairs(Function &function) {
     if (join->getOpcode() != Instruction::Or || !join->getType()->isIntegerTy(2 * kBits)) continue;
     const Part whole = wholeOrigin(join, function.getDataLayout());
     Emitter emit(*join);
-    if (whole.source != join) join->replaceAllUsesWith(negatedIf(whole.isNegated, emit(whole.source)));
+    if (whole.source != join)
+      join->replaceAllUsesWith(negatedIf(whole.isNegated, emit(whole.source)));
   }
 }
 

@@ -31,8 +31,8 @@ std::vector<BinaryOperator *> shiftsThatMayOverflow(Function &function) {
   std::erase_if(shifts, [&](BinaryOperator *shift) {
     const SCEV *width = evolution.getConstant(shift->getType(), //
                                               shift->getType()->getIntegerBitWidth());
-    return evolution.isKnownPredicateAt(CmpInst::ICMP_ULT,
-                                        evolution.getSCEV(shift->getOperand(1)), width, shift);
+    return evolution.isKnownPredicateAt(CmpInst::ICMP_ULT, evolution.getSCEV(shift->getOperand(1)),
+                                        width, shift);
   });
   return shifts;
 }

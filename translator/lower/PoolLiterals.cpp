@@ -34,8 +34,8 @@ void poolLiterals(Module &module, PassContext & /*context*/) {
 
   LLVMContext &context = module.getContext();
   Constant *bytes = ConstantDataArray::getString(context, text, /*AddNull=*/false);
-  auto *pool = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage, bytes,
-                                  kLiteralPoolName);
+  auto *pool = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage,
+                                  bytes, kLiteralPoolName);
   for (auto [variable, start] : literals) {
     Constant *place = ConstantExpr::getInBoundsGetElementPtr(
         Type::getInt8Ty(context), pool, ConstantInt::get(Type::getInt64Ty(context), start));

@@ -37,9 +37,9 @@ void splitLoad(LoadInst &load) {
   Emitter emit(load);
   Value *whole = Constant::getNullValue(load.getType());
   forEachLeaf(load.getType(), load.getDataLayout(), [&](Type *type, uint64_t offset, auto path) {
-    Value *leaf = emit.CreateAlignedLoad(type, emit(load.getPointerOperand()).offset(offset),
-                                         commonAlignment(load.getAlign(), offset),
-                                         load.isVolatile());
+    Value *leaf =
+        emit.CreateAlignedLoad(type, emit(load.getPointerOperand()).offset(offset),
+                               commonAlignment(load.getAlign(), offset), load.isVolatile());
     whole = emit.CreateInsertValue(whole, leaf, path);
   });
   replace(load, whole);

@@ -1,9 +1,9 @@
 #include "translator/pipeline/Lowering.h"
 
 #include "translator/check/CheckAccesses.h"
-#include "translator/lower/ApplyMathFlags.h"
-#include "translator/lower/AlignVariables.h"
 #include "translator/lower/AlignObjects.h"
+#include "translator/lower/AlignVariables.h"
+#include "translator/lower/ApplyMathFlags.h"
 #include "translator/lower/BindParameters.h"
 #include "translator/lower/DropUnreachable.h"
 #include "translator/lower/FuseHalfMultiplyAdd.h"
@@ -17,14 +17,14 @@
 #include "translator/lower/ScalarizeAccesses.h"
 #include "translator/lower/builder/Refusals.h"
 #include "translator/lower/calls/LowerDynamicStack.h"
-#include "translator/lower/intrinsics/LowerBuiltinVariables.h"
 #include "translator/lower/calls/LowerIndirectCalls.h"
 #include "translator/lower/calls/LowerRecursion.h"
-#include "translator/lower/ptx/LowerInlinePtx.h"
-#include "translator/lower/types/LowerWideAndSmallTypes.h"
+#include "translator/lower/intrinsics/LowerBuiltinVariables.h"
 #include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
 #include "translator/lower/pointers/LowerSpaceQueries.h"
+#include "translator/lower/ptx/LowerInlinePtx.h"
 #include "translator/lower/services/LowerDeviceServices.h"
+#include "translator/lower/types/LowerWideAndSmallTypes.h"
 
 #include <llvm/IR/Module.h>
 

@@ -32,7 +32,9 @@ def mutate(chance: random.Random, case: str, pool: list[str]) -> str:
     tokens = tokens_of(case)
     for _ in range(chance.randint(1, 3)):
         place = chance.randrange(len(tokens))
-        alike = [token for token in chance.sample(pool, 30) if "." in token and "." in tokens[place]]
+        alike = [
+            token for token in chance.sample(pool, 30) if "." in token and "." in tokens[place]
+        ]
         other = chance.choice(NOISE if chance.random() < 0.05 else alike or pool)
         tokens[place] = chance.choice([other, other, other, "", tokens[place] + other])
     return "".join(tokens)

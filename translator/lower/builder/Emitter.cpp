@@ -17,7 +17,8 @@ Term Term::asInteger() const {
 }
 
 Term Term::choose(Value *whenTrue, Value *whenFalse) const {
-  if (auto *known = dyn_cast<ConstantInt>(value)) return like(known->isOne() ? whenTrue : whenFalse);
+  if (auto *known = dyn_cast<ConstantInt>(value))
+    return like(known->isOne() ? whenTrue : whenFalse);
   return like(emitter->CreateSelect(value, whenTrue, whenFalse));
 }
 
@@ -40,7 +41,8 @@ Term Term::compare(CmpInst::Predicate predicate, Value *other) const {
 }
 
 Term Term::constant(int64_t number) const {
-  if (type()->isFloatingPointTy()) return like(ConstantFP::get(type(), static_cast<double>(number)));
+  if (type()->isFloatingPointTy())
+    return like(ConstantFP::get(type(), static_cast<double>(number)));
   return like(ConstantInt::get(type(), APInt(64, number).sextOrTrunc(bits())));
 }
 
@@ -100,7 +102,8 @@ void Emitter::ifThen(Value *condition, function_ref<void()> body) {
   moveTo(after->front());
 }
 
-Term Emitter::loop(Value *start, function_ref<Term(Term)> condition, function_ref<Term(Term)> body) {
+Term Emitter::loop(Value *start, function_ref<Term(Term)> condition,
+                   function_ref<Term(Term)> body) {
   BasicBlock *before = GetInsertBlock();
   BasicBlock *after = splitBlock("while.end");
   BasicBlock *repeated = splitBlock("while.body");

@@ -23,7 +23,8 @@ void allocateFrom(AllocaInst &stack, Value *used, AllocaInst &local) {
   Term end = start + emit(local.getArraySize()).resize(64).min(limit + 1) * unit;
   emit.ifThen(end > limit, [&] {
     emitFailure(emit, KernelError::IllegalAddress,
-                "stack overflow: a thread has " + Twine(limit) + " bytes for alloca; " + kHowToRaiseStack);
+                "stack overflow: a thread has " + Twine(limit) + " bytes for alloca; " +
+                    kHowToRaiseStack);
   });
   emit(used).store(end);
   replace(local, emit(&stack).offset(start));
@@ -39,7 +40,8 @@ void lowerIn(Function &kernel) {
   if (locals.empty() && marks.empty()) return;
 
   Emitter start(kernel.front().front());
-  AllocaInst *stack = start.CreateAlloca(ArrayType::get(start.getInt8Ty(), stackBytesOf(start.module())), nullptr, "stack");
+  AllocaInst *stack = start.CreateAlloca(
+      ArrayType::get(start.getInt8Ty(), stackBytesOf(start.module())), nullptr, "stack");
   Term used = start.variable(start.getInt64Ty(), "stackUsed");
   start.moveTo(*kernel.front().getFirstNonPHIOrDbgOrAlloca());
   used.store(start.i64(0));

@@ -50,7 +50,8 @@ public:
       numbers[&function] = ConstantInt::get(Type::getInt64Ty(module.getContext()), number);
     }
     for (GlobalVariable &variable : module.globals())
-      if (isVirtualTable(variable) && variable.hasInitializer()) findTableStarts(variable, variable);
+      if (isVirtualTable(variable) && variable.hasInitializer())
+        findTableStarts(variable, variable);
   }
 
   std::vector<Function *> of(const CallInst &call) const {
@@ -94,7 +95,8 @@ private:
     for (auto [table, start] : tableStarts)
       for (unsigned space : {0, 1}) {
         Type *type = PointerType::get(call.getContext(), space);
-        if (Constant *entry = ConstantFoldLoadFromConst(table, type, APInt(64, start + slot), layout))
+        if (Constant *entry =
+                ConstantFoldLoadFromConst(table, type, APInt(64, start + slot), layout))
           functions.insert(entry->stripPointerCasts());
       }
     return functions;

@@ -75,7 +75,7 @@ public:
     for (auto &[function, member] : members) prepare(*function, member);
     createLoop();
     for (auto &[function, member] : members) moveBody(*function, member);
-    for (auto [call, site] : sites) lowerCall(*call, site);
+    for (const auto &[call, site] : sites) lowerCall(*call, site);
     for (auto &[function, member] : members) enterLoopFrom(*function, member);
     promoteLocalsIn(*merged);
   }
@@ -188,7 +188,8 @@ private:
 
   /// State zero leaves the loop.
   ConstantInt *addState(BasicBlock *block) {
-    auto *state = ConstantInt::get(Type::getInt32Ty(module.getContext()), states->getNumCases() + 1);
+    auto *state =
+        ConstantInt::get(Type::getInt32Ty(module.getContext()), states->getNumCases() + 1);
     states->addCase(state, block);
     return state;
   }
@@ -276,8 +277,10 @@ private:
     for (auto [passed, argument] : zip(member.arguments, function.args()))
       builder.CreateStore(&argument, passed);
     builder.CreateCall(merged, member.state);
-    if (member.result) builder.CreateRet(builder.CreateLoad(function.getReturnType(), member.result));
-    else builder.CreateRetVoid();
+    if (member.result)
+      builder.CreateRet(builder.CreateLoad(function.getReturnType(), member.result));
+    else
+      builder.CreateRetVoid();
   }
 
   Module &module;

@@ -44,8 +44,10 @@ void replaceAddresses(GlobalVariable &variable, StringRef name) {
     Emitter emit(*user);
     for (unsigned axis = 0; axis < 3; ++axis)
       emit(copy).offset(4 * axis).store(readAxis(emit, name, axis));
-    if (isa<AddrSpaceCastInst>(user) && user->getType() == copy->getType()) replace(*user, copy);
-    else use.set(ConstantExpr::getPointerCast(copy, variable.getType()));
+    if (isa<AddrSpaceCastInst>(user) && user->getType() == copy->getType())
+      replace(*user, copy);
+    else
+      use.set(ConstantExpr::getPointerCast(copy, variable.getType()));
   }
 }
 

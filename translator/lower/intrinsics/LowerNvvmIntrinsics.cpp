@@ -85,8 +85,10 @@ private:
 
   /// A barrier's number means nothing when all threads meet there.
   Value *lowerBarrier() {
-    if (name == "barrier" || name == "barrier.sync.cnt") requireWholeBlock(emit, argument(1));
-    else if (!is_contained({"bar.sync", "barrier.sync", "barrier.n"}, name)) return nullptr;
+    if (name == "barrier" || name == "barrier.sync.cnt")
+      requireWholeBlock(emit, argument(1));
+    else if (!is_contained({"bar.sync", "barrier.sync", "barrier.n"}, name))
+      return nullptr;
     return emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());
   }
 

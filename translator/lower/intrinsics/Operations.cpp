@@ -28,7 +28,8 @@ Term multiplyHigh(Emitter &emit, Term left, Term right, bool isSigned) {
   if (bits == 64)
     return emit.helper(isSigned ? "multiply_high_signed" : "multiply_high_unsigned", left.type(),
                        {left, right});
-  return ((left.resize(2 * bits, isSigned) * right.resize(2 * bits, isSigned)) >> bits).resize(bits);
+  return ((left.resize(2 * bits, isSigned) * right.resize(2 * bits, isSigned)) >> bits)
+      .resize(bits);
 }
 
 Term low24Bits(Term value, bool isSigned) {
@@ -111,7 +112,8 @@ std::optional<Term> readSpecialRegister(Emitter &emit, StringRef name) {
 Term activeLanes(Emitter &emit) { return callByName(emit, "activemask"); }
 
 Shuffled shuffle(Emitter &emit, StringRef mode, Term mask, Term value, Term lane, Term control) {
-  Term moved = callByName(emit, "shfl.sync." + mode + ".i32", {mask, value.asInteger(), lane, control});
+  Term moved =
+      callByName(emit, "shfl.sync." + mode + ".i32", {mask, value.asInteger(), lane, control});
   Term own = laneOf(emit);
   Term segment = (control >> 8) & 31;
   Term limit = (own & segment) | (control & 31 & ~segment);

@@ -57,10 +57,14 @@ void removePrivateAtomics(Function &kernel) {
   for (Instruction *access : instructionsOf<Instruction>(kernel)) {
     if (!access->isAtomic() || !addressOf(*access)) continue;
     if (!isPointerInto(*addressOf(*access)->get(), kPrivateSpace)) continue;
-    if (auto *load = dyn_cast<LoadInst>(access)) load->setAtomic(AtomicOrdering::NotAtomic);
-    else if (auto *store = dyn_cast<StoreInst>(access)) store->setAtomic(AtomicOrdering::NotAtomic);
-    else if (auto *update = dyn_cast<AtomicRMWInst>(access)) lowerAtomicRMWInst(update);
-    else lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(access));
+    if (auto *load = dyn_cast<LoadInst>(access))
+      load->setAtomic(AtomicOrdering::NotAtomic);
+    else if (auto *store = dyn_cast<StoreInst>(access))
+      store->setAtomic(AtomicOrdering::NotAtomic);
+    else if (auto *update = dyn_cast<AtomicRMWInst>(access))
+      lowerAtomicRMWInst(update);
+    else
+      lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(access));
   }
 }
 
@@ -231,8 +235,8 @@ private:
     if (type) access.mutateType(type);
     if (types.of(address) != integerType) return address.set(convert(address, types.of(address)));
     dispatches.emplace_back(&access, pointsTo.of(address));
-    address.set(new IntToPtrInst(convert(address, integerType), globalType, "",
-                                 access.getIterator()));
+    address.set(
+        new IntToPtrInst(convert(address, integerType), globalType, "", access.getIterator()));
   }
 
   /// Calls and aggregates keep their types, and carry pointers as memory does.
@@ -249,7 +253,9 @@ private:
     renamed[&instruction] = emit.CreatePointerCast(&instruction, type);
   }
 
-  Value *latest(Value *value) const { return renamed.lookup(value) ? renamed.lookup(value) : value; }
+  Value *latest(Value *value) const {
+    return renamed.lookup(value) ? renamed.lookup(value) : value;
+  }
 
   void supersede(Instruction &old, Value *replacement) {
     renamed[&old] = replacement;

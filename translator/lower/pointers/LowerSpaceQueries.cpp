@@ -36,7 +36,8 @@ unsigned spaceOfObject(const Value *object) {
 }
 
 void collectVariables(Value *value, SetVector<Value *> &objects) {
-  if (isa<GlobalVariable>(value)) objects.insert(value);
+  if (isa<GlobalVariable>(value))
+    objects.insert(value);
   else if (auto *expression = dyn_cast<ConstantExpr>(value))
     for (Value *operand : expression->operands()) collectVariables(operand, objects);
 }

@@ -25,7 +25,8 @@ PointsTo::PointsTo(Function &kernel) {
 void PointsTo::findObjects(Function &kernel) {
   objects.resize(kFirstLocal);
   for (Argument &argument : kernel.args()) {
-    if (isPointerInto(argument, kSharedSpace)) objects.push_back({&argument, Region::DynamicShared});
+    if (isPointerInto(argument, kSharedSpace))
+      objects.push_back({&argument, Region::DynamicShared});
     if (isPointerInto(argument, kPrivateSpace)) objects.push_back({&argument, Region::Private});
   }
   SetVector<Value *> shared;

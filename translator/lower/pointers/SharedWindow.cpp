@@ -86,7 +86,8 @@ public:
     Value *pointer = nullptr;
     for (const Range &range : candidatesFor(origins)) {
       Term start = startOf(emit, range);
-      Term distance = offset - (origins.isGeneric ? start.asInteger().resize(32) : emit.i32(range.offset));
+      Term distance =
+          offset - (origins.isGeneric ? start.asInteger().resize(32) : emit.i32(range.offset));
       Term own = start.offset(distance.resize(64, true));
       pointer = pointer ? (distance <= range.bytes).choose(own, pointer) : own;
     }
@@ -107,7 +108,8 @@ private:
   std::vector<Range> candidatesFor(const Origins &origins) const {
     std::vector<Range> candidates = ranges;
     if (origins.isComplete && !origins.variables.empty())
-      erase_if(candidates, [&](const Range &each) { return !origins.variables.contains(each.variable); });
+      erase_if(candidates,
+               [&](const Range &each) { return !origins.variables.contains(each.variable); });
     return candidates;
   }
 
@@ -117,7 +119,8 @@ private:
 } // namespace
 
 Term sharedOffsetOf(Emitter &emit, Value *pointer) {
-  return emit.helper("shared_offset", emit.getInt32Ty(), emit.CreateAddrSpaceCast(pointer, emit.getPtrTy()));
+  return emit.helper("shared_offset", emit.getInt32Ty(),
+                     emit.CreateAddrSpaceCast(pointer, emit.getPtrTy()));
 }
 
 Term sharedPointerAt(Emitter &emit, Value *offset) {
@@ -130,7 +133,8 @@ void resolveSharedWindow(Function &kernel, ArrayRef<Value *> objects) {
   std::vector<std::pair<CallInst *, WeakTrackingVH>> answers;
   for (CallInst *call : instructionsOf<CallInst>(kernel)) {
     if (helperNameOf(*call) == "shared_offset") answers.emplace_back(call, window.toOffset(*call));
-    if (helperNameOf(*call) == "shared_pointer") answers.emplace_back(call, window.toPointer(*call));
+    if (helperNameOf(*call) == "shared_pointer")
+      answers.emplace_back(call, window.toPointer(*call));
   }
   for (auto &[marker, answer] : answers) replace(*marker, answer);
 }

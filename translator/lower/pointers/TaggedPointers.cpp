@@ -88,10 +88,9 @@ void TaggedPointers::layOut(Region region, const ObjectSet &members) {
                                 kernel.getEntryBlock().begin());
     return;
   }
-  auto *variable = new GlobalVariable(*kernel.getParent(), bytes, false,
-                                      GlobalValue::InternalLinkage, UndefValue::get(bytes),
-                                      "sharedArena", nullptr, GlobalValue::NotThreadLocal,
-                                      kSharedSpace);
+  auto *variable = new GlobalVariable(
+      *kernel.getParent(), bytes, false, GlobalValue::InternalLinkage, UndefValue::get(bytes),
+      "sharedArena", nullptr, GlobalValue::NotThreadLocal, kSharedSpace);
   variable->setAlignment(alignment);
   arena.base = variable;
 }
@@ -113,7 +112,8 @@ Value *TaggedPointers::repeatIn(ArrayRef<Region> regions, Emitter &emit, Instruc
     Value *pointer = nullptr;
     if (Region region = regions.front(); region == Region::Global)
       pointer = address.as(emit.getPtrTy(kGlobalSpace));
-    else pointer = emit(baseOf(region)).offset(address - tagOf(region));
+    else
+      pointer = emit(baseOf(region)).offset(address - tagOf(region));
     Instruction *copy = emit.Insert(access.clone());
     addressOf(*copy)->set(pointer);
     return copy;

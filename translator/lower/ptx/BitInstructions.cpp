@@ -31,7 +31,9 @@ void logic(Operation &op) {
   if (op.opcode() == "not") return op.finish(~left);
   if (op.opcode() == "cnot") return op.finish((left == 0).resize(type.bits));
   Term right = op.read(2, type);
-  op.finish(op.opcode() == "and" ? left & right : op.opcode() == "or" ? left | right : left ^ right);
+  op.finish(op.opcode() == "and"  ? left & right
+            : op.opcode() == "or" ? left | right
+                                  : left ^ right);
 }
 
 /// The function of `inputs` whose truth table is `table`; the first input picks its half.
@@ -49,7 +51,8 @@ Term lookUp(Emitter &emit, uint64_t table, ArrayRef<Term> inputs) {
 
 void logicOfThree(Operation &op) {
   ValueType type = op.takeInteger(32);
-  op.finishEachLane(type, 3, [&](ArrayRef<Term> in) { return lookUp(op.emit, op.constant(4), in); });
+  op.finishEachLane(type, 3,
+                    [&](ArrayRef<Term> in) { return lookUp(op.emit, op.constant(4), in); });
 }
 
 void shift(Operation &op) {
@@ -86,7 +89,9 @@ void findHighestBit(Operation &op) {
                                 : op.emit.i32(type.bits - 1) - zeros);
 }
 
-void reverse(Operation &op) { op.finish(reverseBits(op.emit, op.read(1, op.takeInteger({32, 64})))); }
+void reverse(Operation &op) {
+  op.finish(reverseBits(op.emit, op.read(1, op.takeInteger({32, 64}))));
+}
 
 /// The field's highest bit is copied upwards if `isSigned`.
 Term extendField(Term field, Term length, bool isSigned) {
@@ -137,7 +142,8 @@ void permute(Operation &op) {
   op.finishEachLane(op.takeInteger(32), 3, [&](ArrayRef<Term> in) {
     Term selector = in[2];
     for (auto [name, selectors] : kModes)
-      if (op.take(name)) selector = (op.emit.i64(selectors) >> ((in[2] & 3) * 16).resize(64)).resize(32);
+      if (op.take(name))
+        selector = (op.emit.i64(selectors) >> ((in[2] & 3) * 16).resize(64)).resize(32);
     return permuteBytes(op.emit, in[0], in[1], selector);
   });
 }

@@ -20,8 +20,10 @@ void moveParts(Operation &op, ValueType type, unsigned vectorIndex) {
   Term whole = vectorIndex == 0 ? op.read(1, type) : op.emit.i32(0).resize(type.bits);
   for (auto [index, part] : enumerate(parts)) {
     size_t shift = index * partType.bits;
-    if (vectorIndex == 0) op.registers.write(part, (whole >> shift).resize(partType.bits));
-    else whole = (op.registers.read(part, partType).resize(type.bits) << shift) | whole;
+    if (vectorIndex == 0)
+      op.registers.write(part, (whole >> shift).resize(partType.bits));
+    else
+      whole = (op.registers.read(part, partType).resize(type.bits) << shift) | whole;
   }
   if (vectorIndex == 1) op.finish(whole);
 }
@@ -58,7 +60,9 @@ Term widenToFloat(Emitter &emit, Term value) {
 Term narrow(Emitter &emit, Term exact, Type *type, Rounding rounding) {
   Term nearest = emit(emit.CreateFPTrunc(exact, type));
   if (rounding == Rounding::Nearest) return nearest;
-  auto magnitude = [&](Value *value) { return emit.intrinsic(Intrinsic::fabs, exact.type(), {value}); };
+  auto magnitude = [&](Value *value) {
+    return emit.intrinsic(Intrinsic::fabs, exact.type(), {value});
+  };
   Term wanted = magnitude(exact);
   Term got = magnitude(emit.CreateFPExt(nearest, exact.type()));
   Term bits = nearest.asInteger();
@@ -71,7 +75,8 @@ Term narrow(Emitter &emit, Term exact, Type *type, Rounding rounding) {
 }
 
 Term floatToFloat(Operation &op, Term value, Type *type, Rounding rounding) {
-  if (std::optional<Rounding> whole = op.takeRounding("i")) value = roundToWhole(op.emit, value, *whole);
+  if (std::optional<Rounding> whole = op.takeRounding("i"))
+    value = roundToWhole(op.emit, value, *whole);
   if (value.type() == type) return value;
   value = widenToFloat(op.emit, value);
   if (value.bits() <= type->getScalarSizeInBits()) return op.emit(op.emit.CreateFPExt(value, type));
@@ -140,8 +145,10 @@ void convert(Operation &op) {
   };
   if (!to.isFloat()) {
     Term value = flushed(op.read(1, from));
-    if (from.isFloat()) value = floatToInteger(op, value, to);
-    else if (op.take("sat")) value = saturateInteger(value.resize(64, from.isSigned()), from.isSigned(), to);
+    if (from.isFloat())
+      value = floatToInteger(op, value, to);
+    else if (op.take("sat"))
+      value = saturateInteger(value.resize(64, from.isSigned()), from.isSigned(), to);
     return op.finish(value.resize(to.bits, from.isSigned()), to.isSigned());
   }
 
@@ -153,7 +160,8 @@ void convert(Operation &op) {
     Term value = flushed(op.read(index, from));
     value = flushed(from.isFloat() ? floatToFloat(op, value, type, rounding)
                                    : integerToFloat(emit, value, from.isSigned(), type, rounding));
-    if (rectifies) value = value.compare(CmpInst::FCMP_OLE, value.like(0)).choose(value.like(0), value);
+    if (rectifies)
+      value = value.compare(CmpInst::FCMP_OLE, value.like(0)).choose(value.like(0), value);
     return saturates ? saturateFloat(value) : value;
   };
   if (to.lanes == 1) return op.finish(convertOne(1));

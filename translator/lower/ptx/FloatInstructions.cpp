@@ -14,9 +14,10 @@ Term magnitudeOf(Emitter &emit, Term value) {
 }
 
 Term isBelowNormal(Emitter &emit, Term value) {
-  return magnitudeOf(emit, value).compare(
-      CmpInst::FCMP_OLT, ConstantFP::get(value.type(), APFloat::getSmallestNormalized(
-                                                           value.type()->getFltSemantics())));
+  return magnitudeOf(emit, value)
+      .compare(CmpInst::FCMP_OLT,
+               ConstantFP::get(value.type(),
+                               APFloat::getSmallestNormalized(value.type()->getFltSemantics())));
 }
 
 /// Handles what all these instructions share: packed types, `.ftz`, `.sat` and `.relu`.
@@ -30,7 +31,8 @@ void finishFloat(Operation &op, unsigned count, function_ref<Term(ArrayRef<Term>
       for (Term &input : inputs) input = flushDenormal(op.emit, input);
     Term result = compute(inputs);
     if (flushes) result = flushDenormal(op.emit, result);
-    if (rectifies) result = result.compare(CmpInst::FCMP_OLE, result.like(0)).choose(result.like(0), result);
+    if (rectifies)
+      result = result.compare(CmpInst::FCMP_OLE, result.like(0)).choose(result.like(0), result);
     return saturates ? saturateFloat(result) : result;
   });
 }
@@ -74,8 +76,9 @@ void divideOrRoot(Operation &op) {
                             SmallVector<Value *>(in));
     }
     if (op.opcode() == "sqrt")
-      return rounding == Rounding::Nearest ? op.emit.intrinsic(Intrinsic::sqrt, type, {in[0]})
-                                           : callRounded(op.emit, "square_root", type, rounding, in);
+      return rounding == Rounding::Nearest
+                 ? op.emit.intrinsic(Intrinsic::sqrt, type, {in[0]})
+                 : callRounded(op.emit, "square_root", type, rounding, in);
     Term dividend = in.size() == 2 ? in[0] : in[0].like(1);
     if (rounding == Rounding::Nearest) return dividend.apply(Instruction::FDiv, in.back());
     return callRounded(op.emit, "divide", type, rounding, {dividend, in.back()});
@@ -95,7 +98,8 @@ void approximate(Operation &op) {
       if (name != "rsqrt") op.unsupported();
       return emit.helper("rsqrt_f64", in[0].type(), {in[0]});
     }
-    Term result = emit.helper(name + "_f32", emit.getFloatTy(), {emit.CreateFPExt(in[0], emit.getFloatTy())});
+    Term result =
+        emit.helper(name + "_f32", emit.getFloatTy(), {emit.CreateFPExt(in[0], emit.getFloatTy())});
     return emit(emit.CreateFPCast(result, in[0].type()));
   });
 }
@@ -117,7 +121,8 @@ void minOrMax(Operation &op) {
     Term result = in[0].apply(isMin ? Intrinsic::minnum : Intrinsic::maxnum, in[1]);
     result = in[0].compare(CmpInst::FCMP_OEQ, in[1]).choose(ifEqual, result);
     if (!keepsNan) return result;
-    return in[0].compare(CmpInst::FCMP_UNO, in[1])
+    return in[0]
+        .compare(CmpInst::FCMP_UNO, in[1])
         .choose(left.like(maxIntN(left.bits())).as(in[0].type()), result);
   });
 }

@@ -14,9 +14,12 @@ bool isInWord(char character) { return isAlnum(character) || StringRef("_$.").co
 size_t wordLength(StringRef text) {
   size_t length = 1;
   while (length < text.size()) {
-    if (text.substr(length).starts_with("::")) length += 2;
-    else if (isInWord(text[length])) ++length;
-    else break;
+    if (text.substr(length).starts_with("::"))
+      length += 2;
+    else if (isInWord(text[length]))
+      ++length;
+    else
+      break;
   }
   return length;
 }

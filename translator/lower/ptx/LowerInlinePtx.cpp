@@ -31,13 +31,14 @@ std::vector<AsmOperand> operandsOf(const CallInst &call) {
     if (constraint.isIndirect || constraint.Codes.empty())
       throw Error("operands must be registers or constants, not memory");
     if (constraint.Type == InlineAsm::isOutput) {
-      operands.push_back({true, results ? results->getElementType(operands.size()) : call.getType(), {}});
+      operands.push_back(
+          {true, results ? results->getElementType(operands.size()) : call.getType(), {}});
       continue;
     }
     StringRef code = constraint.Codes.front();
     if (unsigned tied = 0; !code.getAsInteger(10, tied)) operands[tied].argument = argument;
-    operands.push_back({false, call.getArgOperand(argument)->getType(), argument,
-                        code == "n" || code == "i"});
+    operands.push_back(
+        {false, call.getArgOperand(argument)->getType(), argument, code == "n" || code == "i"});
     ++argument;
   }
   for (const AsmOperand &operand : operands)
@@ -65,9 +66,10 @@ std::string textOf(const CallInst &call, ArrayRef<AsmOperand> operands) {
     }
     if (isBraced) rest = rest.split('}').second;
     if (index >= operands.size()) throw Error("there is no operand %" + std::to_string(index));
-    const auto *constant = operands[index].isImmediate
-                               ? dyn_cast<ConstantInt>(call.getArgOperand(*operands[index].argument))
-                               : nullptr;
+    const auto *constant =
+        operands[index].isImmediate
+            ? dyn_cast<ConstantInt>(call.getArgOperand(*operands[index].argument))
+            : nullptr;
     text += constant ? toString(constant->getValue(), 10, constant->getBitWidth() > 1)
                      : "$" + std::to_string(index);
   }
@@ -83,7 +85,7 @@ void forEachRegister(const Statement &declaration, LLVMContext &context,
     throw Error("registers of type '." + join(words, ".") + "' have no translation to OpenCL");
   for (const Operand &name : declaration.operands)
     for (unsigned lane = 0; lane < lanes; ++lane)
-      declare(lanes == 1 ? name.name : name.name + "." + "xyzw"[lane], type->in(context));
+      declare(lanes == 1 ? name.name : name.name + "." + "xyzw"[lane], type -> in(context));
 }
 
 /// A parsed asm statement. Its scopes are the pairs of braces that both lie in it.
@@ -143,11 +145,13 @@ public:
         registers(emit, lasting) {}
 
   void run() {
+    emit.SetCurrentDebugLocation(block.call->getDebugLoc());
     registers.openScope();
     for (auto [index, operand] : enumerate(block.operands)) {
       Term address = registers.declare(nameOf(index), operand.type);
       if (operand.argument)
-        registers.write({Operand::Kind::Name, nameOf(index)}, emit(function.getArg(*operand.argument)));
+        registers.write({Operand::Kind::Name, nameOf(index)},
+                        emit(function.getArg(*operand.argument)));
       if (operand.isOutput) outputs.push_back(address);
     }
     emitScope(0, block.statements.size());
@@ -163,7 +167,9 @@ private:
       const Statement &statement = block.statements[index];
       if (statement.kind != Statement::Kind::Label) return;
       const std::string &name = statement.words.front();
-      if (!labels.back().emplace(name, BasicBlock::Create(emit.getContext(), name, &function)).second)
+      if (!labels.back()
+               .emplace(name, BasicBlock::Create(emit.getContext(), name, &function))
+               .second)
         throw Error("the label '" + name + "' is defined twice");
     });
     block.forEachOuter(first, last, [&](size_t index) { emitStatement(index); });

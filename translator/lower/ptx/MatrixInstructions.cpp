@@ -60,11 +60,13 @@ public:
     rightType = isTensorFloat ? resultType : op.takeType();
     ValueType addendType = op.takeType();
     slices = depth * leftType.bits / 128;
-    bool isSupported = resultType.isFloat() ? leftType.isFloat() && (isTensorFloat || leftType.bits == 16)
-                                            : !leftType.isFloat() && leftType.bits == 8 && resultType.bits == 32;
+    bool isSupported = resultType.isFloat()
+                           ? leftType.isFloat() && (isTensorFloat || leftType.bits == 16)
+                           : !leftType.isFloat() && leftType.bits == 8 && resultType.bits == 32;
     if (!isSupported || slices < 1 || slices > 2 || resultType.bits > 32 ||
         rightType.bits != leftType.bits || rightType.isFloat() != leftType.isFloat() ||
-        addendType.bits != resultType.bits || resultType.lanes + leftType.lanes + rightType.lanes > 3)
+        addendType.bits != resultType.bits ||
+        resultType.lanes + leftType.lanes + rightType.lanes > 3)
       op.unsupported();
     sumType = resultType.isFloat() ? emit.getFloatTy() : emit.getInt32Ty();
     if (resultType.kind == ValueType::Kind::BFloat) op.unsupported();

@@ -51,7 +51,8 @@ void loadOrStore(Operation &op) {
   takeCacheHints(op, 2);
   Term pointer = pointerAt(op, isStore ? 0 : 1, takeSpace(op));
   StringRef vector = op.takeAny({"v2", "v4", "v8"});
-  std::vector<Operand> registers = op.elementsOf(isStore ? 1 : 0, vector.empty() ? 1 : vector[1] - '0');
+  std::vector<Operand> registers =
+      op.elementsOf(isStore ? 1 : 0, vector.empty() ? 1 : vector[1] - '0');
   ValueType type = op.takeType();
   if (type.bits < 8) op.unsupported();
   uint64_t bytes = type.bits * type.lanes / 8;
@@ -63,7 +64,8 @@ void loadOrStore(Operation &op) {
       op.emit.CreateAlignedStore(op.registers.read(each, type), address, alignment, isVolatile);
       continue;
     }
-    Value *value = op.emit.CreateAlignedLoad(type.in(op.emit.getContext()), address, alignment, isVolatile);
+    Value *value =
+        op.emit.CreateAlignedLoad(type.in(op.emit.getContext()), address, alignment, isVolatile);
     op.registers.write(each, op.emit(value), type.isSigned());
   }
   order.after();
@@ -92,13 +94,16 @@ void atomic(Operation &op) {
       op.takeOneOf({"add", "inc", "dec", "min", "max", "and", "or", "xor", "exch", "cas"});
   takeCacheHints(op, first + 2);
   ValueType type = op.takeType();
-  if (type.bits == 16 && type.isFloat()) op.take("noftz");
-  else if (type.bits < 16 || type.lanes > 1) op.unsupported();
+  if (type.bits == 16 && type.isFloat())
+    op.take("noftz");
+  else if (type.bits < 16 || type.lanes > 1)
+    op.unsupported();
   Term pointer = pointerAt(op, first, takeSpace(op));
   Term value = op.read(first + 1, type);
   order.before();
   if (name == "cas" && !type.isFloat()) {
-    Value *pair = emit.CreateAtomicCmpXchg(pointer, value, op.read(first + 2, type), {}, kRelaxed, kRelaxed);
+    Value *pair =
+        emit.CreateAtomicCmpXchg(pointer, value, op.read(first + 2, type), {}, kRelaxed, kRelaxed);
     value = emit(emit.CreateExtractValue(pair, 0));
   } else if (type.lanes == 1) {
     value = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer, value, {}, kRelaxed));
@@ -107,7 +112,8 @@ void atomic(Operation &op) {
     Term both = emit.i32(0);
     for (unsigned lane : {0, 1}) {
       Term part = (value >> (16 * lane)).resize(16).as(type.lane().in(emit.getContext()));
-      Term old = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer.offset(2 * lane), part, {}, kRelaxed));
+      Term old = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer.offset(2 * lane), part,
+                                           {}, kRelaxed));
       both = (old.asInteger().resize(32) << (16 * lane)) | both;
     }
     value = both;
@@ -137,7 +143,8 @@ void copyAsynchronously(Operation &op) {
     bool isPredicate = op.registers.readUntyped(op.operand(3)).type()->isIntegerTy(1);
     read = isPredicate ? op.read(3, kPredicate).choose(emit.i32(0), read) : op.read(3, kU32);
   }
-  emit.ifThen(read >= bytes, [&] { emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), bytes); });
+  emit.ifThen(read >= bytes,
+              [&] { emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), bytes); });
   emit.ifThen(read < bytes, [&] {
     emit.CreateMemSet(to, emit.getInt8(0), bytes, Align(bytes));
     emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), read);
@@ -169,7 +176,8 @@ void convertAddress(Operation &op) {
   op.takeInteger(64);
   if (space == kGenericSpace) op.unsupported();
   Term pointer = pointerIn(op, op.operand(1), isToSpace ? kGenericSpace : space);
-  op.finish(isToSpace && space == kSharedSpace ? sharedOffsetOf(op.emit, pointer).resize(64) : pointer);
+  op.finish(isToSpace && space == kSharedSpace ? sharedOffsetOf(op.emit, pointer).resize(64)
+                                               : pointer);
 }
 
 void testSpace(Operation &op) {
@@ -181,7 +189,8 @@ void testSpace(Operation &op) {
   case kPrivateSpace: query = Intrinsic::nvvm_isspacep_local; break;
   default: op.unsupported();
   }
-  op.finish(op.emit.intrinsic(query, op.emit.getInt1Ty(), {pointerIn(op, op.operand(1), kGenericSpace)}));
+  op.finish(
+      op.emit.intrinsic(query, op.emit.getInt1Ty(), {pointerIn(op, op.operand(1), kGenericSpace)}));
 }
 
 } // namespace

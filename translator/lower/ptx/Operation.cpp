@@ -70,7 +70,9 @@ uint64_t Operation::constant(unsigned index) {
   return operand(index).number;
 }
 
-void Operation::finish(Term result, bool isSigned) { registers.write(operand(0), result, isSigned); }
+void Operation::finish(Term result, bool isSigned) {
+  registers.write(operand(0), result, isSigned);
+}
 
 void Operation::finishPair(Term result, Term second) {
   if (operand(0).kind != Operand::Kind::Pair) return finish(result);

@@ -22,7 +22,8 @@ Operand parseNumber(StringRef text) {
       return {.kind = Kind::Real, .number = static_cast<int64_t>(bits), .isSingle = isSingle};
   } else if (!text.rtrim("uU").getAsInteger(0, bits)) {
     return {.number = static_cast<int64_t>(bits)};
-  } else if (double real = 0; text.find_first_of(".eE") != StringRef::npos && to_float(text, real)) {
+  } else if (double real = 0;
+             text.find_first_of(".eE") != StringRef::npos && to_float(text, real)) {
     return {.kind = Kind::Real, .number = std::bit_cast<int64_t>(real)};
   }
   throw Error("'" + text.str() + "' is not a number");
@@ -113,7 +114,8 @@ private:
       }
       int64_t count = integerOf(parseUnary());
       if (count < 0 || count > kMaxRegistersInRange)
-        throw Error("a range may declare up to " + std::to_string(kMaxRegistersInRange) + " registers");
+        throw Error("a range may declare up to " + std::to_string(kMaxRegistersInRange) +
+                    " registers");
       for (int64_t index = 0; index < count; ++index)
         statement.operands.push_back({Kind::Name, name + std::to_string(index)});
       lexer.expect(">");
@@ -157,7 +159,8 @@ private:
       if (left.kind == Kind::Name && spelling != "+" && spelling != "-") break;
       lexer.take();
       int64_t right = integerOf(parseExpression(precedenceOf(spelling) + 1));
-      left.number = evaluate(spelling, left.kind == Kind::Name ? left.number : integerOf(left), right);
+      left.number =
+          evaluate(spelling, left.kind == Kind::Name ? left.number : integerOf(left), right);
     }
     return left;
   }
@@ -184,10 +187,14 @@ private:
   }
 
   static Operand negate(Operand operand, bool isMinus) {
-    if (operand.kind == Kind::Name) operand.isNegated = !operand.isNegated;
-    else if (!isMinus) operand.number = integerOf(operand) == 0;
-    else if (operand.kind == Kind::Integer) operand.number = evaluate("-", 0, operand.number);
-    else operand.number ^= operand.isSingle ? int64_t{1} << 31 : INT64_MIN;
+    if (operand.kind == Kind::Name)
+      operand.isNegated = !operand.isNegated;
+    else if (!isMinus)
+      operand.number = integerOf(operand) == 0;
+    else if (operand.kind == Kind::Integer)
+      operand.number = evaluate("-", 0, operand.number);
+    else
+      operand.number ^= operand.isSingle ? int64_t{1} << 31 : INT64_MIN;
     return operand;
   }
 

@@ -29,11 +29,16 @@ std::optional<ValueType> ValueType::named(StringRef word) {
   if (word == "pred") return kPredicate;
   ValueType type;
   if (word.consume_back("x2")) type.lanes = 2;
-  if (word.consume_front("bf")) type.kind = Kind::BFloat;
-  else if (word.consume_front("f")) type.kind = Kind::Float;
-  else if (word.consume_front("u")) type.kind = Kind::Unsigned;
-  else if (word.consume_front("s")) type.kind = Kind::Signed;
-  else if (!word.consume_front("b")) return std::nullopt;
+  if (word.consume_front("bf"))
+    type.kind = Kind::BFloat;
+  else if (word.consume_front("f"))
+    type.kind = Kind::Float;
+  else if (word.consume_front("u"))
+    type.kind = Kind::Unsigned;
+  else if (word.consume_front("s"))
+    type.kind = Kind::Signed;
+  else if (!word.consume_front("b"))
+    return std::nullopt;
   if (word.getAsInteger(10, type.bits) || !is_contained({8U, 16U, 32U, 64U}, type.bits) ||
       (type.isFloat() && type.bits == 8) ||
       ((type.lanes == 2 || type.kind == Kind::BFloat) && type.bits != 16))

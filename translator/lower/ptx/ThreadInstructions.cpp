@@ -56,8 +56,9 @@ void readActiveMask(Operation &op) {
 void votingBarrier(Operation &op) {
   StringRef name = op.takeOneOf({"popc", "and", "or"});
   op.takeInteger(name == "popc" ? 32 : 1);
-  Term result = op.emit.intrinsic(Function::lookupIntrinsicID(("llvm.nvvm.barrier0." + name).str()),
-                                  op.emit.getInt32Ty(), {op.read(std::max<size_t>(op.operandCount(), 3) - 1, kPredicate).resize(32)});
+  Term result = op.emit.intrinsic(
+      Function::lookupIntrinsicID(("llvm.nvvm.barrier0." + name).str()), op.emit.getInt32Ty(),
+      {op.read(std::max<size_t>(op.operandCount(), 3) - 1, kPredicate).resize(32)});
   op.finish(name == "popc" ? result : result != 0);
 }
 
@@ -71,7 +72,8 @@ void barrier(Operation &op) {
     emit.intrinsic(Intrinsic::nvvm_bar_warp_sync, emit.getVoidTy(), {op.read(0, kU32)});
     return;
   }
-  if (op.operandCount() > (isVoting ? 3 : 1)) requireWholeBlock(emit, op.read(isVoting ? 2 : 1, kU32));
+  if (op.operandCount() > (isVoting ? 3 : 1))
+    requireWholeBlock(emit, op.read(isVoting ? 2 : 1, kU32));
   if (isVoting) return votingBarrier(op);
   op.operand(0);
   emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());
@@ -81,8 +83,10 @@ void barrier(Operation &op) {
 void sleep(Operation &op) { op.read(0, op.takeInteger(32)); }
 
 void endThread(Operation &op) {
-  if (op.opcode() == "exit") op.emit.service("exit", op.emit.getVoidTy());
-  else op.emit.intrinsic(Intrinsic::trap, op.emit.getVoidTy());
+  if (op.opcode() == "exit")
+    op.emit.service("exit", op.emit.getVoidTy());
+  else
+    op.emit.intrinsic(Intrinsic::trap, op.emit.getVoidTy());
 }
 
 } // namespace

@@ -105,7 +105,8 @@ private:
   }
 
   Term saturated(Term value, unsigned bits) const {
-    return saturateInteger(value, true, resultType.withBits(bits)).resize(64, resultType.isSigned());
+    return saturateInteger(value, true, resultType.withBits(bits))
+        .resize(64, resultType.isSigned());
   }
 
   Term compute(Term left, Term right) const {
@@ -121,7 +122,8 @@ private:
     }
     Term count = isClamped ? right.min(32) : right & 31;
     // The hardware's intermediate result has 34 bits.
-    return name == "shr" ? left.signedShiftRight(count) : (left << (count + 30)).signedShiftRight(30);
+    return name == "shr" ? left.signedShiftRight(count)
+                         : (left << (count + 30)).signedShiftRight(30);
   }
 
   Operation &op;

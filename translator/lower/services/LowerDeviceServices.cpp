@@ -31,7 +31,8 @@ Value *readArgument(Emitter &emit, AllocaInst &packed, unsigned index) {
     if (offset == wanted && store->getValueOperand()->getType() == fields->getElementType(index))
       return store->getValueOperand();
   }
-  return emit.CreateLoad(fields->getElementType(index), emit.CreateStructGEP(fields, &packed, index));
+  return emit.CreateLoad(fields->getElementType(index),
+                         emit.CreateStructGEP(fields, &packed, index));
 }
 
 /// Clang passes printf's arguments in a struct of their own, or passes null.
@@ -40,7 +41,8 @@ void lowerPrintf(CallInst &call) {
   auto *local = dyn_cast<AllocaInst>(packed);
   auto *fields = local ? dyn_cast<StructType>(local->getAllocatedType()) : nullptr;
   auto isScalar = [](Type *type) {
-    return type->isPointerTy() || (!type->isAggregateType() && type->getPrimitiveSizeInBits() <= 64);
+    return type->isPointerTy() ||
+           (!type->isAggregateType() && type->getPrimitiveSizeInBits() <= 64);
   };
   if (!isa<ConstantPointerNull>(packed) && !(fields && all_of(fields->elements(), isScalar)))
     return refuse(call, "the types of these printf arguments are unknown",
@@ -93,8 +95,8 @@ void lowerDeviceServices(Module &module, PassContext & /*context*/) {
   for (CallInst *call : callsOfUndefined(module, "vprintf")) lowerPrintf(*call);
   for (StringRef name : {"__assertfail", "__assert_fail"})
     for (CallInst *call : callsOfUndefined(module, name)) lowerFailedAssert(*call);
-  for (StringRef name : {"llvm.trap", "llvm.debugtrap", "abort", "__cxa_pure_virtual",
-                         "__cxa_deleted_virtual"})
+  for (StringRef name :
+       {"llvm.trap", "llvm.debugtrap", "abort", "__cxa_pure_virtual", "__cxa_deleted_virtual"})
     for (CallInst *call : callsOfUndefined(module, name)) lowerTrap(*call);
   for (StringRef name : {"cudaLaunchDevice", "cudaLaunchDeviceV2", "cudaGetParameterBuffer",
                          "cudaGetParameterBufferV2", "__cudaPushCallConfiguration"})

@@ -79,7 +79,8 @@ std::vector<StringUse> stringsOfUnknownFormat(Emitter &emit, Term format,
 
   std::vector<StringUse> uses;
   for (size_t index = 0; index < arguments.size(); ++index)
-    uses.push_back({(strings.load(emit.getInt64Ty()) >> index).resize(1), emit.i32(kLongestString)});
+    uses.push_back(
+        {(strings.load(emit.getInt64Ty()) >> index).resize(1), emit.i32(kLongestString)});
   return uses;
 }
 

@@ -24,8 +24,11 @@ Term isInClasses(Emitter &emit, Term value, FPClassTest classes) {
   uint64_t infinity = bitsOf(APFloat::getInf(format)), quiet = bitsOf(APFloat::getQNaN(format));
   // Each class is a range of magnitudes.
   const std::tuple<FPClassTest, uint64_t, uint64_t> ranges[] = {
-      {fcZero, 0, 1}, {fcSubnormal, 1, normal}, {fcNormal, normal, infinity},
-      {fcInf, infinity, infinity + 1}, {fcSNan, infinity + 1, quiet},
+      {fcZero, 0, 1},
+      {fcSubnormal, 1, normal},
+      {fcNormal, normal, infinity},
+      {fcInf, infinity, infinity + 1},
+      {fcSNan, infinity + 1, quiet},
       {fcQNan, quiet, uint64_t{1} << (value.bits() - 1)}};
   Term bits = value.asInteger(), magnitude = bits & maxIntN(value.bits());
   Term result = emit(emit.getFalse());
@@ -33,7 +36,8 @@ Term isInClasses(Emitter &emit, Term value, FPClassTest classes) {
     FPClassTest wanted = classes & both;
     if (!wanted) continue;
     Term isInside = magnitude - first < end - first;
-    if (wanted != both) isInside = isInside & (wanted & fcNegative ? bits.isNegative() : ~bits.isNegative());
+    if (wanted != both)
+      isInside = isInside & (wanted & fcNegative ? bits.isNegative() : ~bits.isNegative());
     result = isInside | result;
   }
   return result;
@@ -44,14 +48,16 @@ Term extremeOrNan(Term left, Term right, bool isMin) {
   Term result = left.compare(CmpInst::FCMP_OEQ, right)
                     .choose((isMin ? first | second : first & second).as(left.type()),
                             left.apply(isMin ? Intrinsic::minnum : Intrinsic::maxnum, right));
-  return left.compare(CmpInst::FCMP_UNO, right).choose(left.apply(Instruction::FAdd, right), result);
+  return left.compare(CmpInst::FCMP_UNO, right)
+      .choose(left.apply(Instruction::FAdd, right), result);
 }
 
 Value *splitExponent(Emitter &emit, Term value, Type *pair) {
   Term exponent = emit(callLibrary(emit, "ilogb", emit.getInt32Ty(), {value})) + 1;
   exponent = isInClasses(emit, value, fcNormal | fcSubnormal).choose(exponent, emit.i32(0));
   Value *fraction = callLibrary(emit, "ldexp", value.type(), {value, emit.i32(0) - exponent});
-  return emit.CreateInsertValue(emit.CreateInsertValue(Constant::getNullValue(pair), fraction, 0), exponent, 1);
+  return emit.CreateInsertValue(emit.CreateInsertValue(Constant::getNullValue(pair), fraction, 0),
+                                exponent, 1);
 }
 
 Value *expandIntrinsic(Emitter &emit, IntrinsicInst &call) {
@@ -72,13 +78,16 @@ Value *expandIntrinsic(Emitter &emit, IntrinsicInst &call) {
   case Intrinsic::minimum: return extremeOrNan(first, emit(arguments[1]), true);
   case Intrinsic::maximum: return extremeOrNan(first, emit(arguments[1]), false);
   case Intrinsic::is_fpclass:
-    return isInClasses(emit, first, static_cast<FPClassTest>(cast<ConstantInt>(arguments[1])->getZExtValue()));
-  case Intrinsic::powi: return callLibrary(emit, "pow", type, {first, emit.CreateSIToFP(arguments[1], type)});
+    return isInClasses(emit, first,
+                       static_cast<FPClassTest>(cast<ConstantInt>(arguments[1])->getZExtValue()));
+  case Intrinsic::powi:
+    return callLibrary(emit, "pow", type, {first, emit.CreateSIToFP(arguments[1], type)});
   case Intrinsic::frexp: return first.bits() < 32 ? nullptr : splitExponent(emit, first, type);
   default:
     // `llvm.sin` is C's `sin`, and so on.
     if (isCanonical(call.getIntrinsicID())) return nullptr;
-    return callLibrary(emit, Intrinsic::getBaseName(call.getIntrinsicID()).split('.').second, type, arguments);
+    return callLibrary(emit, Intrinsic::getBaseName(call.getIntrinsicID()).split('.').second, type,
+                       arguments);
   }
 }
 
@@ -102,13 +111,18 @@ Term fromOddInteger(Emitter &emit, Term value, bool isSigned, Type *type) {
 /// Saturates, as the casts to the narrower types do.
 Term toOddInteger(Emitter &emit, Term real, bool isSigned, Type *type) {
   unsigned bits = type->getIntegerBitWidth();
-  if (bits < 64) return emit(isSigned ? emit.CreateFPToSI(real, emit.getInt64Ty()) : emit.CreateFPToUI(real, emit.getInt64Ty())).resize(bits);
+  if (bits < 64)
+    return emit(isSigned ? emit.CreateFPToSI(real, emit.getInt64Ty())
+                         : emit.CreateFPToUI(real, emit.getInt64Ty()))
+        .resize(bits);
   Term magnitude = emit.intrinsic(Intrinsic::fabs, real.type(), {real});
   Term exponent = emit(callLibrary(emit, "ilogb", emit.getInt32Ty(), {magnitude})).max(63, true);
   Term scaled = emit(callLibrary(emit, "ldexp", real.type(), {magnitude, emit.i32(63) - exponent}));
-  Term whole = emit(emit.CreateFPToUI(scaled, emit.getInt64Ty())).resize(bits) << (exponent - 63).resize(bits);
+  Term whole = emit(emit.CreateFPToUI(scaled, emit.getInt64Ty())).resize(bits)
+               << (exponent - 63).resize(bits);
   Term isNegative = real.compare(CmpInst::FCMP_OLT, real.like(0));
-  Term largest = emit(emit.getInt(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)));
+  Term largest =
+      emit(emit.getInt(isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)));
   Term fits = exponent < bits - isSigned;
   Term negative = isSigned ? fits.choose(whole.like(0) - whole, ~largest) : whole.like(0);
   return isNegative.choose(negative, fits.choose(whole, largest));
@@ -120,7 +134,8 @@ Value *expandFloatOperation(Emitter &emit, Instruction &instruction) {
   if (instruction.getNumOperands() == 0) return nullptr;
   Type *type = instruction.getType();
   Term first = emit(instruction.getOperand(0));
-  if (isa<SIToFPInst, UIToFPInst>(instruction) && isOddInteger(first.type()) && !type->is16bitFPTy())
+  if (isa<SIToFPInst, UIToFPInst>(instruction) && isOddInteger(first.type()) &&
+      !type->is16bitFPTy())
     return fromOddInteger(emit, first, isa<SIToFPInst>(instruction), type);
   if (!first.type()->isFloatingPointTy()) return nullptr;
   if (isa<FPToSIInst, FPToUIInst>(instruction) && isOddInteger(type) && first.bits() >= 32)

@@ -28,7 +28,8 @@ private:
       if (isa<ConstantFP>(value)) return emit(emit.CreateFPExt(value, emit.getFloatTy()));
       return emit.helper("f16_to_f32", emit.getFloatTy(), {bitsOf(value)});
     }
-    if (value->getType()->isBFloatTy()) return (bitsOf(value).resize(32) << 16).as(emit.getFloatTy());
+    if (value->getType()->isBFloatTy())
+      return (bitsOf(value).resize(32) << 16).as(emit.getFloatTy());
     return emit(value);
   }
 
@@ -62,8 +63,10 @@ private:
     Term first = widened(instruction.getOperand(0));
     if (isa<FPExtInst>(instruction)) return emit(emit.CreateFPExt(first, type));
     if (isa<FPTruncInst>(instruction)) return first.bits() == 64 ? fromDouble(first) : first;
-    if (isa<SIToFPInst, UIToFPInst>(instruction)) return fromInteger(first, isa<SIToFPInst>(instruction));
-    if (auto *cast = dyn_cast<CastInst>(&instruction)) return emit(emit.CreateCast(cast->getOpcode(), first, type));
+    if (isa<SIToFPInst, UIToFPInst>(instruction))
+      return fromInteger(first, isa<SIToFPInst>(instruction));
+    if (auto *cast = dyn_cast<CastInst>(&instruction))
+      return emit(emit.CreateCast(cast->getOpcode(), first, type));
     if (auto *comparison = dyn_cast<FCmpInst>(&instruction))
       return first.compare(comparison->getPredicate(), widened(instruction.getOperand(1)));
     if (auto *binary = dyn_cast<BinaryOperator>(&instruction))
@@ -88,10 +91,12 @@ private:
     }
     if (isa<BitCastInst>(instruction)) return {bitsOf(first)};
     if (instruction.getOpcode() == Instruction::FNeg) return {bitsOf(first) ^ 0x8000};
-    if (auto *call = dyn_cast<IntrinsicInst>(&instruction); call && call->getIntrinsicID() == Intrinsic::fabs)
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+        call && call->getIntrinsicID() == Intrinsic::fabs)
       return {bitsOf(first) & 0x7FFF};
     Term result = computeWide(instruction);
-    return {instruction.getType()->is16bitFPTy() ? narrowed(result, instruction.getType()) : result};
+    return {instruction.getType()->is16bitFPTy() ? narrowed(result, instruction.getType())
+                                                 : result};
   }
 };
 

@@ -17,8 +17,9 @@ namespace cuport {
 namespace {
 
 bool uses(const Instruction &instruction, function_ref<bool(Type *)> isWanted) {
-  return isWanted(instruction.getType()) ||
-         any_of(instruction.operands(), [&](Value *operand) { return isWanted(operand->getType()); });
+  return isWanted(instruction.getType()) || any_of(instruction.operands(), [&](Value *operand) {
+           return isWanted(operand->getType());
+         });
 }
 
 bool isUnusual(Type *type) { return type->is16bitFPTy() || isOddInteger(type); }
@@ -46,11 +47,16 @@ void tidy(Function &function) {
 }
 
 void reportTypes(Function &kernel, Diagnostics &diagnostics) {
-  auto isTooPrecise = [](Type *type) { return type->isFPOrFPVectorTy() && type->getScalarSizeInBits() > 64; };
-  auto isTooWide = [](Type *type) { return type->isVectorTy() || type->getScalarSizeInBits() > 64; };
+  auto isTooPrecise = [](Type *type) {
+    return type->isFPOrFPVectorTy() && type->getScalarSizeInBits() > 64;
+  };
+  auto isTooWide = [](Type *type) {
+    return type->isVectorTy() || type->getScalarSizeInBits() > 64;
+  };
   for (Instruction &instruction : instructions(kernel)) {
     if (uses(instruction, isTooPrecise))
-      diagnostics.error(instruction, "128-bit floating point has no translation to OpenCL", "use double");
+      diagnostics.error(instruction, "128-bit floating point has no translation to OpenCL",
+                        "use double");
     else if (instruction.isAtomic() && uses(instruction, isTooWide))
       diagnostics.error(instruction, "atomics on more than 64 bits have no translation to OpenCL",
                         "guard the value with a lock");
@@ -60,7 +66,8 @@ void reportTypes(Function &kernel, Diagnostics &diagnostics) {
 void reportIntrinsics(Function &kernel, Diagnostics &diagnostics) {
   for (IntrinsicInst *call : instructionsOf<IntrinsicInst>(kernel)) {
     StringRef name = Intrinsic::getBaseName(call->getIntrinsicID());
-    if (!isCanonical(call->getIntrinsicID()) && !name.starts_with("llvm.nvvm.") && !isa<DbgInfoIntrinsic>(call))
+    if (!isCanonical(call->getIntrinsicID()) && !name.starts_with("llvm.nvvm.") &&
+        !isa<DbgInfoIntrinsic>(call))
       diagnostics.error(*call, "the compiler intrinsic '" + name + "' has no translation to OpenCL",
                         "write this with CUDA's functions, or in plain C++");
   }
@@ -69,9 +76,14 @@ void reportIntrinsics(Function &kernel, Diagnostics &diagnostics) {
 } // namespace
 
 bool isCanonical(Intrinsic::ID id) {
-  return is_contained({Intrinsic::fma, Intrinsic::sqrt, Intrinsic::fabs, Intrinsic::floor, Intrinsic::ceil, Intrinsic::trunc, Intrinsic::rint, Intrinsic::round, Intrinsic::copysign, Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::smin, Intrinsic::smax,
-                       Intrinsic::umin, Intrinsic::umax, Intrinsic::abs, Intrinsic::ctpop, Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::bswap, Intrinsic::fshl, Intrinsic::fshr, Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
-                      id);
+  return is_contained(
+      {Intrinsic::fma,      Intrinsic::sqrt,   Intrinsic::fabs,       Intrinsic::floor,
+       Intrinsic::ceil,     Intrinsic::trunc,  Intrinsic::rint,       Intrinsic::round,
+       Intrinsic::copysign, Intrinsic::minnum, Intrinsic::maxnum,     Intrinsic::smin,
+       Intrinsic::smax,     Intrinsic::umin,   Intrinsic::umax,       Intrinsic::abs,
+       Intrinsic::ctpop,    Intrinsic::ctlz,   Intrinsic::cttz,       Intrinsic::bswap,
+       Intrinsic::fshl,     Intrinsic::fshr,   Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
+      id);
 }
 
 void lowerWideAndSmallTypesIn(Function &function) {
@@ -83,7 +95,8 @@ void lowerWideAndSmallTypesIn(Function &function) {
 
   lowerSmallFloats(function);
   if (expandOperations(function)) tidy(function);
-  if (any_of(instructionsOf<SwitchInst>(function), [](SwitchInst *each) { return uses(*each, isOddInteger); }))
+  if (any_of(instructionsOf<SwitchInst>(function),
+             [](SwitchInst *each) { return uses(*each, isOddInteger); }))
     runStandardPasses(function, "lower-switch");
   splitIntegers(function);
   tidy(function);

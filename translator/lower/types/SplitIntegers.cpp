@@ -25,7 +25,8 @@ private:
   Parts splitConstant(Constant &constant) override {
     Parts words;
     for (auto [index, type] : enumerate(partTypesOf(constant.getType())))
-      words.push_back(emit(ConstantInt::get(type, cast<ConstantInt>(constant).getValue().getRawData()[index])));
+      words.push_back(
+          emit(ConstantInt::get(type, cast<ConstantInt>(constant).getValue().getRawData()[index])));
     return words;
   }
 
@@ -67,7 +68,8 @@ private:
       Term term = index - first < right.size() ? right[index - first] : carry.like(0);
       Term left = sum[index], partial = isDifference ? left - term : left + term;
       sum[index] = isDifference ? partial - carry : partial + carry;
-      Term wraps = isDifference ? (left < term) | (partial < carry) : (partial < term) | (sum[index] < carry);
+      Term wraps = isDifference ? (left < term) | (partial < carry)
+                                : (partial < term) | (sum[index] < carry);
       carry = wraps.resize(carry.bits());
     }
   }
@@ -84,7 +86,9 @@ private:
     return sum;
   }
 
-  static bool isZero(Value *word) { return isa<Constant>(word) && cast<Constant>(word)->isNullValue(); }
+  static bool isZero(Value *word) {
+    return isa<Constant>(word) && cast<Constant>(word)->isNullValue();
+  }
 
   Parts shifted(BinaryOperator &shift) {
     bool isLeft = shift.getOpcode() == Instruction::Shl;
@@ -154,11 +158,13 @@ private:
     return result;
   }
 
-  /// The pieces of a value in memory are as large as its alignment allows, and lie in one word each.
+  /// The pieces of a value in memory are as large as its alignment allows, and lie in one word
+  /// each.
   static void forEachPiece(Type *type, Align alignment,
                            function_ref<void(uint64_t offset, unsigned bits)> visit) {
     uint64_t size = divideCeil(type->getIntegerBitWidth(), 8);
-    for (uint64_t offset = 0, bytes = std::min<uint64_t>(alignment.value(), 8); offset < size; offset += bytes) {
+    for (uint64_t offset = 0, bytes = std::min<uint64_t>(alignment.value(), 8); offset < size;
+         offset += bytes) {
       bytes = std::min(bytes, bit_floor(size - offset));
       visit(offset, bytes * 8);
     }
@@ -167,8 +173,9 @@ private:
   Parts loaded(LoadInst &load) {
     Parts words = partsOf(Constant::getNullValue(load.getType()));
     forEachPiece(load.getType(), load.getAlign(), [&](uint64_t offset, unsigned bits) {
-      Term piece = emit(emit.CreateAlignedLoad(emit.getIntNTy(bits), emit(load.getPointerOperand()).offset(offset),
-                                               commonAlignment(load.getAlign(), offset), load.isVolatile()));
+      Term piece = emit(emit.CreateAlignedLoad(
+          emit.getIntNTy(bits), emit(load.getPointerOperand()).offset(offset),
+          commonAlignment(load.getAlign(), offset), load.isVolatile()));
       Term &word = words[offset / 8];
       word = (piece.resize(word.bits()) << (offset % 8 * 8)) | word;
     });
@@ -177,11 +184,12 @@ private:
 
   void stored(StoreInst &store) {
     Parts words = partsOf(store.getValueOperand());
-    forEachPiece(store.getValueOperand()->getType(), store.getAlign(), [&](uint64_t offset, unsigned bits) {
-      emit.CreateAlignedStore((words[offset / 8] >> (offset % 8 * 8)).resize(bits),
-                              emit(store.getPointerOperand()).offset(offset),
-                              commonAlignment(store.getAlign(), offset), store.isVolatile());
-    });
+    forEachPiece(
+        store.getValueOperand()->getType(), store.getAlign(), [&](uint64_t offset, unsigned bits) {
+          emit.CreateAlignedStore((words[offset / 8] >> (offset % 8 * 8)).resize(bits),
+                                  emit(store.getPointerOperand()).offset(offset),
+                                  commonAlignment(store.getAlign(), offset), store.isVolatile());
+        });
   }
 
   /// Indices and addresses have 64 bits.
@@ -200,7 +208,8 @@ private:
     if (auto *comparison = dyn_cast<ICmpInst>(&instruction)) return {compared(*comparison)};
     if (isa<TruncInst, ZExtInst, SExtInst>(instruction))
       return resized(instruction.getOperand(0), type, isa<SExtInst>(instruction));
-    if (isa<PtrToIntInst>(instruction)) return resized(emit(instruction.getOperand(0)).asInteger(), type, false);
+    if (isa<PtrToIntInst>(instruction))
+      return resized(emit(instruction.getOperand(0)).asInteger(), type, false);
     if (isa<GetElementPtrInst, IntToPtrInst>(instruction)) return {withNarrowOperands(instruction)};
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) return counted(*call);
     if (auto *load = dyn_cast<LoadInst>(&instruction)) return loaded(*load);

@@ -22,8 +22,10 @@ void ValueSplitter::run() {
     Parts parts = splitAny(*instruction);
     for (Value *part : parts)
       if (isa<Instruction>(part) && !part->hasName()) part->setName(instruction->getName());
-    if (isSplit(instruction)) known[instruction].assign(parts.begin(), parts.end());
-    else if (!instruction->getType()->isVoidTy()) instruction->replaceAllUsesWith(parts.front());
+    if (isSplit(instruction))
+      known[instruction].assign(parts.begin(), parts.end());
+    else if (!instruction->getType()->isVoidTy())
+      instruction->replaceAllUsesWith(parts.front());
   }
   for (Instruction *instruction : affected)
     if (auto *phi = dyn_cast<PHINode>(instruction))
@@ -38,11 +40,14 @@ void ValueSplitter::run() {
 Parts ValueSplitter::splitAny(Instruction &instruction) {
   Parts parts;
   if (isa<PHINode>(instruction)) {
-    for (Type *type : partTypesOf(instruction.getType())) parts.push_back(emit(emit.CreatePHI(type, 2)));
+    for (Type *type : partTypesOf(instruction.getType()))
+      parts.push_back(emit(emit.CreatePHI(type, 2)));
     return parts;
   }
-  if (!isa<SelectInst>(instruction) || isSplit(instruction.getOperand(0))) return split(instruction);
-  for (auto [first, second] : zip(partsOf(instruction.getOperand(1)), partsOf(instruction.getOperand(2))))
+  if (!isa<SelectInst>(instruction) || isSplit(instruction.getOperand(0)))
+    return split(instruction);
+  for (auto [first, second] :
+       zip(partsOf(instruction.getOperand(1)), partsOf(instruction.getOperand(2))))
     parts.push_back(emit(instruction.getOperand(0)).choose(first, second));
   return parts;
 }
@@ -52,7 +57,8 @@ Parts ValueSplitter::partsOf(Value *value) {
   if (isa<UndefValue>(value)) value = Constant::getNullValue(value->getType());
   if (auto *constant = dyn_cast<Constant>(value)) return splitConstant(*constant);
   auto found = known.find(value);
-  if (found == known.end()) internalError("'" + value->getName() + "' has a type that OpenCL lacks");
+  if (found == known.end())
+    internalError("'" + value->getName() + "' has a type that OpenCL lacks");
   Parts parts;
   for (Value *part : found->second) parts.push_back(emit(part));
   return parts;

@@ -65,7 +65,8 @@ __device__ inline void operator delete[](void *objects, std::align_val_t alignme
 __device__ inline void operator delete(void *object, size_t, std::align_val_t alignment) noexcept {
   operator delete(object, alignment);
 }
-__device__ inline void operator delete[](void *objects, size_t, std::align_val_t alignment) noexcept {
+__device__ inline void operator delete[](void *objects, size_t,
+                                         std::align_val_t alignment) noexcept {
   operator delete(objects, alignment);
 }
 #endif
