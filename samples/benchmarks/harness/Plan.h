@@ -56,6 +56,10 @@ struct Expectation {
 
 struct Plan {
   bool isLarge = false;
+  /// Streams through its buffers once, and does little else.
+  bool isMemoryBound = false;
+  /// Floating-point operations, for a kernel that arithmetic bounds; a multiply-add is two.
+  double operations = 0;
   std::vector<Buffer> buffers;
   std::vector<Launch> launches;
   std::vector<Expectation> expectations;

@@ -1,6 +1,7 @@
 // Checks and times the benchmarks, and prints a tab-separated line for each result. People use it
 // through tools/benchmark. With WITHOUT_TWINS, as nvcc builds it, it needs no OpenCL.
 #include "samples/benchmarks/harness/Backend.h"
+#include "samples/benchmarks/harness/Limits.h"
 
 #include <algorithm>
 #include <chrono>
@@ -19,12 +20,13 @@ constexpr double kMillisecondsPerBenchmark = 700;
 
 struct Contender {
   const char *label;
+  const Plan &plan;
   std::unique_ptr<Instance> instance;
   double bestMilliseconds = HUGE_VAL;
 };
 
-void checkResults(const Plan &plan, const Contender &contender) {
-  for (const Expectation &expectation : plan.expectations) {
+void checkResults(const Contender &contender) {
+  for (const Expectation &expectation : contender.plan.expectations) {
     const Bytes bytes = contender.instance->read(expectation.buffer);
     for (size_t i = 0; i < expectation.values.size(); ++i) {
       const size_t index = i * expectation.stride;
@@ -50,19 +52,19 @@ double timeOneRun(const Plan &plan, Instance &instance) {
 }
 
 /// Starts from fresh buffers, so that no earlier run's output can pass for this one's.
-void runAndCheck(const Plan &plan, const Contender &contender) {
-  for (size_t i = 0; i < plan.buffers.size(); ++i) contender.instance->reset(i);
+void runAndCheck(const Contender &contender) {
+  for (size_t i = 0; i < contender.plan.buffers.size(); ++i) contender.instance->reset(i);
   contender.instance->run();
-  checkResults(plan, contender);
+  checkResults(contender);
 }
 
 /// The contenders take turns, so that a noisy moment falls on both.
-void race(const Plan &plan, std::vector<Contender> &contenders) {
+void race(std::vector<Contender> &contenders) {
   double spent = 0;
   for (int round = 0; round < kMaxRounds; ++round) {
     if (round >= kMinRounds && spent > kMillisecondsPerBenchmark) break;
     for (Contender &contender : contenders) {
-      const double milliseconds = timeOneRun(plan, *contender.instance);
+      const double milliseconds = timeOneRun(contender.plan, *contender.instance);
       contender.bestMilliseconds = std::min(contender.bestMilliseconds, milliseconds);
       spent += milliseconds;
     }
@@ -73,18 +75,27 @@ void measure(const Benchmark &benchmark, bool isLarge, [[maybe_unused]] const st
   Plan plan;
   plan.isLarge = isLarge;
   benchmark.describe(plan);
+  std::optional<Plan> limit;
   std::vector<Contender> contenders;
-  contenders.push_back({"cuda", makeCudaInstance(plan)});
+  contenders.push_back({"cuda", plan, makeCudaInstance(plan)});
 #ifndef WITHOUT_TWINS
   if (!twins.empty())
-    contenders.push_back({"twin", makeTwinInstance(plan, twins + "/" + benchmark.family + ".cl")});
+    contenders.push_back(
+        {"twin", plan, makeTwinInstance(plan, twins + "/" + benchmark.family + ".cl")});
+  if (!twins.empty()) limit = limitOf(plan, isTwinDeviceGpu());
+  if (limit)
+    contenders.push_back({"limit", *limit, makeTwinInstance(*limit, twins + "/limits.cl")});
 #endif
-  for (const Contender &contender : contenders) runAndCheck(plan, contender);
-  race(plan, contenders);
+  for (const Contender &contender : contenders) runAndCheck(contender);
+  race(contenders);
   // A runtime may change to a specialised kernel after the first launch.
-  runAndCheck(plan, contenders.front());
+  runAndCheck(contenders.front());
   for (const Contender &contender : contenders)
     std::printf("%s\t%.6f\n", contender.label, contender.bestMilliseconds);
+  if (!limit) return;
+  const char *unit = plan.isMemoryBound ? "GB/s" : "GFLOP/s";
+  std::printf("cuda %s\t%f\n", unit, workOf(plan) / contenders.front().bestMilliseconds / 1e6);
+  std::printf("limit %s\t%f\n", unit, workOf(*limit) / contenders.back().bestMilliseconds / 1e6);
 }
 
 std::vector<Benchmark> allBenchmarks() {

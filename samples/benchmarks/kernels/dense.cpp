@@ -5,6 +5,7 @@ namespace {
 
 void matmul(Plan &plan, const char *kernel) {
   const int n = plan.size(500, 2040);
+  plan.operations = 2.0 * n * n * n;
   const std::vector<float> a = randomFloats(n * n, -1, 1, 1);
   const std::vector<float> b = randomFloats(n * n, -1, 1, 2);
   const auto c = plan.output<float>(a.size());
@@ -18,6 +19,7 @@ void matmul(Plan &plan, const char *kernel) {
 }
 
 void matrixVector(Plan &plan) {
+  plan.isMemoryBound = true;
   const int rows = plan.size(4000, 64000);
   const int cols = 1000;
   const std::vector<float> matrix = randomFloats(rows * cols, -1, 1, 1);
@@ -33,6 +35,7 @@ void matrixVector(Plan &plan) {
 }
 
 void transpose(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(2000, 8000);
   const std::vector<float> in = randomFloats(n * n, -1, 1, 1);
   const auto out = plan.output<float>(in.size());
@@ -42,6 +45,7 @@ void transpose(Plan &plan) {
 }
 
 void saxpy(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(8'000'000, 64'000'000);
   const float a = 2.5F;
   const std::vector<float> x = randomFloats(n, -1, 1, 1);
@@ -52,6 +56,7 @@ void saxpy(Plan &plan) {
 }
 
 void grayscale(Plan &plan) {
+  plan.isMemoryBound = true;
   const int width = plan.size(3840, 10000);
   const int height = plan.size(2160, 8000);
   const std::vector<int> image = randomInts(width * height, 0, 1 << 24, 1);

@@ -72,6 +72,7 @@ void fftShared(Plan &plan) {
 }
 
 void rmsNorm(Plan &plan) {
+  plan.isMemoryBound = true;
   const int rows = plan.size(1000, 12000);
   const int columns = 3072;
   const std::vector<float> in = randomFloats(rows * columns, -1, 1, 1);
@@ -86,6 +87,7 @@ void rmsNorm(Plan &plan) {
 }
 
 void latticeFlow(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(500, 2500);
   const float omega = 1.5F;
   const std::vector<float> in = randomFloats(9 * n * n, 0.1F, 0.2F, 1);

@@ -51,6 +51,7 @@ void fourier(Plan &plan) {
 
 void nbody(Plan &plan) {
   const int n = plan.size(4096, 65536);
+  plan.operations = 19.0 * n * n;
   const std::vector<float> bodies = randomFloats(4 * n, 0, 20, 1);
   const auto accelerations = plan.output<float>(bodies.size());
   plan.launch("nbody", {{n / kThreads}, {kThreads}}, plan.input(bodies), accelerations, n);

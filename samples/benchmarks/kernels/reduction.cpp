@@ -13,6 +13,7 @@ template <class T> double segmentSum(const std::vector<T> &values, size_t segmen
 }
 
 void reduceShared(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(4'000'000, 64'000'000);
   const int segment = 2 * kThreads;
   const int blocks = blocksFor(n, segment);
@@ -24,6 +25,7 @@ void reduceShared(Plan &plan) {
 }
 
 void reduceShuffle(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(4'000'000, 64'000'000);
   const int blocks = blocksFor(n, kThreads);
   const std::vector<int> in = randomInts(n, 0, 1000, 1);
@@ -33,6 +35,7 @@ void reduceShuffle(Plan &plan) {
 }
 
 void dotProduct(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(8'000'000, 64'000'000);
   const std::vector<float> a = randomFloats(n, 0, 1, 1);
   const std::vector<float> b = randomFloats(n, 0, 1, 2);

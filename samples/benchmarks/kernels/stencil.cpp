@@ -9,6 +9,7 @@ namespace {
 bool isEdge(int position, int n) { return position == 0 || position == n - 1; }
 
 void jacobi(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(2000, 8000);
   const std::vector<float> in = randomFloats(n * n, 0, 1, 1);
   const auto out = plan.output<float>(in.size());
@@ -37,6 +38,7 @@ void convolution(Plan &plan) {
 }
 
 void heat3d(Plan &plan) {
+  plan.isMemoryBound = true;
   const int n = plan.size(128, 384);
   const int plane = n * n;
   const std::vector<float> temperatures = randomFloats(plane * n, 0, 1, 1);
