@@ -43,7 +43,6 @@ const char *unprofitable(const DeviceInfo &device, const image::Tuning &tuning,
   if (items / device.computeUnits < tuning.minItemsPerProcessor) return "the grid is too small";
   if (tuning.maxItemsPerProcessor && items / device.computeUnits > tuning.maxItemsPerProcessor)
     return "the grid is too large";
-  if (launch.blockThreads() > tuning.maxBlockThreads) return "the block is too large";
   if (tuning.swapsAxes && launch.block.y < 4) return "the block has too few rows";
   if (tuning.mergedBlocks() == 1) return nullptr;
   for (size_t axis : {0, 1}) {
@@ -83,6 +82,7 @@ const char *unsuitedTuning(const DeviceInfo &device, const image::Variant &varia
   const image::Tuning &tuning = variant.tuning;
   if (!tuning.isOptional) return nullptr;
   const WorkGroups groups(device, tuning, launch);
+  if (launch.blockThreads() > tuning.maxBlockThreads) return "the block is too large";
   if (groups.count[1] > kMostGroupsInY) return "the grid is too wide";
   if (groups.groupItems() > device.workGroupLimit) return "the device's work-groups are too small";
   for (size_t axis = 0; axis < groups.shape.size(); ++axis)

@@ -12,8 +12,10 @@ from pathlib import Path
 
 from compare import HERE, NVCC, InvalidKernelError, Outcome, Target, compare
 from kernel import generate, source_of
+from regular import generate_regular
 from shrink import shrink
 from statements import FEATURES
+from tree import Node
 
 BUILD = HERE.parent.parent / "build"
 MESSAGE_LINES = 6
@@ -41,6 +43,7 @@ def parse_options() -> argparse.Namespace:
     add("--seed", type=positive, default=1, help="the first kernel's seed")
     add("--count", type=positive, default=20, help="the number of kernels")
     add("--without", choices=FEATURES, action="append", default=[], help="a feature to leave out")
+    add("--regular", action="store_true", help="loops and tiles of the kind that get optimized")
     add("--file", type=Path, help="run this saved file instead")
     add("--shrink", action="store_true", help="make the smallest failing kernel smaller")
     add("--seconds", type=positive, help="start no more batches, or shrinking steps, after this")
@@ -52,6 +55,10 @@ def parse_options() -> argparse.Namespace:
     options.without = frozenset(options.without)
     options.deadline = time.monotonic() + (options.seconds or float("inf"))
     return options
+
+
+def make_kernel(seed: int, options: argparse.Namespace) -> Node:
+    return generate_regular(seed) if options.regular else generate(seed, options.without)
 
 
 def save(path: Path, code: str) -> None:
@@ -71,7 +78,7 @@ def report(outcomes: Outcomes) -> None:
 def run_batch(seeds: range, options: argparse.Namespace) -> Outcomes:
     if time.monotonic() > options.deadline:
         return {}
-    kernels = {seed: generate(seed, options.without) for seed in seeds}
+    kernels = {seed: make_kernel(seed, options) for seed in seeds}
     outcomes = compare(source_of(list(kernels.values())), options.targets, options.compiler)
     if len(seeds) > 1 and any(outcome.kind == "unbuilt" for outcome in outcomes.values()):
         half = len(seeds) // 2
@@ -84,8 +91,8 @@ def run_batch(seeds: range, options: argparse.Namespace) -> Outcomes:
 
 
 def shrink_smallest(failures: Outcomes, options: argparse.Namespace) -> None:
-    seed, target = min(failures, key=lambda key: len(str(generate(key[0], options.without))))
-    kernel = generate(seed, options.without)
+    seed, target = min(failures, key=lambda key: len(str(make_kernel(key[0], options))))
+    kernel = make_kernel(seed, options)
     path = options.out / f"{seed}-small.cu"
     print(f"Shrinking kernel {seed} on {target} into {path}", flush=True)
 

@@ -2,6 +2,7 @@
 
 #include "translator/driver/CompileDatabase.h"
 #include "translator/driver/NvccCommand.h"
+#include "translator/driver/ReportCommand.h"
 #include "translator/emit/HostCode.h"
 #include "translator/emit/Layout.h"
 #include "translator/emit/Manifest.h"
@@ -37,6 +38,9 @@ Writes a CUDA file's kernels as OpenCL, to keep and to use without cuport.
   --form=block            a work-item for each block, in vector code: for CPUs
   --instantiate 'K<ARGS>' also translate this instance of a template kernel; may be repeated
   --spirv-version=1.N     the newest SPIR-V version to use, from 1.0 (the default) to 1.4
+  --report[=text|json]    instead, what each access and branch costs, and what the optimizer does
+  --block X,Y,Z, --grid X,Y,Z, --arg NAME=N, --kernel NAME
+                          the launch to report on; what is left out is assumed
   -p FOLDER|FILE          take the file's flags from this compile_commands.json
   -q, --quiet             no summary
   --version, --help
@@ -51,6 +55,7 @@ struct Request {
   std::string database;
   Arguments instantiations;
   bool quiet = false;
+  ReportCommand report;
   Arguments nvccArguments;
 };
 
@@ -83,9 +88,12 @@ Request parseRequest(const Arguments &arguments) {
       request.database = value();
     else if (argument == "-q" || argument == "--quiet")
       request.quiet = true;
-    else
+    else if (!request.report.parse(argument, value))
       request.nvccArguments.push_back(argument.str());
   }
+  request.report.validate();
+  if (request.report.isWanted && !request.emit.empty())
+    throw Failure("--report and --emit are two outputs; ask for one at a time");
   for (const std::string &id : request.instantiations)
     if (!isTemplateId(id))
       throw Failure("'--instantiate' takes a kernel and its template arguments, such as "
@@ -118,13 +126,15 @@ void translate(const Request &request, const NvccCommand &command, const std::st
   const FrontendResult device = compileHalf(Half::Device, file, options);
   printMessages(device.messages);
   if (!device.succeeded) throw Failure();
-  if (request.emit == "llvm") {
+  if (request.emit == "llvm" && !request.report.isWanted) {
     std::string text;
     raw_string_ostream(text) << *device.module;
     return writeFile(output, text);
   }
   Diagnostics diagnostics(errs());
   PassContext context{command.translate, diagnostics};
+  if (request.report.isWanted)
+    return writeFile(output, request.report.run(*device.module, context, file, output));
   const std::optional<SourceFile> source = translateToSource(*device.module, request.form, context);
   if (!source) throw Failure();
   if (source->description.kernels.empty()) {

@@ -41,6 +41,10 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
                          "__attribute__((intel_reqd_sub_group_size(32)))\n#endif\n";
   // Intel's compiler would spend minutes on widening this again, across work-items.
   if (variant.form == image::Form::Block) request.attributes = "__attribute__((vec_type_hint(float16)))\n";
+  // Knowing the block, the driver can tell how many registers a thread may have.
+  if (variant.form == image::Form::Thread && variant.usesFixedBlockShape)
+    request.attributes += "#ifdef CUPORT_BLOCK_X\n__attribute__((reqd_work_group_size(CUPORT_BLOCK_X, "
+                          "CUPORT_BLOCK_Y, CUPORT_BLOCK_Z)))\n#endif\n";
   return request;
 }
 

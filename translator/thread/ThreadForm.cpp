@@ -6,6 +6,8 @@
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/pointers/AssignAddressSpaces.h"
 #include "translator/optimize/SeparateAllocations.h"
+#include "translator/optimize/TuneForGpus.h"
+#include "translator/optimize/WideAccesses.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
@@ -52,7 +54,6 @@ void callWarpHelpers(Function *&function) {
 }
 
 void finish(Draft &draft) {
-  assignAddressSpacesIn(*draft);
   lowerThreadOperations(draft.function);
   runStandardPasses(*draft, "mem2reg,simplifycfg<no-speculate-blocks>,dce");
   zeroUndefined(*draft);
@@ -82,16 +83,13 @@ void makeThreadForm(Function &kernel, Wanted wanted, VariantSink sink) {
 
   Draft general(kernel);
   dropUnsafeRestrict(*general, facts);
-  if (wanted == Wanted::All) {
-    Draft separate(*general);
-    if (assumeSeparateAllocations(*separate, facts)) {
-      image::Variant fast = variant;
-      fast.label += ", separate allocations";
-      fast.needsSeparateAllocations = true;
-      finish(separate);
-      sink(*separate, fast);
-    }
-  }
+  if (wanted == Wanted::All)
+    tuneForGpus(*general, facts, variant, [&](Draft &code, const image::Variant &tuned, const Notes &) {
+      finish(code);
+      sink(*code, tuned);
+    });
+  assignAddressSpacesIn(*general);
+  if (Notes notes; wanted == Wanted::All) widenAccesses(*general, notes);
   finish(general);
   if (wanted == Wanted::All || !suitsSubGroups) sink(*general, variant);
   if (!suitsSubGroups) return;
