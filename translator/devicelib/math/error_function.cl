@@ -19,6 +19,16 @@ cuport_inline cuport_pair cuport_scaled_erfc(realN x) {
   return cuport_pair_select(x > near, cuport_widen(0.56418958354775629 / x), result);
 }
 
+/// 1 / x to within an ULP, for a normal x.
+cuport_inline realN cuport_rough_inverse(realN x) {
+#if defined(CUPORT_NVIDIA) && LANES == 1 && EITHER(1, 0)
+  __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return 1 / x;
+#endif
+}
+
 /// e^x * factor
 cuport_inline realN cuport_exp_times(cuport_pair x, cuport_pair factor) {
   wordN exponent;
@@ -26,10 +36,18 @@ cuport_inline realN cuport_exp_times(cuport_pair x, cuport_pair factor) {
   return cuport_scale(product, exponent);
 }
 
-/// 1 - erf(x)
-realN cuport_erfc(realN x) {
-  if (cuport_on_nvidia) return erfc(x);
-  const realN tail = cuport_exp_times(cuport_exact_product(-x, x), cuport_scaled_erfc(fabs(x)));
+/// 1 - erf(x): the same approximation, with each quotient refined once from a rough inverse.
+cuport_inline realN cuport_erfc(realN x) {
+  if (cuport_on_nvidia && EITHER(false, true)) return erfc(x);
+  const realN size = fabs(x) > EITHER(11, 28) ? (realN)EITHER(11, 28) : fabs(x);
+  const realN inverse = cuport_rough_inverse(size + 4), rough = fma(inverse, -8.0, 1.0);
+  const realN q = fma(fma(-rough, size, fma(rough + 1, -4.0, size)), inverse, rough);
+  const realN p = cuport_polynomial(q, cuport_erfcx_terms);
+  const realN weight = cuport_rough_inverse(fma(size, 2.0, 1.0)), first = fma(p, weight, weight);
+  const realN scaled = fma(fma(fma(first, -size, 0.5), 2.0, p - first), weight, first);
+  const cuport_pair exponent = cuport_exact_product(-size, size);
+  const realN decay = cuport_exp(exponent.high);
+  const realN tail = fma(scaled, decay, scaled * decay * exponent.low);
   return x == 0 ? (realN)1 : x < 0 ? 2 - tail : tail;
 }
 
@@ -44,7 +62,7 @@ realN cuport_erfcx(realN x) {
 realN cuport_normcdf(realN x) {
   if (cuport_on_nvidia) {
     const cuport_pair t = cuport_pair_multiply(cuport_widen(-cuport_limit(x, 40)), cuport_constant(cuport_root_half));
-    const realN twice = erfc(t.high);
+    const realN twice = cuport_erfc(t.high);
     return 0.5 * (t.high > 0 ? fma(-2 * t.high * t.low, twice, twice) : twice);
   }
   const cuport_pair factor = cuport_scaled_erfc(fabs(x) * cuport_root_half[0]);
