@@ -25,6 +25,11 @@ __global__ void refused(int *out) {
   asm volatile("add.u32 %0, 1;" : "=r"(*out));
   // CHECK: [[@LINE+1]]:3: error: inline PTX: the label 'elsewhere' must be in the same asm statement
   asm volatile("bra elsewhere;");
+  long long unused, used;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(unused));
+  // CHECK: [[@LINE+1]]:3: error: inline PTX: OpenCL devices have no '%globaltimer'
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(used));
+  out[1] = used;
   // CHECK: [[@LINE+1]]:10: error: device function 'undefined' has no definition
   *out = undefined(1);
 }

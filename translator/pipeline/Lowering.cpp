@@ -1,7 +1,6 @@
 #include "translator/pipeline/Lowering.h"
 
 #include "translator/check/CheckAccesses.h"
-#include "translator/lower/AlignObjects.h"
 #include "translator/lower/AlignVariables.h"
 #include "translator/lower/ApplyMathFlags.h"
 #include "translator/lower/BindParameters.h"
@@ -67,7 +66,6 @@ void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<
   lowerWideAndSmallTypes(module, context);
   if (context.diagnostics.hasErrors()) return;
 
-  alignObjects(module, context);
   matchNvidiaArithmetic(module, context);
   checkAccesses(module, context);
   fuseHalfMultiplyAdd(module, context);

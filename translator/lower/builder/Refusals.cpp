@@ -1,6 +1,7 @@
 #include "translator/lower/builder/Refusals.h"
 
 #include "translator/lower/builder/Emitter.h"
+#include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -18,18 +19,21 @@ void refuse(Instruction &instruction, const Twine &message, const Twine &wayForw
   replace(instruction, type->isVoidTy() ? nullptr : Constant::getNullValue(type));
 }
 
+Term refuseIfUsed(Emitter &emit, StringRef message, StringRef wayForward) {
+  return emit.helper("refuse_if_used", emit.getInt64Ty(),
+                     {emit.CreateGlobalString(message), emit.CreateGlobalString(wayForward)});
+}
+
 void reportRefusals(Module &module, PassContext &context) {
-  const Function *marker = module.getFunction("__cuport_refuse");
-  if (!marker) return;
   for (Function *kernel : kernelsOf(module))
     for (CallInst *call : instructionsOf<CallInst>(*kernel)) {
-      if (call->getCalledOperand() != marker) continue;
+      if (!helperNameOf(*call).starts_with("refuse")) continue;
       StringRef message;
       StringRef wayForward;
       getConstantStringInfo(call->getArgOperand(0), message);
       getConstantStringInfo(call->getArgOperand(1), wayForward);
       context.diagnostics.error(*call, message, wayForward);
-      call->eraseFromParent();
+      replace(*call, call->use_empty() ? nullptr : Constant::getNullValue(call->getType()));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/calls/StackSize.h"
 #include "translator/lower/services/StatusRecords.h"
-#include "translator/support/Kernels.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -61,7 +61,7 @@ void lowerIn(Function &kernel) {
 } // namespace
 
 void lowerDynamicStack(Module &module, PassContext & /*context*/) {
-  for (Function *kernel : kernelsOf(module)) lowerIn(*kernel);
+  for (Function *kernel : bodiesOf(module)) lowerIn(*kernel);
 }
 
 } // namespace cuport

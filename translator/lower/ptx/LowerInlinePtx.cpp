@@ -129,8 +129,9 @@ Handler handlerOf(const Operation &operation) {
   std::optional<ValueType> type = operation.peekType();
   if (Handler handler = floatHandler(operation.opcode()); handler && type && type->isFloat())
     return handler;
-  for (auto family : {integerHandler, bitHandler, videoHandler, conversionHandler,
-                      comparisonHandler, memoryHandler, threadHandler, matrixHandler})
+  for (auto family :
+       {integerHandler, bitHandler, videoHandler, conversionHandler, comparisonHandler,
+        memoryHandler, memoryBarrierHandler, threadHandler, matrixHandler})
     if (Handler handler = family(operation.opcode())) return handler;
   operation.unsupported();
 }
@@ -146,6 +147,7 @@ public:
 
   void run() {
     emit.SetCurrentDebugLocation(block.call->getDebugLoc());
+    emit.GetInsertPoint()->setDebugLoc(block.call->getDebugLoc());
     registers.openScope();
     for (auto [index, operand] : enumerate(block.operands)) {
       Term address = registers.declare(nameOf(index), operand.type);

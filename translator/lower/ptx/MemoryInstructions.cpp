@@ -127,6 +127,14 @@ void copyAsynchronously(Operation &op) {
   Emitter &emit = op.emit;
   op.takeOneOf({"async"});
   if (op.take("commit_group") || op.take("wait_all")) return;
+  if (op.take("mbarrier")) {
+    op.takeOneOf({"arrive"});
+    op.takeInteger(64);
+    Term barrier = pointerAt(op, 0, takeSpace(op));
+    // Without `.noinc`, the instruction first raises the count that it then lowers.
+    if (op.take("noinc")) arriveAt(emit, barrier, emit.i32(1));
+    return;
+  }
   if (op.take("wait_group")) return static_cast<void>(op.constant(0));
   op.takeOneOf({"ca", "cg"});
   op.takeOneOf({"shared", "shared::cta"});

@@ -64,9 +64,12 @@ Handler floatHandler(llvm::StringRef opcode);
 Handler conversionHandler(llvm::StringRef opcode);
 Handler comparisonHandler(llvm::StringRef opcode);
 Handler memoryHandler(llvm::StringRef opcode);
+Handler memoryBarrierHandler(llvm::StringRef opcode);
 Handler threadHandler(llvm::StringRef opcode);
 Handler matrixHandler(llvm::StringRef opcode);
 
+/// `mbarrier.arrive`; returns the state before.
+Term arriveAt(Emitter &emit, Term barrier, Term count);
 /// `.ftz`: a denormal becomes a zero of its sign.
 Term flushDenormal(Emitter &emit, Term value);
 /// `.sat` for floating point: clamps to [0, 1], and NaN becomes zero.

@@ -94,6 +94,10 @@ struct Field {
 };
 
 Term widen(Emitter &emit, Value *argument) {
+  if (auto *promotion = dyn_cast<FPExtInst>(argument);
+      promotion && promotion->getSrcTy()->isFloatTy())
+    return emit.helper("widen_float_bits", emit.getInt64Ty(),
+                       {emit(promotion->getOperand(0)).asInteger()});
   if (argument->getType()->isFloatingPointTy())
     argument = emit.CreateFPExt(argument, emit.getDoubleTy());
   return emit(argument).asInteger().resize(64, true);

@@ -1,4 +1,4 @@
-; RUN: cuport-opt --passes=drop-unreachable,align-objects %s | FileCheck %s
+; RUN: cuport-opt --passes=drop-unreachable,align-variables %s | FileCheck %s
 
 ; CHECK: @tile = {{.*}}, align 16
 ; CHECK: @narrow = {{.*}}, align 4
