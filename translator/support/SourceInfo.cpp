@@ -15,7 +15,7 @@ namespace {
 
 bool isLibraryFile(StringRef path) {
   return path.contains("/cuport/include/") || path.contains("/lib/clang/") ||
-         path.contains("/include/c++/");
+         path.contains("/include/c++/") || path.contains("/cuda/std/");
 }
 
 std::string demangledName(const std::string &name) {

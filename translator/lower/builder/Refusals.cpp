@@ -1,8 +1,10 @@
 #include "translator/lower/builder/Refusals.h"
 
+#include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/StandardPasses.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
@@ -25,6 +27,13 @@ Term refuseIfUsed(Emitter &emit, StringRef message, StringRef wayForward) {
 }
 
 void reportRefusals(Module &module, PassContext &context) {
+  // What is left of a use may be an assertion about the value that always holds.
+  for (Function *kernel : kernelsOf(module))
+    if (any_of(instructionsOf<CallInst>(*kernel),
+               [](CallInst *call) { return helperNameOf(*call) == "refuse_if_used"; })) {
+      runStandardPasses(*kernel, "correlated-propagation");
+      promoteLocalsIn(*kernel);
+    }
   for (Function *kernel : kernelsOf(module))
     for (CallInst *call : instructionsOf<CallInst>(*kernel)) {
       if (!helperNameOf(*call).starts_with("refuse")) continue;
