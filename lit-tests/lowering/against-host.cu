@@ -1,7 +1,7 @@
 // Language features whose results the host can compute too: each function runs on both sides.
 // RUN: cuport-cc -w %s -o %t
 // RUN: CUPORT_FORM=thread with-device pocl3 %t | FileCheck %s
-// CHECK-COUNT-11: 96 of 96 equal, cudaSuccess
+// CHECK-COUNT-13: 96 of 96 equal, cudaSuccess
 #include <alloca.h>
 
 #include <cstdint>
@@ -85,6 +85,52 @@ BOTH uint64_t alignedNew(uint64_t x) {
   return hash;
 }
 
+struct Tree {
+  Tree *left = nullptr, *right = nullptr;
+  int value;
+  __host__ __device__ explicit Tree(int value) : value(value) {}
+  __host__ __device__ ~Tree() { delete left, delete right; }
+  __host__ __device__ void add(int more) {
+    Tree *&child = more < value ? left : right;
+    if (child) child->add(more);
+    else child = new Tree(more);
+  }
+  template <class Visitor> __host__ __device__ void visit(Visitor visitor) {
+    if (left) left->visit(visitor);
+    visitor(value);
+    if (right) right->visit(visitor);
+  }
+};
+
+BOTH uint64_t trees(uint64_t x) {
+  Tree tree(50);
+  for (int i = 0; i < 8; i++) tree.add(x >> i * 5 & 127);
+  uint64_t hash = 0;
+  tree.visit([&](int value) { hash = mix(hash, value); });
+  return hash;
+}
+
+BOTH uint64_t disguisedPointers(uint64_t x) {
+  struct Node {
+    uintptr_t neighbours;
+    int value;
+  } first, middle, last;
+  first = {(uintptr_t)&middle, 1};
+  middle = {(uintptr_t)&first ^ (uintptr_t)&last, int(x)};
+  last = {(uintptr_t)&middle, 3};
+  uint64_t hash = 0;
+  for (Node *before = nullptr, *node = x & 1 ? &first : &last; node;) {
+    hash = mix(hash, node->value);
+    Node *next = (Node *)(node->neighbours ^ (uintptr_t)before);
+    before = node, node = next;
+  }
+  int *pointer = x & 2 ? &first.value : &last.value, *copy;
+  char bytes[9];
+  memcpy(bytes + 1, &pointer, 8);
+  memcpy(&copy, bytes + 1, 8);
+  return hash + *copy;
+}
+
 constexpr int kThreads = 96;
 __managed__ uint64_t results[kThreads];
 BOTH uint64_t inputOf(int thread) { return (thread + 1) * 0x9E3779B97F4A7C15u >> thread % 5 * 12; }
@@ -114,4 +160,6 @@ int main() {
   COMPARE(builtinMath);
   COMPARE(lengthsAtRunTime);
   COMPARE(alignedNew);
+  COMPARE(trees);
+  COMPARE(disguisedPointers);
 }
