@@ -16,3 +16,13 @@ ulong cuport_clock64(void) {
 #error "this kernel calls clock(), and the device has no cycle counter; time it with events"
 #endif
 }
+
+/// Writes 16 aligned bytes of global memory, of which no other block may see only a part.
+void cuport_store_together(ulong address, ulong first, ulong second) {
+#if defined(CUPORT_NVIDIA)
+  __asm__ volatile("st.volatile.global.v2.u64 [%0], {%1, %2};" ::"l"(address), "l"(first), "l"(second)
+                   : "memory");
+#else
+  *(volatile __global ulong2 *)address = (ulong2)(first, second);
+#endif
+}

@@ -28,6 +28,7 @@ public:
         scope(op.takeAny({"cta", "gpu", "sys"})) {}
 
   bool isVisibleToOthers() const { return !order.empty() && order != "weak"; }
+  bool spansBlocks() const { return scope == "gpu" || scope == "sys"; }
   void before() const {
     if (order == "release" || order == "acq_rel") fenceMemory(emit, scope);
   }
@@ -41,11 +42,58 @@ private:
   StringRef scope;
 };
 
+/// Two 64-bit words that were in memory together: the first is the same before and after the second.
+std::array<Value *, 2> loadTogether(Emitter &emit, Term pointer) {
+  const auto load = [&](int offset) {
+    return emit(emit.CreateAlignedLoad(emit.getInt64Ty(), pointer.offset(offset), Align(8), true));
+  };
+  Term first = emit.variable(emit.getInt64Ty(), "first");
+  Term second = emit.variable(emit.getInt64Ty(), "second");
+  const auto attempt = [&](Term) {
+    Term before = load(0);
+    first.store(before);
+    second.store(load(8));
+    return load(0) != before;
+  };
+  emit.loop(emit.getTrue(), [](Term isTorn) { return isTorn; }, attempt);
+  return {first.load(emit.getInt64Ty()), second.load(emit.getInt64Ty())};
+}
+
+/// A vector of up to 16 bytes is one access on NVIDIA, and CUB's scans rely on that to publish a
+/// flag together with a value.
+void accessUntorn(Operation &op, Term pointer, ArrayRef<Operand> registers, ValueType type) {
+  Emitter &emit = op.emit;
+  const unsigned partBits = type.bits * type.lanes, totalBits = partBits * registers.size();
+  const unsigned wordBits = std::min(totalBits, 64U), perWord = wordBits / partBits;
+  Type *word = emit.getIntNTy(wordBits);
+  std::array<Value *, 2> words = {Constant::getNullValue(word), Constant::getNullValue(word)};
+  if (op.opcode() == "st") {
+    for (auto [index, each] : enumerate(registers)) {
+      Term part = emit(op.registers.read(each, type)).asInteger().resize(wordBits);
+      words[index / perWord] = (part << (index % perWord * partBits)) | words[index / perWord];
+    }
+    if (totalBits == wordBits)
+      emit.CreateAlignedStore(words[0], pointer, Align(wordBits / 8), true);
+    else
+      emit.service("store_together", emit.getVoidTy(), {pointer.asInteger(), words[0], words[1]});
+    return;
+  }
+  if (totalBits == wordBits)
+    words[0] = emit.CreateAlignedLoad(word, pointer, Align(wordBits / 8), true);
+  else
+    words = loadTogether(emit, pointer);
+  for (auto [index, each] : enumerate(registers)) {
+    Term part = (emit(words[index / perWord]) >> (index % perWord * partBits)).resize(partBits);
+    op.registers.write(each, part.as(type.in(emit.getContext())), type.isSigned());
+  }
+}
+
 void loadOrStore(Operation &op) {
   bool isStore = op.opcode() == "st";
   Order order(op);
   // `.cg` and `.cv` bypass the first cache, which programs use to see other blocks' writes.
-  bool isVolatile = !op.takeAny({"cg", "cv"}).empty() || order.isVisibleToOthers();
+  bool bypassesCache = !op.takeAny({"cg", "cv"}).empty();
+  bool isVolatile = bypassesCache || order.isVisibleToOthers();
   op.take("nc");
   op.takeAny({"ca", "cs", "lu", "wb", "wt"});
   takeCacheHints(op, 2);
@@ -57,6 +105,13 @@ void loadOrStore(Operation &op) {
   if (type.bits < 8) op.unsupported();
   uint64_t bytes = type.bits * type.lanes / 8;
   order.before();
+  // Sixteen bytes cost more to keep whole, so that is for pairs of words that pass between blocks.
+  bool isMessage = bytes * registers.size() == 16 && bytes <= 8 &&
+                   (order.spansBlocks() || (bypassesCache && bytes == 8));
+  if (isVolatile && registers.size() > 1 && (bytes * registers.size() <= 8 || isMessage)) {
+    accessUntorn(op, pointer, registers, type);
+    return order.after();
+  }
   for (auto [index, each] : enumerate(registers)) {
     Term address = index ? pointer.offset(index * bytes) : pointer;
     Align alignment = commonAlignment(Align(bytes * registers.size()), index * bytes);
