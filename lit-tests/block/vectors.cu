@@ -1,7 +1,11 @@
 // What is the same in all lanes stays scalar, and neighbouring lanes move whole vectors.
-// RUN: cuport-translate --form=block %s -o - | grep -v // | FileCheck %s
+__global__ void scaleRows(float *rows, const float *factors, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) rows[i] *= factors[i / 32];
+}
 
-// CHECK-LABEL: void scaleRows(
+// RUN: cuport-translate --form=block %s -o - | sed -n '/__kernel/,/^}/p' | FileCheck %s
+// CHECK-LABEL: scaleRows(
 // CHECK: case 0xFFFFFFFFu: {
 // CHECK-NOT: gather
 // CHECK: factors[
@@ -10,7 +14,3 @@
 // CHECK: default:
 // CHECK-NOT: gather
 // CHECK: cuport_store_some_float_x16(
-__global__ void scaleRows(float *rows, const float *factors, int count) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < count) rows[i] *= factors[i / 32];
-}

@@ -92,6 +92,12 @@ void addInstruction(KernelFacts &facts, const Instruction &instruction) {
 
 } // namespace
 
+bool hasBarrier(const Loop &loop) {
+  return any_of(loop.blocks(), [](const BasicBlock *block) {
+    return any_of(*block, [](const Instruction &each) { return isBarrier(operationOf(each)); });
+  });
+}
+
 std::vector<Loop *> waitingLoopsOf(const LoopInfo &loops) {
   std::vector<Loop *> waiting;
   for (Loop *loop : loops.getLoopsInPreorder())

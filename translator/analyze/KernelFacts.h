@@ -38,6 +38,8 @@ struct KernelFacts {
 
 KernelFacts factsOf(llvm::Function &kernel);
 
+bool hasBarrier(const llvm::Loop &loop);
+
 /// The loops that may spin until another thread writes something.
 std::vector<llvm::Loop *> waitingLoopsOf(const llvm::LoopInfo &loops);
 

@@ -11,6 +11,8 @@
 #include "translator/optimize/SeparateAllocations.h"
 #include "translator/thread/LowerAtomics.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 using namespace llvm;
 
 namespace cuport {
@@ -36,12 +38,15 @@ block::PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isV
   return kernel;
 }
 
-/// Whether a loop writes memory, which keeps all its loads and stores from leaving it.
+/// Whether a loop with no barrier writes through a parameter, which keeps its other loads and
+/// stores from leaving it.
 bool storesInLoop(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
-  return any_of(kernel, [&](const BasicBlock &block) {
-    return loops.getLoopFor(&block) && any_of(block, IsaPred<StoreInst>);
+  return any_of(instructionsOf<StoreInst>(kernel), [&](const StoreInst *store) {
+    const Loop *loop = loops.getLoopFor(store->getParent());
+    const Value *object = getUnderlyingObject(store->getPointerOperand(), 0);
+    return loop && !isa<AllocaInst>(object) && !isPointerInto(*object, kSharedSpace) && !hasBarrier(*loop);
   });
 }
 
@@ -60,7 +65,7 @@ void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
 
   plain.setsBlocksAside = facts.hasWaitingLoops && !facts.hasGridBarriers;
   std::optional<block::PreparedKernel> fast;
-  if (plain.regions.all.size() == 1 && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
+  if (plain.runsInStep && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
     fast = prepare(*separate, facts);
   // Threads that share memory with no barrier count on their warp.
   bool needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||

@@ -3,6 +3,7 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/Plan.h"
 #include "translator/lower/PromoteLocals.h"
+#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/HelperCalls.h"
@@ -64,6 +65,32 @@ void preferUnsigned(Function &kernel) {
 void setHint(Loop &loop, ArrayRef<Metadata *> hint) {
   LLVMContext &context = loop.getHeader()->getContext();
   loop.setLoopID(makePostTransformationMetadata(context, nullptr, {}, {MDNode::get(context, hint)}));
+}
+
+/// Tells LLVM that no parameter points into shared memory, which generic pointers hide from it.
+void separateSharedMemory(Function &kernel) {
+  MDBuilder builder(kernel.getContext());
+  MDNode *shared = MDNode::get(kernel.getContext(), builder.createAnonymousAliasScope(builder.createAnonymousAliasScopeDomain()));
+  for (Instruction &access : instructions(kernel)) {
+    if (!isa<LoadInst, StoreInst>(access)) continue;
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(getLoadStorePointerOperand(&access), objects, nullptr, 0);
+    if (all_of(objects, [](const Value *each) { return isPointerInto(*each, kSharedSpace); }))
+      access.setMetadata(LLVMContext::MD_alias_scope, shared);
+    else if (all_of(objects, [](const Value *each) { return isa<Argument>(each) && !isPointerInto(*each, kSharedSpace); }))
+      access.setMetadata(LLVMContext::MD_noalias, shared);
+  }
+}
+
+/// Across a barrier a hoisted value would have to be saved, which costs more than computing it.
+void hoistInvariants(Function &kernel) {
+  separateSharedMemory(kernel);
+  runStandardPasses(kernel, "loop(loop-rotate)");
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (hasBarrier(*loop)) setHint(*loop, {MDString::get(kernel.getContext(), "llvm.licm.disable")});
+  runStandardPasses(kernel, "loop-mssa(licm),early-cse<memssa>,simplifycfg");
 }
 
 /// Where each lane walks along a row of its own, a cache line's worth of iterations can load rows
@@ -148,9 +175,8 @@ void simplifyThread(Function &kernel, const KernelFacts &facts) {
   if (facts.hasWarpOperations) unrollShuffleLoops(kernel);
   runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg<bonus-inst-threshold=6>");
   preferUnsigned(kernel);
-  // Across a barrier a hoisted value would have to be saved, which costs more than computing it.
-  if (!facts.hasBarriers && !facts.hasWaitingLoops) {
-    runStandardPasses(kernel, "loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg");
+  if (!facts.hasWaitingLoops) {
+    hoistInvariants(kernel);
     unrollRowLoops(kernel);
   }
   runStandardPasses(kernel, "instsimplify,adce");
