@@ -12,6 +12,7 @@ struct Structs {
     const uchar4 bytes = reinterpret_cast<const uchar4 *>(in)[i + 7];
     const int4 far = reinterpret_cast<const int4 *>(in)[in[i] % 500];
     reinterpret_cast<int3 *>(out)[i] = {triple.z + bytes.y, triple.x - far.w, far.x * far.y + far.z};
+    reinterpret_cast<int2 *>(out + 3000)[i * 7 % 150] = reinterpret_cast<const int2 *>(in)[i / 2 * 3];
     reinterpret_cast<short2 *>(out + 2000)[i] = {short(triple.y), short(in[2 * i + 1])};
   }
 };

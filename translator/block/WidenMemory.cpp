@@ -26,11 +26,9 @@ int64_t sizeOf(const Instruction &access) {
 }
 
 /// Another worker may be watching, so each lane's access must happen just as it is written. A bool
-/// has no vector in memory, nor has a misaligned element in the helpers.
+/// has no vector in memory.
 bool needsLaneLoop(const Instruction &access) {
-  Align alignment = isa<StoreInst>(access) ? cast<StoreInst>(access).getAlign() : cast<LoadInst>(access).getAlign();
-  return (access.isVolatile() && !isWorkerLocal(access)) || heldBy(access)->isIntegerTy(1) ||
-         alignment < static_cast<uint64_t>(sizeOf(access));
+  return (access.isVolatile() && !isWorkerLocal(access)) || heldBy(access)->isIntegerTy(1);
 }
 
 /// Whether so few elements lie between two lanes' that whole vectors are worth moving.
@@ -64,6 +62,13 @@ std::optional<Butterfly> asButterfly(GangValues &values, const Instruction &acce
   Term lowest = ((values.base(*index, part) ^ values.base(*flips, part)) & ~(kPartLanes - uint64_t{1})).resize(widened->getType()->getIntegerBitWidth(), isa<SExtInst>(widened));
   Value *first = emitScalarCopy(values, *element, [&](Value &each) { return &each == widened ? lowest : values.base(each, part); });
   return Butterfly{values.emit(first), values.base(*flips, part).resize(32)};
+}
+
+/// The piece of `run` that holds `access`, when it is cut into powers of two of at most `bytes`.
+ArrayRef<Instruction *> rowOf(ArrayRef<Instruction *> run, const Instruction &access, int64_t bytes) {
+  auto longest = [&] { return std::min({bit_floor(run.size()), size_t{kPartLanes}, static_cast<size_t>(bytes / sizeOf(access))}); };
+  while (!run.empty() && !is_contained(run.take_front(longest()), &access)) run = run.drop_front(longest());
+  return run.take_front(longest());
 }
 
 bool comesFirst(const Instruction *one, const Instruction *other) { return one->comesBefore(other); }
@@ -106,10 +111,7 @@ ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
 }
 
 bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
-  ArrayRef<Instruction *> row = runOf(load);
-  auto longest = [&] { return std::min({bit_floor(row.size()), size_t{kPartLanes}, static_cast<size_t>(kCacheLine / sizeOf(load))}); };
-  while (!row.empty() && !is_contained(row.take_front(longest()), &load)) row = row.drop_front(longest());
-  row = row.take_front(longest());
+  ArrayRef<Instruction *> row = rowOf(runOf(load), load, kCacheLine);
   if (row.size() < 2) return false;
   if (*min_element(row, comesFirst) != &load) return true;
 
@@ -119,6 +121,13 @@ bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
   Type *element = values.vectorTypeOf(load.getType())->getScalarType();
   std::array<SmallVector<Value *>, kParts> fields;
   for (unsigned part = 0; part < kParts; ++part) {
+    // A short row is one wider element, and those may turn out to be neighbours.
+    if (unsigned bits = element->getScalarSizeInBits(); row.size() * bits <= 64 && !(shape.isAffine && GangValues::isFull(mask))) {
+      Term words = call("gather", emit.getIntNTy(row.size() * bits), {values.vector(pointer, part) + start, values.partOf(mask, part)});
+      for (unsigned index = 0; index < row.size(); ++index)
+        fields[part].push_back(emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
+      continue;
+    }
     if (shape.isAffine && GangValues::isFull(mask)) {
       Term first = affineAddress(load, nullptr, part);
       fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) { return first.offset(start + lane * shape.stride); });
@@ -199,6 +208,23 @@ bool MemoryWidener::storeWithRun(StoreInst &store, Value *mask) {
   return true;
 }
 
+bool MemoryWidener::storeAsWords(StoreInst &store, Value *mask) {
+  ArrayRef<Instruction *> row = rowOf(runOf(store), store, sizeof(uint64_t));
+  if (row.size() < 2) return false;
+  if (*max_element(row, comesFirst) != &store) return true;
+  unsigned bits = sizeOf(store) * 8;
+  Type *word = emit.getIntNTy(row.size() * bits);
+  for (unsigned part = 0; part < kParts; ++part) {
+    Term words = values.splat(ConstantInt::get(word, 0));
+    for (auto [index, field] : enumerate(row)) {
+      Term value = values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(emit.getIntNTy(bits)));
+      words = words | (emit(emit.CreateZExt(value, words.type())) << index * bits);
+    }
+    call("scatter", word, {values.vector(addressOf(*row.front()), part), words, values.partOf(mask, part)}, true);
+  }
+  return true;
+}
+
 void MemoryWidener::store(StoreInst &store, Value *mask) {
   Value &pointer = addressOf(store), &value = *store.getValueOperand();
   Shape shape = values.shapeOf(pointer);
@@ -212,9 +238,9 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
   }
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
   prefetch(store);
-  if (shape.isAffine && shape.stride != sizeOf(store)) {
-    if (!storeWithRun(store, mask)) loop.runEach(store, mask);
-    return;
+  if (!shape.isAffine || shape.stride != sizeOf(store)) {
+    if (storeWithRun(store, mask) || storeAsWords(store, mask)) return;
+    if (shape.isAffine) return loop.runEach(store, mask);
   }
   for (unsigned part = 0; part < kParts; ++part) {
     Term lanes = values.vector(value, part), bits = values.partOf(mask, part);

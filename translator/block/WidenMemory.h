@@ -24,6 +24,7 @@ private:
   llvm::ArrayRef<llvm::Instruction *> runOf(llvm::Instruction &access);
   bool loadWithRun(llvm::LoadInst &load, llvm::Value *mask);
   bool storeWithRun(llvm::StoreInst &store, llvm::Value *mask);
+  bool storeAsWords(llvm::StoreInst &store, llvm::Value *mask);
   void prefetch(llvm::Instruction &access);
   Term loadPart(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
   Term affineAddress(const llvm::Instruction &access, llvm::Value *mask, unsigned part);
