@@ -53,6 +53,8 @@ config.available_features.update(
     for library in ("cublas", "cufft")
     if (build / "lib" / "cuport" / "lib64" / f"lib{library}.so").exists()
 )
+if (cache / "cuport" / "conda" / "cccl" / "include" / "cuda").exists():
+    config.available_features.add("libcudacxx")
 # Building a second checkout is quick only if this one filled ccache.
 settings = (build / "CMakeCache.txt").read_text(encoding="utf-8")
 if (source / ".git").exists() and "CCACHE_BASEDIR" in settings:

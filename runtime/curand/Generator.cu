@@ -25,14 +25,16 @@ template <class Work> __global__ void eachSubsequence(Work work) {
   work(blockIdx.x * kBlockSize + threadIdx.x);
 }
 
-template <class Engine, class Work> curandStatus_t run(const curandGenerator_st &generator, Work work) {
+template <class Engine, class Work>
+curandStatus_t run(const curandGenerator_st &generator, Work work) {
   if (generator.isOnHost) {
     for (unsigned i = 0; i < Engine::kSubsequences; ++i) work(i);
     return CURAND_STATUS_SUCCESS;
   }
   void *arguments[] = {&work};
-  const cudaError_t status = cudaLaunchKernel(eachSubsequence<Work>, Engine::kSubsequences / kBlockSize,
-                                              kBlockSize, arguments, 0, generator.stream);
+  const cudaError_t status =
+      cudaLaunchKernel(eachSubsequence<Work>, Engine::kSubsequences / kBlockSize, kBlockSize,
+                       arguments, 0, generator.stream);
   return status == cudaSuccess ? CURAND_STATUS_SUCCESS : CURAND_STATUS_LAUNCH_FAILURE;
 }
 
@@ -40,7 +42,8 @@ template <class Engine> curandStatus_t prepare(curandGenerator_st &generator) {
   if (generator.isSeeded) return CURAND_STATUS_SUCCESS;
   const size_t bytes = Engine::kSubsequences * sizeof(typename Engine::State);
   if (!generator.states && generator.isOnHost) generator.states = std::malloc(bytes);
-  if (!generator.states && (generator.isOnHost || cudaMalloc(&generator.states, bytes) != cudaSuccess))
+  if (!generator.states &&
+      (generator.isOnHost || cudaMalloc(&generator.states, bytes) != cudaSuccess))
     return CURAND_STATUS_ALLOCATION_FAILED;
   auto *states = static_cast<typename Engine::State *>(generator.states);
   const curandStatus_t status =
@@ -129,7 +132,8 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
   generator->isSeeded = false;
   // A new seed does not rewind. NVIDIA's Philox goes on from a count of draws, as if of values.
   if (generator->isPhilox && generator->valuesSinceChosen >= Philox::kStepsPerDraw)
-    generator->offset = generator->chosenOffset + generator->valuesSinceChosen / Philox::kStepsPerDraw;
+    generator->offset =
+        generator->chosenOffset + generator->valuesSinceChosen / Philox::kStepsPerDraw;
   return CURAND_STATUS_SUCCESS;
 }
 
@@ -166,7 +170,8 @@ curandStatus_t curandGenerateUniform(curandGenerator_t generator, float *output,
   return generate(generator, output, count, Uniform<float>());
 }
 
-curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double *output, size_t count) {
+curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double *output,
+                                           size_t count) {
   return generate(generator, output, count, Uniform<double>());
 }
 

@@ -35,12 +35,14 @@ struct Xorwow {
     return {curand_uniform_double(state)};
   }
   template <bool IsLogarithmic>
-  static __host__ __device__ Draw<float, 2> draw(State *state, Normal<float, IsLogarithmic> normal) {
+  static __host__ __device__ Draw<float, 2> draw(State *state,
+                                                 Normal<float, IsLogarithmic> normal) {
     const float2 n = curand_normal2(state);
     return {normal.scale(n.x), normal.scale(n.y)};
   }
   template <bool IsLogarithmic>
-  static __host__ __device__ Draw<double, 2> draw(State *state, Normal<double, IsLogarithmic> normal) {
+  static __host__ __device__ Draw<double, 2> draw(State *state,
+                                                  Normal<double, IsLogarithmic> normal) {
     const double2 n = curand_normal2_double(state);
     return {normal.scale(n.x), normal.scale(n.y)};
   }
@@ -65,12 +67,14 @@ struct Philox {
     return {n.x, n.y, n.z, n.w};
   }
   template <bool IsLogarithmic>
-  static __host__ __device__ Draw<float, 4> draw(State *state, Normal<float, IsLogarithmic> normal) {
+  static __host__ __device__ Draw<float, 4> draw(State *state,
+                                                 Normal<float, IsLogarithmic> normal) {
     const float4 n = curand_normal4(state);
     return {normal.scale(n.x), normal.scale(n.y), normal.scale(n.z), normal.scale(n.w)};
   }
   template <bool IsLogarithmic>
-  static __host__ __device__ Draw<double, 4> draw(State *state, Normal<double, IsLogarithmic> normal) {
+  static __host__ __device__ Draw<double, 4> draw(State *state,
+                                                  Normal<double, IsLogarithmic> normal) {
     const double4 n = curand_normal4_double(state);
     return {normal.scale(n.x), normal.scale(n.y), normal.scale(n.z), normal.scale(n.w)};
   }

@@ -39,7 +39,8 @@ std::string floatingLiteral(std::string_view text) {
   char *end = nullptr;
   std::strtod(literal.c_str(), &end);
   literal.resize(end - literal.c_str());
-  const bool isFloating = literal.find_first_of(literal.starts_with("0x") ? "p" : ".e") != std::string::npos;
+  const bool isFloating =
+      literal.find_first_of(literal.starts_with("0x") ? "p" : ".e") != std::string::npos;
   return isFloating ? literal : std::string();
 }
 

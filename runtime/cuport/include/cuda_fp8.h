@@ -70,8 +70,8 @@ CUPORT_HOST_DEVICE_FN __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_
 #define CUPORT_FP8(name, kind)                                                                     \
   struct __nv_fp8_##name {                                                                         \
     __nv_fp8_##name() = default;                                                                   \
-    template <class Number,                                                                        \
-              typename __cuport::EnableIf<!__is_class(Number) || sizeof(Number) == 2, int>::Type = 0> \
+    template <class Number, typename __cuport::EnableIf<                                           \
+                                !__is_class(Number) || sizeof(Number) == 2, int>::Type = 0>        \
     CUPORT_EXPLICIT __nv_fp8_##name(Number x)                                                      \
         : __x(__cuport::toFp8(__cuport::stickyFloat(x), __NV_SATFINITE, kind)) {}                  \
     CUPORT_EXPLICIT operator float() const { return __cuport::fromFp8(__x, kind); }                \

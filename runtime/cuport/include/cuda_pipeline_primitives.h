@@ -8,7 +8,8 @@
 CUPORT_DEVICE_FN void __pipeline_memcpy_async(void *to, const void *from, size_t bytes,
                                               size_t zeroed = 0) {
   if (zeroed != 0)
-    for (size_t i = 0; i < bytes; ++i) ((char *)to)[i] = i + zeroed < bytes ? ((const char *)from)[i] : 0;
+    for (size_t i = 0; i < bytes; ++i)
+      ((char *)to)[i] = i + zeroed < bytes ? ((const char *)from)[i] : 0;
   else if (bytes == 16)
     *(uint4 *)to = *(const uint4 *)from;
   else if (bytes == 8)

@@ -38,7 +38,8 @@ CUPORT_HOST_DEVICE_FN double2 boxMuller(uint4 bits) {
 }
 
 /// Normal values come in pairs, of which the state keeps the second for the next call.
-template <class Real, class Draw> CUPORT_HOST_DEVICE_FN Real oneOfPair(int &flag, Real &spare, Draw draw) {
+template <class Real, class Draw>
+CUPORT_HOST_DEVICE_FN Real oneOfPair(int &flag, Real &spare, Draw draw) {
   flag = !flag;
   if (!flag) return spare;
   const auto pair = draw();

@@ -103,7 +103,8 @@ struct InputFragment : Fragment<typename MatrixInput<Element>::Stored, Lines * K
 template <int M>
 CUPORT_DEVICE_FN unsigned accumulatorOffset(int i, unsigned stride, nvcuda::wmma::layout_t layout) {
   const unsigned lane = __nvvm_read_ptx_sreg_laneid();
-  const unsigned row = i / 2 % (M / 8) * 8 + lane / 4, column = i / (M / 4) * 8 + lane % 4 * 2 + i % 2;
+  const unsigned row = i / 2 % (M / 8) * 8 + lane / 4,
+                 column = i / (M / 4) * 8 + lane % 4 * 2 + i % 2;
   return layout == nvcuda::wmma::mem_row_major ? row * stride + column : column * stride + row;
 }
 
@@ -123,8 +124,9 @@ CUPORT_DEVICE_FN void multiplyByShuffles(Sum *sums, const Left &a, const Right &
       CUPORT_REPEAT(e, Input::kPerRegister, {
         const int shift = e * 32 / Input::kPerRegister;
         CUPORT_REPEAT(i, 2 * Left::kBands * Right::kBands,
-                      sums[i] += Input::widen(rows[i / 2 % Left::kBands] >> shift) *
-                                 Input::widen(columns[i / (2 * Left::kBands) * 2 + i % 2] >> shift));
+                      sums[i] +=
+                      Input::widen(rows[i / 2 % Left::kBands] >> shift) *
+                      Input::widen(columns[i / (2 * Left::kBands) * 2 + i % 2] >> shift));
       });
     });
 }
@@ -151,7 +153,9 @@ CUPORT_DEVICE_FN float widenSum(__half x) { return __half2float(x); }
 CUPORT_DEVICE_FN float limitSum(float x, float limit, bool saturate) {
   return !saturate ? x : isnan(x) ? 0 : fminf(fmaxf(x, -limit), limit);
 }
-CUPORT_DEVICE_FN void setSum(float &to, float x, bool saturate) { to = limitSum(x, __FLT_MAX__, saturate); }
+CUPORT_DEVICE_FN void setSum(float &to, float x, bool saturate) {
+  to = limitSum(x, __FLT_MAX__, saturate);
+}
 CUPORT_DEVICE_FN void setSum(__half &to, float x, bool saturate) {
   to = __float2half(limitSum(x, 65504, saturate));
 }
@@ -202,7 +206,8 @@ template <int M, int N, int K, class Element>
 CUPORT_DEVICE_FN void load_matrix_sync(fragment<accumulator, M, N, K, Element> &target,
                                        const Element *matrix, unsigned stride, layout_t layout) {
   __syncwarp();
-  CUPORT_REPEAT(i, M * N / 32, target.x[i] = matrix[__cuport::accumulatorOffset<M>(i, stride, layout)]);
+  CUPORT_REPEAT(i, M * N / 32,
+                target.x[i] = matrix[__cuport::accumulatorOffset<M>(i, stride, layout)]);
   __syncwarp();
 }
 
@@ -211,7 +216,8 @@ CUPORT_DEVICE_FN void store_matrix_sync(Element *matrix,
                                         const fragment<accumulator, M, N, K, Element> &source,
                                         unsigned stride, layout_t layout) {
   __syncwarp();
-  CUPORT_REPEAT(i, M * N / 32, matrix[__cuport::accumulatorOffset<M>(i, stride, layout)] = source.x[i]);
+  CUPORT_REPEAT(i, M * N / 32,
+                matrix[__cuport::accumulatorOffset<M>(i, stride, layout)] = source.x[i]);
   __syncwarp();
 }
 
@@ -220,7 +226,8 @@ template <int M, int N, int K, class Result, class Element, class LeftLayout, cl
 CUPORT_DEVICE_FN void mma_sync(fragment<accumulator, M, N, K, Result> &d,
                                const fragment<matrix_a, M, N, K, Element, LeftLayout> &a,
                                const fragment<matrix_b, M, N, K, Element, RightLayout> &b,
-                               const fragment<accumulator, M, N, K, Addend> &c, bool saturate = false) {
+                               const fragment<accumulator, M, N, K, Addend> &c,
+                               bool saturate = false) {
   typedef __cuport::MatrixInput<Element> Input;
   typename Input::Sum sums[M * N / 32];
   CUPORT_REPEAT(i, M * N / 32, sums[i] = __cuport::widenSum(c.x[i]));

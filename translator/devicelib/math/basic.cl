@@ -100,7 +100,8 @@ cuport_outline realN cuport_long_modulo(realN dividend, realN divisor) {
   const wordN isDefined = dividend < INFINITY && divisor > 0;
   realN rest = isDefined ? dividend : (realN)NAN;
   while (cuport_some_lane(rest >= divisor)) {
-    const wordN excess = cuport_exponent(rest) - cuport_exponent(divisor) - (cuport_fraction_bits - 1);
+    const wordN excess =
+        cuport_exponent(rest) - cuport_exponent(divisor) - (cuport_fraction_bits - 1);
     const realN multiple = cuport_ldexp(divisor, convert_intN(max(excess, (wordN)0)));
     rest = rest >= divisor ? cuport_short_modulo(rest, multiple) : rest;
   }
@@ -134,6 +135,7 @@ int cuport_remquo_quotient(real x, real y) {
     rest -= bit * fabs(y);
     quotient += bit;
   }
-  if (2 * rest > fabs(y) || (2 * rest == fabs(y) && quotient % 2 != 0)) quotient = (quotient + 1) % 8;
+  if (2 * rest > fabs(y) || (2 * rest == fabs(y) && quotient % 2 != 0))
+    quotient = (quotient + 1) % 8;
   return (x < 0) != (y < 0) ? -quotient : quotient;
 }

@@ -5,7 +5,8 @@
 
 /// J (sign -1) or I (sign 1) of order 0 or 1 at x >= 0. `weighted` gets the same series with each
 /// term times H(k) + H(k + order), for the harmonic numbers H, which Y needs.
-cuport_outline cuport_pair cuport_bessel_series(int order, real x, real sign, cuport_pair *weighted) {
+cuport_outline cuport_pair cuport_bessel_series(int order, real x, real sign,
+                                                cuport_pair *weighted) {
   const cuport_pair factor = cuport_exact_product(0.5 * sign * x, 0.5 * x);
   cuport_pair term = cuport_widen(order == 0 ? 1 : 0.5 * x), sum = term;
   cuport_pair harmonics = cuport_widen(order);
@@ -13,7 +14,8 @@ cuport_outline cuport_pair cuport_bessel_series(int order, real x, real sign, cu
   for (int k = 1; fabs(term.high) > EITHER(0x1p-48, 0x1p-106) * fabs(sum.high); ++k) {
     const cuport_pair divisor = cuport_widen(k * (k + order));
     term = cuport_pair_divide(cuport_pair_multiply(term, factor), divisor);
-    harmonics = cuport_pair_add(harmonics, cuport_pair_divide(cuport_widen(2 * k + order), divisor));
+    harmonics =
+        cuport_pair_add(harmonics, cuport_pair_divide(cuport_widen(2 * k + order), divisor));
     sum = cuport_pair_add(sum, term);
     *weighted = cuport_pair_add(*weighted, cuport_pair_multiply(term, harmonics));
   }
@@ -73,8 +75,10 @@ real cuport_bessel(int kind, int order, real x) {
   const cuport_pair first = cuport_bessel_series(order, x, -1, &weighted);
   if (kind == 0) return first.high;
   if (x == 0 || (order == 1 && x < 0x1p-60)) return -0.63661977236758134 / x;
-  const cuport_pair logarithm = cuport_pair_add(cuport_full_log(x), cuport_constant(cuport_euler_less_ln2));
-  cuport_pair sum = cuport_pair_add(cuport_pair_multiply(logarithm, first), cuport_pair_scale(weighted, -0.5));
+  const cuport_pair logarithm =
+      cuport_pair_add(cuport_full_log(x), cuport_constant(cuport_euler_less_ln2));
+  cuport_pair sum =
+      cuport_pair_add(cuport_pair_multiply(logarithm, first), cuport_pair_scale(weighted, -0.5));
   if (order == 1) sum = cuport_pair_add(sum, cuport_pair_divide(cuport_widen(-1), cuport_widen(x)));
   return cuport_narrow(cuport_pair_divide(sum, cuport_constant(cuport_half_pi)));
 }
@@ -130,7 +134,8 @@ real cuport_modified_bessel(int order, real x) {
   real sums[4];
   cuport_hankel_sums(order, x, sums);
   const cuport_pair sum = cuport_ordered_sum(1, (sums[0] + sums[2]) - (sums[1] + sums[3]));
-  const cuport_pair turns = cuport_pair_multiply(cuport_widen(4 * x), cuport_constant(cuport_half_pi));
+  const cuport_pair turns =
+      cuport_pair_multiply(cuport_widen(4 * x), cuport_constant(cuport_half_pi));
   return cuport_exp_times(cuport_widen(x), cuport_pair_divide(sum, cuport_pair_root(turns)));
 }
 

@@ -1,7 +1,8 @@
 // Casts from floating point to integers.
 
 /// Truncates as NVIDIA does: what lies outside [lowest, highest] gives the nearest integer.
-cuport_inline ELEMENTN cuport_saturate(realN x, real lowest, real highest, ELEMENT largest, ELEMENT forNan) {
+cuport_inline ELEMENTN cuport_saturate(realN x, real lowest, real highest, ELEMENT largest,
+                                       ELEMENT forNan) {
   const realN raised = x > lowest ? x : (realN)lowest;
   const ELEMENTN inside = cuport_cast(ELEMENTN, raised < highest ? raised : (realN)highest);
   const ELEMENTN whole = cuport_cast(ELEMENTN, x > highest) ? (ELEMENTN)largest : inside;

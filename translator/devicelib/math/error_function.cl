@@ -14,7 +14,8 @@ cuport_inline cuport_pair cuport_scaled_erfc(realN x) {
   const realN near = cuport_limit(x, 0x1p60);
   const realN q = cuport_narrow(
       cuport_pair_divide(cuport_exact_sum(near, (realN)(-4)), cuport_exact_sum(near, (realN)4)));
-  const cuport_pair product = cuport_ordered_sum((realN)1, cuport_polynomial(q, cuport_erfcx_terms));
+  const cuport_pair product =
+      cuport_ordered_sum((realN)1, cuport_polynomial(q, cuport_erfcx_terms));
   const cuport_pair result = cuport_pair_divide(product, cuport_exact_sum(2 * near, (realN)1));
   return cuport_pair_select(x > near, cuport_widen(0.56418958354775629 / x), result);
 }
@@ -61,7 +62,8 @@ realN cuport_erfcx(realN x) {
 /// The standard normal distribution function.
 realN cuport_normcdf(realN x) {
   if (cuport_on_nvidia) {
-    const cuport_pair t = cuport_pair_multiply(cuport_widen(-cuport_limit(x, 40)), cuport_constant(cuport_root_half));
+    const cuport_pair t =
+        cuport_pair_multiply(cuport_widen(-cuport_limit(x, 40)), cuport_constant(cuport_root_half));
     const realN twice = cuport_erfc(t.high);
     return 0.5 * (t.high > 0 ? fma(-2 * t.high * t.low, twice, twice) : twice);
   }
@@ -79,7 +81,8 @@ cuport_inline realN cuport_inverse_erf(realN value, realN complement) {
   const cuport_pair depth = cuport_pair_scale(cuport_log_as_pair(complement), (realN)(-1));
   const cuport_pair root = cuport_pair_root(depth);
   const realN shift = cuport_polynomial(cuport_log(depth.high) - 3, cuport_erfinv_tail_terms);
-  const realN tail = -cuport_log_specials(complement, -(root.high + (root.low + shift / root.high)));
+  const realN tail =
+      -cuport_log_specials(complement, -(root.high + (root.low + shift / root.high)));
   return complement > 0x1p-5 ? central : tail;
 }
 

@@ -31,13 +31,16 @@ cuport_inline realN cuport_exp2(realN x) {
 
 /// Splits e^x into a pair near 1, good to a fraction of an ULP, and a power of two.
 cuport_inline cuport_pair cuport_exp_parts(cuport_pair x, wordN *exponent) {
-  const realN high = cuport_limit(x.high, cuport_exp_limit), low = high == x.high ? x.low : (realN)0;
+  const realN high = cuport_limit(x.high, cuport_exp_limit),
+              low = high == x.high ? x.low : (realN)0;
   const realN rounded = fma(high, cuport_log2_e[0], cuport_rounder), n = rounded - cuport_rounder;
   *exponent = as_wordN(rounded) - as_word(cuport_rounder);
-  const cuport_pair r = cuport_ordered_sum(fma(n, -cuport_ln2[0], high), fma(n, -cuport_ln2[1], low));
+  const cuport_pair r =
+      cuport_ordered_sum(fma(n, -cuport_ln2[0], high), fma(n, -cuport_ln2[1], low));
   const cuport_pair head = cuport_ordered_sum((realN)1, r.high);
   const realN curve = cuport_polynomial(r.high, cuport_exp_terms);
-  return cuport_ordered_sum(head.high, fma(r.high * r.high, curve, fma(r.low, head.high, head.low)));
+  return cuport_ordered_sum(head.high,
+                            fma(r.high * r.high, curve, fma(r.low, head.high, head.low)));
 }
 
 /// e^x, which is exact wherever the result can be.

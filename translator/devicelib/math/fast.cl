@@ -39,7 +39,9 @@ cuport_inline floatN cuport_fast_log_f32(floatN x) { return cuport_fast_log2(x) 
 cuport_inline floatN cuport_fast_log10_f32(floatN x) { return cuport_fast_log2(x) * 0.301029996f; }
 
 /// __powf, which knows no negative base.
-cuport_inline floatN cuport_fast_pow_f32(floatN x, floatN y) { return cuport_fast_exp2(y * cuport_fast_log2(x)); }
+cuport_inline floatN cuport_fast_pow_f32(floatN x, floatN y) {
+  return cuport_fast_exp2(y * cuport_fast_log2(x));
+}
 
 /// sin(x + pi * phase). It is cheap because the error may grow with x; the result stays in range.
 cuport_inline floatN cuport_rough_sine_f32(floatN x, float phase) {

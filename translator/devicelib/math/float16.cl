@@ -10,7 +10,8 @@ cuport_inline floatN cuport_f16_to_f32(ushortN x) {
   return __builtin_ia32_vcvtph2ps512_mask(as_short16(x), (float16)0, -1, 4);
 #else
   const uintN bits = cuport_cast(uintN, x), size = (bits & 0x7fff) << 13;
-  const floatN normal = as_floatN(size + (size < 0x7c00 << 13 ? (uintN)112 << 23 : (uintN)224 << 23));
+  const floatN normal =
+      as_floatN(size + (size < 0x7c00 << 13 ? (uintN)112 << 23 : (uintN)224 << 23));
   const floatN denormal = as_floatN(size + (113 << 23)) - 0x1p-14f;
   return copysign(size < 1 << 23 ? denormal : normal, as_floatN(bits << 16));
 #endif
@@ -35,7 +36,9 @@ cuport_inline ushortN cuport_f32_to_f16(floatN x) {
 }
 
 /// A bfloat16 is the upper half of a float.
-cuport_inline floatN cuport_bf16_to_f32(ushortN x) { return as_floatN(cuport_cast(uintN, x) << 16); }
+cuport_inline floatN cuport_bf16_to_f32(ushortN x) {
+  return as_floatN(cuport_cast(uintN, x) << 16);
+}
 
 /// The nearest bfloat16. Every NaN becomes 0x7fff, as on NVIDIA.
 cuport_inline ushortN cuport_f32_to_bf16(floatN x) {
@@ -49,7 +52,8 @@ cuport_inline ushortN cuport_f32_to_bf16(floatN x) {
 #endif
 }
 
-/// x * y + z of 16-bit values. An inexact result is made odd, so that rounding it again is harmless.
+/// x * y + z of 16-bit values. An inexact result is made odd, so that rounding it again is
+/// harmless.
 cuport_inline floatN cuport_sticky_fma_f32(floatN x, floatN y, floatN z) {
   const floatN sum = fma(x, y, z), error = cuport_exact_sum(x * y, z).low;
   const intN truncated = as_intN(sum) + ((as_intN(sum) ^ as_intN(error)) >> 31);

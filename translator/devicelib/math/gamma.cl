@@ -6,9 +6,11 @@ cuport_outline cuport_pair cuport_log_gamma_as_pair(realN x) {
   const wordN isLarge = x >= 10;
   const realN whole = cuport_rint(x), t = x - whole;
   cuport_pair product = cuport_pair_multiply(cuport_widen(x), cuport_exact_sum(x, (realN)1));
-  product = cuport_pair_select(whole == 0, product, cuport_widen(whole == 1 || isLarge ? x : (realN)1));
+  product =
+      cuport_pair_select(whole == 0, product, cuport_widen(whole == 1 || isLarge ? x : (realN)1));
   for (real step = 2; cuport_some_lane(step < whole && !isLarge); ++step)
-    product = cuport_pair_multiply(product, cuport_widen(step < whole && !isLarge ? t + step : (realN)1));
+    product =
+        cuport_pair_multiply(product, cuport_widen(step < whole && !isLarge ? t + step : (realN)1));
   const cuport_pair logarithm = cuport_log_of_pair(product);
 
   const cuport_pair curve = cuport_exact_product(t, cuport_polynomial(t, cuport_lgamma_terms));

@@ -1,6 +1,7 @@
 // NVIDIA's tensor cores, for mma.h.
 
-/// Whether the device has the mma instruction of compute capability 8.0. The block form assumes not.
+/// Whether the device has the mma instruction of compute capability 8.0. The block form assumes
+/// not.
 int cuport_has_tensor_cores(void) {
 #if CUPORT_NVIDIA >= 80
   return 1;

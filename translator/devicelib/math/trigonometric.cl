@@ -1,10 +1,11 @@
 // Circular functions and their inverses.
 
 /// Takes whole quarter turns off a large, finite angle, with the bits of 2 / pi that matter to it.
-cuport_outline cuport_pair cuport_reduce_large_angle(real x, EITHER(int, long) *quadrant) {
+cuport_outline cuport_pair cuport_reduce_large_angle(real x, EITHER(int, long) * quadrant) {
   const uword bits = as_uword(fabs(x)), one = (uword)1 << cuport_fraction_bits;
   const ulong significand = (bits & (one - 1)) | one;
-  const int first = (int)(bits >> cuport_fraction_bits) - cuport_exponent_bias - cuport_fraction_bits + 62;
+  const int first =
+      (int)(bits >> cuport_fraction_bits) - cuport_exponent_bias - cuport_fraction_bits + 62;
   ulong window[3];
   for (int i = 0; i < 3; ++i)
     window[i] = cuport_two_over_pi_bits[first / 64 + i] << first % 64 |
@@ -78,7 +79,8 @@ cuport_inline realN cuport_sine_in(wordN quadrant, realN r) {
 /// The same with a few more bits.
 cuport_inline cuport_pair cuport_sine_as_pair(wordN quadrant, cuport_pair r) {
   const cuport_pair square = cuport_pair_multiply(r, r);
-  const realN sine = fma(r.high * square.high, cuport_polynomial(square.high, cuport_sine_terms), r.low);
+  const realN sine =
+      fma(r.high * square.high, cuport_polynomial(square.high, cuport_sine_terms), r.low);
   const realN cosine =
       fma(square.high, cuport_polynomial(square.high, cuport_cosine_terms), -0.5 * square.low);
   const wordN isOdd = (quadrant & 1) != 0;
@@ -128,8 +130,9 @@ realN cuport_tan(realN x) {
 cuport_inline cuport_pair cuport_sine_of_turns(realN x, int quarters) {
   x -= 2 * cuport_rint(0.5 * x);
   const realN rounded = 2 * x + cuport_rounder, rest = x - 0.5 * (rounded - cuport_rounder);
-  return cuport_sine_as_pair((as_wordN(rounded) & 3) + quarters,
-                             cuport_pair_multiply(cuport_widen(2 * rest), cuport_constant(cuport_half_pi)));
+  return cuport_sine_as_pair(
+      (as_wordN(rounded) & 3) + quarters,
+      cuport_pair_multiply(cuport_widen(2 * rest), cuport_constant(cuport_half_pi)));
 }
 
 /// sin(pi * x)
@@ -179,7 +182,8 @@ cuport_inline realN cuport_acos(realN x) {
 /// quarters * pi / 2 + sign * atan(ratio), for a ratio within [0, 1].
 cuport_inline realN cuport_arc_of_ratio(realN quarters, realN sign, realN ratio) {
   const realN square = ratio * ratio;
-  return cuport_turn(quarters, sign, ratio, ratio * square * cuport_polynomial(square, cuport_atan_terms));
+  return cuport_turn(quarters, sign, ratio,
+                     ratio * square * cuport_polynomial(square, cuport_atan_terms));
 }
 
 /// The inverse tangent.
@@ -196,5 +200,6 @@ cuport_inline realN cuport_atan2(realN y, realN x) {
   const wordN isSteep = fabs(y) > fabs(x);
   const realN side = copysign((realN)1, x), quotient = fabs((isSteep ? x : y) / (isSteep ? y : x));
   const realN ratio = fabs(x) == fabs(y) ? (x == 0 ? (realN)0 : (realN)1) : quotient;
-  return copysign(cuport_arc_of_ratio(isSteep ? (realN)1 : 1 - side, isSteep ? -side : side, ratio), y);
+  return copysign(cuport_arc_of_ratio(isSteep ? (realN)1 : 1 - side, isSteep ? -side : side, ratio),
+                  y);
 }

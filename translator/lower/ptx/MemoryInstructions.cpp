@@ -42,7 +42,8 @@ private:
   StringRef scope;
 };
 
-/// Two 64-bit words that were in memory together: the first is the same before and after the second.
+/// Two 64-bit words that were in memory together: the first is the same before and after the
+/// second.
 std::array<Value *, 2> loadTogether(Emitter &emit, Term pointer) {
   const auto load = [&](int offset) {
     return emit(emit.CreateAlignedLoad(emit.getInt64Ty(), pointer.offset(offset), Align(8), true));

@@ -8,7 +8,8 @@
 namespace cooperative_groups {
 
 template <class Group, class Element, class Size>
-CUPORT_DEVICE_FN void memcpy_async(const Group &group, Element *to, const Element *from, Size bytes) {
+CUPORT_DEVICE_FN void memcpy_async(const Group &group, Element *to, const Element *from,
+                                   Size bytes) {
   __cuport::copyShare(group.thread_rank(), group.size(), to, from, bytes);
 }
 

@@ -55,8 +55,12 @@ template <class Real> CUPORT_DEVICE_FN Real divide(Rounding mode, Real x, Real y
   return stepToward(mode, nearest, fma(-ldexp(nearest, yScale - xScale), y, x) * y);
 }
 
+// Written under the pragma above, which also keeps -prec-sqrt=false away.
+CUPORT_DEVICE_FN float nearestRoot(float x) { return __builtin_sqrtf(x); }
+CUPORT_DEVICE_FN double nearestRoot(double x) { return __builtin_sqrt(x); }
+
 template <class Real> CUPORT_DEVICE_FN Real squareRoot(Rounding mode, Real x) {
-  const Real nearest = sqrt(x);
+  const Real nearest = nearestRoot(x);
   if (mode == Rounding::Nearest) return nearest;
   int scale;
   const Real root = frexp(nearest, &scale);

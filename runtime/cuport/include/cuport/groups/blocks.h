@@ -89,7 +89,9 @@ public:
   static CUPORT_METHOD unsigned long long thread_rank() {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
-  static CUPORT_METHOD unsigned long long num_threads() { return num_blocks() * thread_block::size(); }
+  static CUPORT_METHOD unsigned long long num_threads() {
+    return num_blocks() * thread_block::size();
+  }
   static CUPORT_METHOD unsigned long long size() { return num_threads(); }
   static CUPORT_METHOD dim3 block_index() { return blockIdx; }
   static CUPORT_METHOD dim3 dim_blocks() { return gridDim; }
@@ -106,7 +108,8 @@ public:
 #undef CUPORT_SPLIT_BARRIER
 
 CUPORT_DEVICE_FN thread_block this_thread_block() { return thread_block(__cuport::Internal()); }
-template <unsigned Size> CUPORT_DEVICE_FN thread_block this_thread_block(block_tile_memory<Size> &) {
+template <unsigned Size>
+CUPORT_DEVICE_FN thread_block this_thread_block(block_tile_memory<Size> &) {
   return this_thread_block();
 }
 CUPORT_DEVICE_FN grid_group this_grid() { return grid_group(__cuport::Internal()); }
@@ -121,7 +124,8 @@ template <class Group> CUPORT_DEVICE_FN unsigned long long group_size(const Grou
 }
 
 template <class Group, class Function, class... Arguments>
-CUPORT_DEVICE_FN void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
+CUPORT_DEVICE_FN void invoke_one(const Group &group, Function &&function,
+                                 Arguments &&...arguments) {
   if (group.thread_rank() == 0) function(static_cast<Arguments &&>(arguments)...);
 }
 

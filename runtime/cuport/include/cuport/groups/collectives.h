@@ -105,7 +105,8 @@ CUPORT_DEVICE_FN Value reduce(const cooperative_groups::coalesced_group &group, 
 template <class Atomic, class Value, class Operation>
 CUPORT_DEVICE_FN Value update(Atomic &atomic, Value value, Operation &operation) {
   auto old = atomic.load();
-  while (!atomic.compare_exchange_weak(old, operation(old, value))) {}
+  while (!atomic.compare_exchange_weak(old, operation(old, value))) {
+  }
   return old;
 }
 
@@ -114,8 +115,7 @@ CUPORT_DEVICE_FN Value update(Atomic &atomic, Value value, Operation &operation)
 namespace cooperative_groups {
 
 #define CUPORT_COLLECTIVE(name)                                                                    \
-  template <class Group, class Value, class Operation = plus<Value>>                               \
-  CUPORT_DEVICE_FN Value name
+  template <class Group, class Value, class Operation = plus<Value>> CUPORT_DEVICE_FN Value name
 #define CUPORT_UPDATING(Result, name)                                                              \
   template <class Group, class Atomic, class Value, class Operation = plus<Value>>                 \
   CUPORT_DEVICE_FN Result name(const Group &group, Atomic &&atomic, Value value,                   \
@@ -125,11 +125,13 @@ CUPORT_COLLECTIVE(reduce)(const Group &group, Value value, Operation &&operation
   return __cuport::reduce(group, value, operation);
 }
 
-CUPORT_COLLECTIVE(inclusive_scan)(const Group &group, Value value, Operation operation = Operation()) {
+CUPORT_COLLECTIVE(inclusive_scan)(const Group &group, Value value,
+                                  Operation operation = Operation()) {
   return __cuport::scan(group, value, operation);
 }
 
-CUPORT_COLLECTIVE(exclusive_scan)(const Group &group, Value value, Operation operation = Operation()) {
+CUPORT_COLLECTIVE(exclusive_scan)(const Group &group, Value value,
+                                  Operation operation = Operation()) {
   const auto earlier = __cuport::previous(group, inclusive_scan(group, value, operation));
   return group.thread_rank() == 0 ? decltype(earlier)() : earlier;
 }
@@ -156,7 +158,8 @@ CUPORT_DEVICE_FN auto reduce_store_async(const Group &group, Atomic &&atomic, Va
 template <class Group, class Atomic, class Value, class Operation>
 CUPORT_DEVICE_FN Value __updateFromLast(const Group &group, Atomic &atomic, Value scanned,
                                         Operation &operation) {
-  if (group.thread_rank() == group.size() - 1) scanned = __cuport::update(atomic, scanned, operation);
+  if (group.thread_rank() == group.size() - 1)
+    scanned = __cuport::update(atomic, scanned, operation);
   return group.shfl(scanned, group.size() - 1);
 }
 

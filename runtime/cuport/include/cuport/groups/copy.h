@@ -19,7 +19,8 @@ CUPORT_DEVICE_FN void copyShare(size_t rank, size_t threads, To *to, const From 
   constexpr bool kIsAligned = alignof(Element) % 4 == 0 || kPromisedAlignment<Size> % 4 == 0;
   const size_t bytes = size, words = kIsAligned ? bytes / 4 : 0;
   for (size_t i = rank; i < words; i += threads) ((unsigned *)to)[i] = ((const unsigned *)from)[i];
-  for (size_t i = 4 * words + rank; i < bytes; i += threads) ((char *)to)[i] = ((const char *)from)[i];
+  for (size_t i = 4 * words + rank; i < bytes; i += threads)
+    ((char *)to)[i] = ((const char *)from)[i];
 }
 
 } // namespace __cuport

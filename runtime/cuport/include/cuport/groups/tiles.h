@@ -17,7 +17,8 @@ template <class Value, class Move>
 CUPORT_DEVICE_FN void moveWordsFrom(Words<Value> &, Move, std::integral_constant<int, 0>) {}
 
 template <class Value, class Move, int Count>
-CUPORT_DEVICE_FN void moveWordsFrom(Words<Value> &all, Move move, std::integral_constant<int, Count>) {
+CUPORT_DEVICE_FN void moveWordsFrom(Words<Value> &all, Move move,
+                                    std::integral_constant<int, Count>) {
   moveWordsFrom(all, move, std::integral_constant<int, Count - 1>());
   all.words[Count - 1] = move(all.words[Count - 1]);
 }
@@ -79,7 +80,9 @@ public:
 
   static CUPORT_METHOD unsigned __firstLane() { return Size == 32 ? 0 : laneIndex() & ~(Size - 1); }
   static CUPORT_METHOD unsigned __lanes() { return 0xffffffff >> (32 - Size) << __firstLane(); }
-  static CUPORT_METHOD unsigned __byRank(unsigned lanes) { return (lanes & __lanes()) >> __firstLane(); }
+  static CUPORT_METHOD unsigned __byRank(unsigned lanes) {
+    return (lanes & __lanes()) >> __firstLane();
+  }
 };
 
 /// A tile of several warps, which meet at a counter in shared memory.
@@ -97,7 +100,8 @@ public:
     __syncwarp();
     if (laneIndex() == 0) {
       const unsigned goal = (atomicAdd(arrivals(), 1) | (kWarps - 1)) + 1;
-      while ((int)(*(volatile unsigned *)arrivals() - goal) < 0) {}
+      while ((int)(*(volatile unsigned *)arrivals() - goal) < 0) {
+      }
     }
     __syncwarp();
     __threadfence_block();
@@ -126,7 +130,9 @@ public:
 private:
   static constexpr unsigned kWarps = Size / 32;
 
-  static CUPORT_METHOD unsigned blockRank() { return cooperative_groups::thread_block::thread_rank(); }
+  static CUPORT_METHOD unsigned blockRank() {
+    return cooperative_groups::thread_block::thread_rank();
+  }
   static CUPORT_METHOD unsigned *arrivals() {
     static __shared__ unsigned counters[1024 / Size];
     return counters + blockRank() / Size;
@@ -196,7 +202,9 @@ public:
   CUPORT_METHOD unsigned __laneOf(unsigned rank) const {
     return __cuport_find_set_bit(__mask, rank);
   }
-  CUPORT_METHOD unsigned __byRank(unsigned lanes) const { return __cuport_gather_bits(lanes, __mask); }
+  CUPORT_METHOD unsigned __byRank(unsigned lanes) const {
+    return __cuport_gather_bits(lanes, __mask);
+  }
 
 private:
   unsigned metaRank, metaSize;
@@ -231,7 +239,8 @@ CUPORT_DEVICE_FN thread_group tiled_partition(const thread_group &parent, unsign
     return tiled_partition(coalesced_group(__cuport::Internal(), parent.__mask), size);
   const unsigned rank = thread_block::thread_rank();
   const unsigned members = min(size, thread_block::size() - (rank & ~(size - 1)));
-  return coalesced_group(__cuport::Internal(), 0xffffffff >> (32 - members) << (rank & (32 - size)));
+  return coalesced_group(__cuport::Internal(), 0xffffffff >> (32 - members)
+                                                                 << (rank & (32 - size)));
 }
 
 template <class Group, class Label>

@@ -4,12 +4,15 @@
 #define CUPORT_ON_PAIRS_1(pairName, name)                                                          \
   CUPORT_DEFINE(CUPORT_TWO, pairName, (CUPORT_TWO a), {name(a.x), name(a.y)})
 #define CUPORT_ON_PAIRS_2(pairName, name)                                                          \
-  CUPORT_DEFINE(CUPORT_TWO, pairName, (CUPORT_TWO a, CUPORT_TWO b), {name(a.x, b.x), name(a.y, b.y)})
+  CUPORT_DEFINE(CUPORT_TWO, pairName, (CUPORT_TWO a, CUPORT_TWO b),                                \
+                {name(a.x, b.x), name(a.y, b.y)})
 #define CUPORT_FROM_BITS(bits) CUPORT_ONE(CUPORT_ONE_RAW{(unsigned short)(bits)})
 
 CUPORT_DEFINE(bool, __hisnan, (CUPORT_ONE a), (a.__x & 0x7fffu) > CUPORT_FORMAT::kInfinity)
 CUPORT_DEFINE(int, __hisinf, (CUPORT_ONE a),
-              (a.__x & 0x7fffu) != CUPORT_FORMAT::kInfinity ? 0 : a.__x & 0x8000 ? -1 : 1)
+              (a.__x & 0x7fffu) != CUPORT_FORMAT::kInfinity ? 0
+              : a.__x & 0x8000                              ? -1
+                                                            : 1)
 CUPORT_DEFINE(CUPORT_ONE, __hneg, (CUPORT_ONE a), CUPORT_FROM_BITS(a.__x ^ 0x8000))
 CUPORT_DEFINE(CUPORT_ONE, __habs, (CUPORT_ONE a), CUPORT_FROM_BITS(a.__x & 0x7fff))
 CUPORT_ON_PAIRS_1(__habs2, __habs)
@@ -42,7 +45,8 @@ CUPORT_DEFINE(CUPORT_ONE, __hadd, (CUPORT_ONE a, CUPORT_ONE b),
 CUPORT_DEFINE(CUPORT_ONE, __hfusable, (CUPORT_ONE a, CUPORT_ONE b),
               CUPORT_ONE::__round(a.__value() * b.__value()))
 CUPORT_DEFINE(CUPORT_ONE, __hfma, (CUPORT_ONE a, CUPORT_ONE b, CUPORT_ONE c),
-              CUPORT_ONE::__round(__cuport::stickySum((double)a.__value() * b.__value(), c.__value())))
+              CUPORT_ONE::__round(__cuport::stickySum((double)a.__value() * b.__value(),
+                                                      c.__value())))
 CUPORT_ON_PAIRS_2(__hadd2, __hadd)
 CUPORT_ON_PAIRS_2(__hfusable2, __hfusable)
 CUPORT_DEFINE(CUPORT_TWO, __hfma2, (CUPORT_TWO a, CUPORT_TWO b, CUPORT_TWO c),
@@ -68,8 +72,9 @@ CUPORT_ON_PAIRS_1(__hrelu2, __hrelu)
 #define CUPORT_PRODUCT(two) __hfusable##two
 #endif
 #define CUPORT_DERIVED(Type, Bits, two)                                                            \
-  CUPORT_DEFINE(Type, __hadd##two##_rn, (Type a, Type b),                                          \
-                __hfma##two(a, __cuport::copyBits<Type>((Bits)(CUPORT_FORMAT::kOne * 0x10001)), b))\
+  CUPORT_DEFINE(                                                                                   \
+      Type, __hadd##two##_rn, (Type a, Type b),                                                    \
+      __hfma##two(a, __cuport::copyBits<Type>((Bits)(CUPORT_FORMAT::kOne * 0x10001)), b))          \
   CUPORT_DEFINE(Type, __hmul##two##_rn, (Type a, Type b),                                          \
                 __hfma##two(a, b, __cuport::copyBits<Type>((Bits)0x80008000)))                     \
   CUPORT_DEFINE(Type, __hmul##two, (Type a, Type b), CUPORT_PRODUCT(two)(a, b))                    \
@@ -104,7 +109,7 @@ CUPORT_DEFINE(CUPORT_TWO, __hcmadd, (CUPORT_TWO a, CUPORT_TWO b, CUPORT_TWO c),
   CUPORT_DEFINE(unsigned, __h##name##2_mask, (CUPORT_TWO a, CUPORT_TWO b),                         \
                 __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u)
 CUPORT_COMPARISON(eq, x == y)
-CUPORT_COMPARISON(ne, x < y || x > y)
+CUPORT_COMPARISON(ne, x<y || x> y)
 CUPORT_COMPARISON(lt, x < y)
 CUPORT_COMPARISON(le, x <= y)
 CUPORT_COMPARISON(gt, x > y)
@@ -122,10 +127,10 @@ CUPORT_DEFINE(CUPORT_TWO, __hisnan2, (CUPORT_TWO a), __hneu2(a, a))
 // `tie` picks between equal values, so that -0 counts as below +0.
 #define CUPORT_EXTREME(name, isBetter, tie)                                                        \
   CUPORT_DEFINE(CUPORT_ONE, name, (CUPORT_ONE a, CUPORT_ONE b),                                    \
-                CUPORT_FROM_BITS(__hisnan(a)       ? (__hisnan(b) ? 0x7fff : b.__x)                \
-                                 : __heq(a, b)     ? a.__x tie b.__x                               \
-                                 : isBetter(b, a)  ? b.__x                                         \
-                                                   : a.__x))                                       \
+                CUPORT_FROM_BITS(__hisnan(a)      ? (__hisnan(b) ? 0x7fff : b.__x)                 \
+                                 : __heq(a, b)    ? a.__x tie b.__x                                \
+                                 : isBetter(b, a) ? b.__x                                          \
+                                                  : a.__x))                                        \
   CUPORT_DEFINE(CUPORT_ONE, name##_nan, (CUPORT_ONE a, CUPORT_ONE b),                              \
                 CUPORT_FROM_BITS(__hisnan(a) || __hisnan(b) ? 0x7fff : name(a, b).__x))            \
   CUPORT_ON_PAIRS_2(name##2, name)                                                                 \
@@ -137,11 +142,11 @@ CUPORT_EXTREME(__hmin, __hlt, |)
 // The operators are not static, as templates in other files must find the same ones.
 #define CUPORT_OPERATOR(Type, symbol, name)                                                        \
   CUPORT_MEMBER Type operator symbol(const Type &a, const Type &b) { return name(a, b); }          \
-  CUPORT_MEMBER Type &operator symbol##=(Type &a, const Type &b) { return a = name(a, b); }
+  CUPORT_MEMBER Type &operator symbol##=(Type & a, const Type & b) { return a = name(a, b); }
 #define CUPORT_RELATION(Type, symbol, name)                                                        \
   CUPORT_MEMBER bool operator symbol(const Type &a, const Type &b) { return name(a, b); }
 #define CUPORT_STEP(Type, Bits, symbol, name)                                                      \
-  CUPORT_MEMBER Type &operator symbol(Type &a) {                                                   \
+  CUPORT_MEMBER Type &operator symbol(Type & a) {                                                  \
     return a = name(a, __cuport::copyBits<Type>((Bits)(CUPORT_FORMAT::kOne * 0x10001)));           \
   }                                                                                                \
   CUPORT_MEMBER Type operator symbol(Type &a, int) {                                               \

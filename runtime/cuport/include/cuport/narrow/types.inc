@@ -45,8 +45,8 @@ struct __align__(2) CUPORT_ONE {
   }
 
   template <class Number>
-  CUPORT_HOST_DEVICE_FN CUPORT_ONE
-  __round(Number x, __cuport::Rounding mode = __cuport::Rounding::Nearest) {
+  CUPORT_HOST_DEVICE_FN CUPORT_ONE __round(Number x,
+                                           __cuport::Rounding mode = __cuport::Rounding::Nearest) {
     const float sticky = __cuport::stickyFloat(x);
 #ifdef __CUDA_ARCH__
     if (mode == __cuport::Rounding::Nearest)
@@ -120,7 +120,8 @@ struct __align__(4) CUPORT_TWO {
   CUPORT_DEFINE(CUPORT_ONE, CUPORT_NAME(__##name##2, suffix), (Integer x),                         \
                 CUPORT_ONE::__round(x, mode))
 #define CUPORT_ROUNDED(suffix, mode)                                                               \
-  CUPORT_DEFINE(CUPORT_ONE, CUPORT_NAME(__float2, suffix), (float x), CUPORT_ONE::__round(x, mode))\
+  CUPORT_DEFINE(CUPORT_ONE, CUPORT_NAME(__float2, suffix), (float x),                              \
+                CUPORT_ONE::__round(x, mode))                                                      \
   CUPORT_INTEGER(short, short, suffix, mode)                                                       \
   CUPORT_INTEGER(unsigned short, ushort, suffix, mode)                                             \
   CUPORT_INTEGER(int, int, suffix, mode)                                                           \
@@ -148,7 +149,8 @@ CUPORT_DEFINE(CUPORT_TWO, CUPORT_NAME(__halves2, 2), (CUPORT_ONE x, CUPORT_ONE y
 CUPORT_DEFINE(CUPORT_TWO, CUPORT_JOIN(CUPORT_NAME(__, 2), CUPORT_WORD, 2), (CUPORT_ONE x), {x, x})
 CUPORT_DEFINE(CUPORT_TWO, CUPORT_NAME(__floats2, 2_rn), (float x, float y),
               {CUPORT_ONE::__round(x), CUPORT_ONE::__round(y)})
-CUPORT_DEFINE(CUPORT_TWO, CUPORT_NAME(__float2, 2_rn), (float x), CUPORT_NAME(__floats2, 2_rn)(x, x))
+CUPORT_DEFINE(CUPORT_TWO, CUPORT_NAME(__float2, 2_rn), (float x),
+              CUPORT_NAME(__floats2, 2_rn)(x, x))
 CUPORT_DEFINE(CUPORT_TWO, CUPORT_NAME(__float22, 2_rn), (float2 a),
               CUPORT_NAME(__floats2, 2_rn)(a.x, a.y))
 CUPORT_DEFINE(float2, CUPORT_NAME(__, 22float2), (CUPORT_TWO a), {a.x.__value(), a.y.__value()})

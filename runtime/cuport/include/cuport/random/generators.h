@@ -103,9 +103,9 @@ CUPORT_HOST_DEVICE_FN void curand_init(unsigned long long seed, unsigned long lo
                                        unsigned long long offset, curandStateXORWOW *state) {
   const unsigned low = 1099087573 * ((unsigned)seed ^ 0xaad26b49);
   const unsigned high = 2591861531u * ((unsigned)(seed >> 32) ^ 0xf7dcefdd);
-  curandStateXORWOW fresh = {6615241 + low + high,
-                             {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high,
-                              5783321 + low}};
+  curandStateXORWOW fresh = {
+      6615241 + low + high,
+      {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
   skipahead_sequence(subsequence, &fresh);
   skipahead(offset, &fresh);
   *state = fresh;
