@@ -1,12 +1,12 @@
 #include "translator/frontend/ArgumentOrder.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 
 using namespace clang;
 
@@ -125,11 +125,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> withGccArgumentOrder(std::unique_ptr<ASTConsumer> generator) {
-  std::vector<std::unique_ptr<ASTConsumer>> consumers;
-  consumers.push_back(std::make_unique<Reorderer>());
-  consumers.push_back(std::move(generator));
-  return std::make_unique<MultiplexConsumer>(std::move(consumers));
-}
+std::unique_ptr<ASTConsumer> makeArgumentReorderer() { return std::make_unique<Reorderer>(); }
 
 } // namespace cuport

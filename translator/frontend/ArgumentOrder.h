@@ -11,8 +11,8 @@ class ASTConsumer;
 
 namespace cuport {
 
-/// `generator`, shown the user's functions only after their calls have been put in GCC's order.
-std::unique_ptr<clang::ASTConsumer>
-withGccArgumentOrder(std::unique_ptr<clang::ASTConsumer> generator);
+/// Puts the calls in the user's functions in GCC's order, if it sees them before the code
+/// generator.
+std::unique_ptr<clang::ASTConsumer> makeArgumentReorderer();
 
 } // namespace cuport

@@ -9,6 +9,7 @@
 #include "translator/frontend/OpenMp.h"
 #include "translator/frontend/Prelude.h"
 #include "translator/frontend/ReferenceNames.h"
+#include "translator/frontend/SharedObjects.h"
 #include "translator/frontend/StackLimit.h"
 #include "translator/lower/calls/StackSize.h"
 #include "translator/system/Installation.h"
@@ -17,6 +18,7 @@
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -113,8 +115,12 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
     std::unique_ptr<ASTConsumer> generator = EmitLLVMOnlyAction::CreateASTConsumer(compiler, file);
-    if (!generator || !compiler.getTarget().getTriple().isX86()) return generator;
-    return withGccArgumentOrder(std::move(generator));
+    if (!generator) return nullptr;
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(makeSharedObjectRestorer());
+    if (compiler.getTarget().getTriple().isX86()) consumers.push_back(makeArgumentReorderer());
+    consumers.push_back(std::move(generator));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
   void ExecuteAction() override {

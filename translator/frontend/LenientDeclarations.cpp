@@ -1,5 +1,7 @@
 #include "translator/frontend/LenientDeclarations.h"
 
+#include "translator/frontend/SharedObjects.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -91,16 +93,6 @@ void adjustFunction(Sema &sema, FunctionDecl &function) {
     function.setImplicitlyInline();
 }
 
-/// nvcc runs no constructor on a `__shared__` array.
-void adjustVariable(Sema &sema, VarDecl &variable) {
-  if (!variable.hasAttr<CUDASharedAttr>() || variable.hasExternalStorage() ||
-      !variable.getType()->isArrayType())
-    return;
-  const QualType element = sema.Context.getBaseElementType(variable.getType());
-  if (element->isRecordType() || element->isDependentType())
-    variable.addAttr(LoaderUninitializedAttr::CreateImplicit(sema.Context));
-}
-
 /// An attribute is the one hook that Clang calls between building a declaration and checking it.
 struct Hook : ParsedAttrInfo {
   Hook() {
@@ -111,7 +103,7 @@ struct Hook : ParsedAttrInfo {
 
   AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
                                    const ParsedAttr &) const override {
-    if (auto *variable = dyn_cast<VarDecl>(declaration)) adjustVariable(sema, *variable);
+    if (auto *variable = dyn_cast<VarDecl>(declaration)) hideSharedConstruction(sema, *variable);
     if (auto *function = dyn_cast<FunctionDecl>(declaration);
         function && !sema.getSourceManager().isInSystemHeader(function->getLocation()))
       adjustFunction(sema, *function);
