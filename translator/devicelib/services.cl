@@ -105,7 +105,7 @@ void cuport_release(__global uchar *heap, ulong offset) {
 /// The bits of a float as a double, so that printing it needs no double precision.
 ulongN cuport_widen_float_bits(uintN bits) {
   const uintN magnitude = bits & 0x7FFFFFFFu;
-  const uintN shift = max(clz(magnitude), 8u) - 8u;
+  const uintN shift = max(clz(magnitude), (uintN)8u) - 8u;
   const uintN bias = magnitude >= 0x7F800000u ? (uintN)1792u : 896u - shift;
   const uintN scale = magnitude == 0u ? (uintN)0u : bias;
   return convert_ulongN(bits >> 31) << 63 |

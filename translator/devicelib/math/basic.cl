@@ -84,9 +84,9 @@ realN cuport_ldexp(realN x, intN n) {
   const word limit = 3 * (cuport_exponent_bias - 1);
   const wordN isOrdinary = fabs(x) > 0 && fabs(x) < INFINITY;
   const wordN exponent = isOrdinary ? cuport_exponent(fabs(x)) : (wordN)0;
-  const wordN total = clamp(convert_wordN(n), -limit, limit) + exponent;
+  const wordN total = clamp(convert_wordN(n), (wordN)-limit, (wordN)limit) + exponent;
   const word reach = 2 * (cuport_exponent_bias - 1);
-  return cuport_scale(cuport_scale(x, -exponent), clamp(total, -reach, reach));
+  return cuport_scale(cuport_scale(x, -exponent), clamp(total, (wordN)-reach, (wordN)reach));
 }
 
 /// rest modulo divisor, both positive, where the quotient is a whole number with bits to spare.
