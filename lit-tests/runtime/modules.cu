@@ -1,10 +1,11 @@
 // Modules from cuport-cc and from NVRTC, through the driver API.
 // RUN: cuport-cc -fatbin %s -o %t.fatbin
-// RUN: cuport-cc %s -lcuda -lnvrtc -o %t
+// RUN: cuport-cc %s -lcuda -lnvrtc -lnvidia-ml -o %t
 // RUN: head -c 200 %t.fatbin > %t.cut
 // RUN: %t %t.fatbin %t.cut 2>&1 | FileCheck %s
 #include <cstdio>
 #include <cuda.h>
+#include <nvml.h>
 #include <nvrtc.h>
 #include <string>
 
@@ -70,5 +71,16 @@ int main(int, char **arguments) {
   run(module);
   // CHECK: my "own".cu:2:{{.*}} error: {{.*}}missing
   puts(compile("\n__global__ void broken() { missing(); }").c_str());
+  // CHECK: NVML: 0 1, 6
+  char busId[16];
+  nvmlDevice_t device;
+  unsigned megahertz = 0;
+  cudaDeviceProp properties;
+  cudaGetDeviceProperties(&properties, 0);
+  cudaDeviceGetPCIBusId(busId, sizeof busId, 0);
+  const nvmlReturn_t found = nvmlDeviceGetHandleByPciBusId(busId, &device);
+  nvmlDeviceGetClockInfo(device, NVML_CLOCK_SM, &megahertz);
+  printf("NVML: %d %d, %d\n", found, megahertz * 1000 == properties.clockRate,
+         nvmlDeviceGetHandleByPciBusId("0000:7F:00.0", &device));
   return cuCtxDestroy(context);
 }

@@ -44,8 +44,8 @@ constexpr uint64_t kScratchAlignment = 128;
 
 /// The distance between two workers' scratch. The first starts at kScratchAlignment.
 constexpr uint64_t workerStride(uint64_t workerScratchBytes, uint64_t dynamicSharedBytes) {
-  return workerScratchBytes + (dynamicSharedBytes + 2 * kScratchAlignment - 1) / kScratchAlignment *
-                                  kScratchAlignment;
+  return workerScratchBytes +
+         (dynamicSharedBytes + 2 * kScratchAlignment - 1) / kScratchAlignment * kScratchAlignment;
 }
 
 /// No allocation may lie at or above this address: the thread form gives such values to pointers

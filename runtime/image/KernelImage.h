@@ -100,7 +100,8 @@ struct Tuning {
   bool isOptional = false;
   /// The grid's and the block's x and y change places. The fields below speak of the new axes.
   bool swapsAxes = false;
-  /// On an axis of `n` blocks, `n / blocks` work-groups run so many each, and then `n % blocks` one.
+  /// On an axis of `n` blocks, `n / blocks` work-groups run so many each, and then `n % blocks`
+  /// one.
   uint32_t blocksX = 1;
   uint32_t blocksY = 1;
   /// The kernel knows only global indices, so work-groups may have any shape.

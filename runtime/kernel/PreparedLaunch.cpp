@@ -141,7 +141,8 @@ size_t PreparedLaunch::blocksPerWorker() const {
       }))
     return 1;
   const size_t resident = std::min(
-      launch.blockCount(), kMostScratchBytes / image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
+      launch.blockCount(),
+      kMostScratchBytes / image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
   return resident / workerCount() + 1;
 }
 
@@ -227,9 +228,10 @@ cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned ph
     case Hidden::Status: program->addPointer(argumentFor(status)); break;
     case Hidden::Heap: program->addPointer(argumentFor(device->heap())); break;
     case Hidden::Scratch:
-      scratch = queue.scratch(
-          image::kScratchAlignment +
-          workers * blocksPerWorker() * image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
+      scratch =
+          queue.scratch(image::kScratchAlignment +
+                        workers * blocksPerWorker() *
+                            image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
       program->addPointer(argumentFor(scratch));
       break;
     case Hidden::GridDim: addNumber(axisOf(launch.grid, hidden.index)); break;

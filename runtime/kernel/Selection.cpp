@@ -92,7 +92,8 @@ void fixSmallValues(Specialization &wanted, uint64_t parameters, const KernelLau
   for (uint8_t &fixed : wanted.smallValues) {
     if (!parameters) return;
     uint32_t value = 0;
-    std::memcpy(&value, &launch.arguments[launch.kernel->parameterOffsets[std::countr_zero(parameters)]],
+    std::memcpy(&value,
+                &launch.arguments[launch.kernel->parameterOffsets[std::countr_zero(parameters)]],
                 sizeof value);
     fixed = value <= image::kLargestFixedValue ? value : 0;
     parameters &= parameters - 1;

@@ -59,6 +59,7 @@ foreach(path IN LISTS linked_names)
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ../${name} ${toolkit_libraries}/stubs/${name} SYMBOLIC)
 endforeach()
+cuport_add_link_script(libnvidia-ml.so "INPUT(AS_NEEDED(libcudart.so))")
 
 file(CONFIGURE OUTPUT ${CUPORT_TOOLKIT_DIR}/nvvm/libdevice/README CONTENT
   "CMake recognises a CUDA toolkit by this folder. cuport-cc has its math library built in.\n")

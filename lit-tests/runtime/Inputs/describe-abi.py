@@ -60,7 +60,7 @@ def main() -> None:
         if node["kind"] == "FunctionDecl" and name.startswith("cu"):
             if not any(part in name for part in LOOSE_FUNCTIONS):
                 print(f"__typeof__({node['type']['qualType']}) {name};")
-            print(f"void {name}_symbol(void) __asm__(\"{name}\");")
+            print(f'void {name}_symbol(void) __asm__("{name}");')
             print(f"void (*volatile use_{name})(void) = {name}_symbol;")
     print("int main(void) {")
     for node in declarations:
