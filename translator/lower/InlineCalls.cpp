@@ -4,9 +4,9 @@
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/builder/ThreadVariables.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
-#include "translator/support/KeptSource.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>

@@ -58,7 +58,9 @@ bool isLibraryFunction(const Function &function) {
 
 bool isLibraryScope(const DIScope &scope) { return isLibraryFile(scope.getFilename()); }
 
-std::string sourceNameOf(const Function &function) { return demangledName(function.getName().str()); }
+std::string sourceNameOf(const Function &function) {
+  return demangledName(function.getName().str());
+}
 
 std::string sourceNameOf(const DISubprogram &function) {
   StringRef mangled = function.getLinkageName();
