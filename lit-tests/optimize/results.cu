@@ -31,7 +31,7 @@ __global__ void flatTranspose(const unsigned *in, unsigned *out) {
   out[flat] = tile[threadIdx.x][threadIdx.y];
 }
 
-__global__ void columnSums(const unsigned *in, unsigned *sums, int n) {
+__global__ void columnSums(const unsigned *in, unsigned *sums, const int n) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   for (int k = 0; k < n; ++k) sums[x] += in[k * 64 + x];
 }

@@ -117,7 +117,8 @@ Program &buildFor(Memory &memory, const Variant &variant, const KernelLaunch &la
     wanted.registerLimit = kProcessorRegisters / kCooperativeThreads;
   // Left to itself, the driver keeps to few registers for threads that this launch does not have.
   if (const auto &[x, y, z] = wanted.blockShape; variant.tuning.maxItemsPerProcessor)
-    wanted.registerLimit = kProcessorRegisters / std::max(variant.tuning.maxItemsPerProcessor, std::bit_ceil(x * y * z));
+    wanted.registerLimit = kProcessorRegisters /
+                           std::max(variant.tuning.maxItemsPerProcessor, std::bit_ceil(x * y * z));
   Program &program = kernel.programFor(memory, variant, wanted);
   if (!program.buildFailure.empty() || launch.blockThreads() <= program.workGroupLimit)
     return program;

@@ -25,7 +25,14 @@ INDICES = (
 )
 CONDITIONS = (
     *("x < count - 7", "y < 13", "x > 2 && y < count - 22", "x == 0 || y == 0", "tx < 3"),
-    *("blockIdx.x % 3 == 1", "count > 5", "hash & 4", "in[x] & 1", "in[tid] & 2", "in[y] > 1 << 30"),
+    *(
+        "blockIdx.x % 3 == 1",
+        "count > 5",
+        "hash & 4",
+        "in[x] & 1",
+        "in[tid] & 2",
+        "in[y] > 1 << 30",
+    ),
 )
 LOOPS = (
     "for (int K = 0; K < END; ++K)",

@@ -25,8 +25,14 @@ Outcomes = dict[tuple[int, Target], Outcome]
 
 def parse_target(spelling: str) -> Target:
     device, _, form = spelling.partition(":")
-    if not device or form not in ("", "thread", "block", "kept") or (device == NVCC.device and form):
-        raise argparse.ArgumentTypeError("expected DEVICE, DEVICE:thread, DEVICE:block, DEVICE:kept or nvcc")
+    if (
+        not device
+        or form not in ("", "thread", "block", "kept")
+        or (device == NVCC.device and form)
+    ):
+        raise argparse.ArgumentTypeError(
+            "expected DEVICE, DEVICE:thread, DEVICE:block, DEVICE:kept or nvcc"
+        )
     return Target(device, form)
 
 

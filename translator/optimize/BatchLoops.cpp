@@ -40,7 +40,8 @@ bool isShort(const Loop &loop) {
   auto *first = dyn_cast<ConstantInt>(counter->getIncomingValueForBlock(loop.getLoopPreheader()));
   auto *end = dyn_cast<ConstantInt>(test->getOperand(1));
   return first && end &&
-         ((end->getValue() - first->getValue()).abs().ule(kDriverRounds) || findOptionMDForLoop(&loop, "llvm.loop.unroll.enable"));
+         ((end->getValue() - first->getValue()).abs().ule(kDriverRounds) ||
+          findOptionMDForLoop(&loop, "llvm.loop.unroll.enable"));
 }
 
 /// An access whose address moves by `stride` bytes a round.
@@ -56,7 +57,8 @@ struct Stream {
 
 class Batcher {
 public:
-  explicit Batcher(Loop &loop) : loop(loop), body(*loop.getHeader()), before(*loop.getLoopPreheader()) {}
+  explicit Batcher(Loop &loop)
+      : loop(loop), body(*loop.getHeader()), before(*loop.getLoopPreheader()) {}
 
   bool plan(unsigned registers) {
     if (!findCounter() || !findStreams()) return false;
@@ -66,7 +68,8 @@ public:
     for (const Instruction &instruction : body) size += sizeOf(instruction);
     if (size > kMaxInstructionsPerWord * words) return false;
     // A few whole `float4`s are as many bytes in flight as a batch of the usual depth.
-    if (words * kMinRounds >= registers && getLoadStoreAlignment(early.front()) >= kWideBytes) return false;
+    if (words * kMinRounds >= registers && getLoadStoreAlignment(early.front()) >= kWideBytes)
+      return false;
     rounds = bit_floor(std::clamp(registers / words, kMinRounds, kMaxRounds));
     while (rounds * size > kMaxBatchInstructions || rounds * words > 4 * registers) rounds /= 2;
     for (Stream &stream : streams) stream.isWide = suitsWideAccess(stream);
@@ -79,10 +82,13 @@ public:
     for (Stream &stream : streams) {
       Cost cost = costs.lookup(stream.access.instruction);
       stream.isStaged = stream.isWide && stream.access.bytes == 4 && stream.access.object() &&
-                        is_contained(early, stream.access.instruction) && cost.cacheLines > kScatteredLines * cost.runs;
+                        is_contained(early, stream.access.instruction) &&
+                        cost.cacheLines > kScatteredLines * cost.runs;
       if (!stream.isStaged) continue;
       stage = &rows;
-      notes.add("rows staged", *stream.access.instruction, "each warp loads its rows of " + stream.access.objectName() + " through shared memory");
+      notes.add("rows staged", *stream.access.instruction,
+                "each warp loads its rows of " + stream.access.objectName() +
+                    " through shared memory");
     }
     return stage != nullptr;
   }
@@ -112,14 +118,17 @@ public:
     for (PHINode &phi : body.phis())
       values[0][&phi] = carry(phi.getIncomingValueForBlock(&before), nextOf(phi), phi.getName());
     for (PHINode &phi : exit->phis())
-      phi.addIncoming(carry(Constant::getNullValue(phi.getType()), phi.getIncomingValue(0), phi.getName()), rest);
+      phi.addIncoming(
+          carry(Constant::getNullValue(phi.getType()), phi.getIncomingValue(0), phi.getName()),
+          rest);
     Term runsBatch = emit(goesOn) & fits(emit);
     endWith(emit, stage ? RowStage::holdsForWarp(emit, runsBatch) : runsBatch, batch, rest);
 
     Emitter inside(*batch->getTerminator());
     emitRounds(inside);
     Value *last = valueIn(inside, test, rounds - 1);
-    goesOn->addIncoming(body.getTerminator()->getSuccessor(0) == &body ? last : inside.CreateNot(last), batch);
+    goesOn->addIncoming(
+        body.getTerminator()->getSuccessor(0) == &body ? last : inside.CreateNot(last), batch);
     for (auto [phi, next] : carried) phi->addIncoming(valueIn(inside, next, rounds - 1), batch);
     for (PHINode &phi : body.phis()) {
       int entry = phi.getBasicBlockIndex(&before);
@@ -130,13 +139,15 @@ public:
     endWith(after, goesOn, &body, exit);
     // The driver would unroll it again, for nothing but a longer build.
     forbidUnrolling(*batch->getTerminator());
-    notes.add("batched loads", *test, "the loop loads for " + std::to_string(rounds) + " rounds at once");
+    notes.add("batched loads", *test,
+              "the loop loads for " + std::to_string(rounds) + " rounds at once");
   }
 
 private:
   Value *nextOf(PHINode &phi) const { return phi.getIncomingValueForBlock(&body); }
 
-  static void endWith(Emitter &emit, Value *condition, BasicBlock *whenTrue, BasicBlock *whenFalse) {
+  static void endWith(Emitter &emit, Value *condition, BasicBlock *whenTrue,
+                      BasicBlock *whenFalse) {
     emit.CreateCondBr(condition, whenTrue, whenFalse)->getNextNode()->eraseFromParent();
   }
 
@@ -147,7 +158,8 @@ private:
     Polynomial step = polynomials.of(*nextOf(*phi)) - polynomials.of(*phi);
     for (const auto &[product, factor] : step.terms)
       for (unsigned number : product)
-        if (Value *atom = polynomials.atom(number); !loop.isLoopInvariant(atom) || atom->getType()->isPointerTy())
+        if (Value *atom = polynomials.atom(number);
+            !loop.isLoopInvariant(atom) || atom->getType()->isPointerTy())
           return std::nullopt;
     return step;
   }
@@ -175,7 +187,8 @@ private:
     auto *branch = dyn_cast<BranchInst>(body.getTerminator());
     test = branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
     if (!test || test->isEquality()) return false;
-    predicate = branch->getSuccessor(0) == &body ? test->getPredicate() : test->getInversePredicate();
+    predicate =
+        branch->getSuccessor(0) == &body ? test->getPredicate() : test->getInversePredicate();
     counter = test->getOperand(0);
     bound = test->getOperand(1);
     if (loop.isLoopInvariant(counter)) {
@@ -184,9 +197,11 @@ private:
     }
     Value *next = counter;
     // A 64-bit bound widens an `int` counter, whose overflow the source rules out.
-    if (!match(counter, m_SExt(m_CombineAnd(m_NSWAdd(m_Value(), m_Value()), m_Value(next))))) next = counter;
+    if (!match(counter, m_SExt(m_CombineAnd(m_NSWAdd(m_Value(), m_Value()), m_Value(next)))))
+      next = counter;
     auto phi = find_if(body.phis(), [&](PHINode &each) { return nextOf(each) == next; });
-    if (phi == body.phis().end() || !loop.isLoopInvariant(bound) || next->getType()->getScalarSizeInBits() < 32)
+    if (phi == body.phis().end() || !loop.isLoopInvariant(bound) ||
+        next->getType()->getScalarSizeInBits() < 32)
       return false;
     isStepSubtracted = match(next, m_Sub(m_Specific(&*phi), m_Value(step)));
     return (isStepSubtracted || match(next, m_c_Add(m_Specific(&*phi), m_Value(step)))) &&
@@ -197,16 +212,19 @@ private:
     // A polynomial may hide a load that cancels out, which must not move with the address.
     DenseSet<const Value *> loaded;
     for (Instruction &instruction : body) {
-      if (!isa<PHINode>(instruction) &&
-          (instruction.mayReadFromMemory() ||
-           any_of(instruction.operand_values(), [&](Value *each) { return loaded.contains(each); })))
+      if (!isa<PHINode>(instruction) && (instruction.mayReadFromMemory() ||
+                                         any_of(instruction.operand_values(), [&](Value *each) {
+                                           return loaded.contains(each);
+                                         })))
         loaded.insert(&instruction);
       MemoryAccess access(instruction);
       bool isRelaxedUpdate = isa<AtomicRMWInst>(instruction) && instruction.use_empty();
-      if (access ? !access.isPlain && !isRelaxedUpdate : instruction.mayReadOrWriteMemory()) return false;
+      if (access ? !access.isPlain && !isRelaxedUpdate : instruction.mayReadOrWriteMemory())
+        return false;
       if (access.isIn(kPrivateSpace) && !isa_and_nonnull<Argument>(access.object())) return false;
       if (access.writes) writes.push_back(access);
-      if (!access.isIn(kGlobalSpace) || !access.isPlain || loaded.contains(&access.address())) continue;
+      if (!access.isIn(kGlobalSpace) || !access.isPlain || loaded.contains(&access.address()))
+        continue;
       Polynomial address = polynomials.of(access.address());
       std::optional<Polynomial> stride = strideOf(address);
       if (!stride) continue;
@@ -219,7 +237,8 @@ private:
   }
 
   const Stream *streamOf(const Instruction *instruction) const {
-    const auto *found = find_if(streams, [&](const Stream &each) { return each.access.instruction == instruction; });
+    const auto *found = find_if(
+        streams, [&](const Stream &each) { return each.access.instruction == instruction; });
     return found == streams.end() ? nullptr : found;
   }
 
@@ -237,7 +256,8 @@ private:
       return true;
     }
     for (int64_t ahead = isFirst ? 1 : 0; ahead < kMaxRounds; ++ahead)
-      if (int64_t gap = distance + ahead * *stride; gap < write.bytes && -gap < load.bytes) return false;
+      if (int64_t gap = distance + ahead * *stride; gap < write.bytes && -gap < load.bytes)
+        return false;
     return true;
   }
 
@@ -263,28 +283,35 @@ private:
                   all_of(writes, [&](const MemoryAccess &write) { return mayPass(access, write); });
         if (isReady) early.push_back(&instruction);
       } else {
-        isReady = all_of(instruction.operand_values(), [&](Value *operand) { return isAvailable(operand); });
+        isReady = all_of(instruction.operand_values(),
+                         [&](Value *operand) { return isAvailable(operand); });
       }
       if (isReady) available.insert(&instruction);
     }
   }
 
-  /// Alignment is tested as the kernel runs, so it must be likely: no row may start where data says.
+  /// Alignment is tested as the kernel runs, so it must be likely: no row may start where data
+  /// says.
   bool suitsWideAccess(const Stream &stream) {
     auto bytes = static_cast<int32_t>(stream.access.bytes);
-    if (stream.stride.asConstant() != bytes || bytes < 4 || bytes >= kWideBytes || rounds * bytes % kWideBytes)
+    if (stream.stride.asConstant() != bytes || bytes < 4 || bytes >= kWideBytes ||
+        rounds * bytes % kWideBytes)
       return false;
     Polynomial start = stream.address;
     for (PHINode &phi : body.phis()) {
       Polynomial own = polynomials.of(phi);
       if (auto term = start.terms.find(own.terms.begin()->first); term != start.terms.end())
-        start = start + (polynomials.of(*phi.getIncomingValueForBlock(&before)) - own) * Polynomial::of(term->second);
+        start = start + (polynomials.of(*phi.getIncomingValueForBlock(&before)) - own) *
+                            Polynomial::of(term->second);
     }
     return all_of(start.terms, [&](const auto &term) {
-      auto has = [&](auto is) { return any_of(term.first, [&](unsigned number) { return is(*polynomials.atom(number)); }); };
+      auto has = [&](auto is) {
+        return any_of(term.first, [&](unsigned number) { return is(*polynomials.atom(number)); });
+      };
       return term.second % kWideBytes == 0 || has([&](const Value &atom) {
                const auto *load = dyn_cast<LoadInst>(&atom);
-               return isa<Argument>(atom) || (load && isPointerInto(*load->getPointerOperand(), kPrivateSpace));
+               return isa<Argument>(atom) ||
+                      (load && isPointerInto(*load->getPointerOperand(), kPrivateSpace));
              });
     });
   }
@@ -305,7 +332,8 @@ private:
                        2 * (stream->access.bytes - 1));
     Term addresses = emit.i32(0);
     for (const Stream &stream : streams)
-      if (stream.isWide) addresses = emit(addressIn(emit, stream, 0)).asInteger().resize(32) | addresses;
+      if (stream.isWide)
+        addresses = emit(addressIn(emit, stream, 0)).asInteger().resize(32) | addresses;
     return holds & ((addresses & (kWideBytes - 1)) == 0);
   }
 
@@ -348,7 +376,8 @@ private:
     for (const Stream &stream : streams) {
       if (!stream.isStaged) continue;
       Instruction *load = stream.access.instruction;
-      for (auto [round, value] : enumerate(stage->load(emit, emit(addressIn(emit, stream, 0)), load->getType())))
+      for (auto [round, value] :
+           enumerate(stage->load(emit, emit(addressIn(emit, stream, 0)), load->getType())))
         values[round][load] = value;
     }
     // Loads whose addresses other loads give come second, so that the first all start at once.
@@ -370,7 +399,8 @@ private:
   bool isStepSubtracted = false;
   SmallVector<Stream, 0> streams;
   SmallVector<MemoryAccess> writes;
-  /// Streams that are read and then written, which a stride of zero would make depend on themselves.
+  /// Streams that are read and then written, which a stride of zero would make depend on
+  /// themselves.
   SmallVector<const Stream *> mustMove;
   DenseSet<const Instruction *> available;
   SmallVector<Instruction *> early;
@@ -408,8 +438,10 @@ void rotateStraightLoops(Function &kernel) {
   for (Loop *loop : loops.getLoopsInPreorder())
     if (loop->getNumBlocks() == 2 && loop->getExitingBlock() == loop->getHeader() &&
         any_of(loop->blocks(), accessesGlobal) && !isShort(*loop))
-      LoopRotation(loop, &loops, &target, &assumptions, &dominators, nullptr, nullptr, kernel.getDataLayout(),
-                   /*RotationOnly=*/true, /*Threshold=*/kMaxBatchInstructions, /*IsUtilMode=*/false);
+      LoopRotation(loop, &loops, &target, &assumptions, &dominators, nullptr, nullptr,
+                   kernel.getDataLayout(),
+                   /*RotationOnly=*/true, /*Threshold=*/kMaxBatchInstructions,
+                   /*IsUtilMode=*/false);
 }
 
 bool batchLoops(Function &kernel, unsigned registers, Notes &notes) {

@@ -15,8 +15,9 @@ void rotateStraightLoops(llvm::Function &kernel);
 ///     while (a whole batch is left) { loads of all rounds; the rest of each round }
 ///     the loop as it was, for the rounds that are left
 ///
-/// Each round's arithmetic stays in order. A load moves only past stores that cannot reach it. Legal
-/// below kAllocationLimit. A batch's loads take about `registers`. Returns whether any loop changed.
+/// Each round's arithmetic stays in order. A load moves only past stores that cannot reach it.
+/// Legal below kAllocationLimit. A batch's loads take about `registers`. Returns whether any loop
+/// changed.
 bool batchLoops(llvm::Function &kernel, unsigned registers, Notes &notes);
 
 /// The same for just those loops in which each lane walks along a row of its own, as `costs` tells,

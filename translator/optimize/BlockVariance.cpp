@@ -23,14 +23,16 @@ bool isMergeable(Instruction &instruction) {
   if (MemoryAccess access(instruction); access)
     return !instruction.isVolatile() &&
            (access.isIn(kGlobalSpace) || (access.object() && !access.isIn(kGenericSpace))) &&
-           !(isa<StoreInst>(instruction) && isPointerInto(*instruction.getOperand(0), kSharedSpace));
+           !(isa<StoreInst>(instruction) &&
+             isPointerInto(*instruction.getOperand(0), kSharedSpace));
   GpuOperation operation = operationOf(instruction);
   if (operation == GpuOperation::ActiveMask || operation == GpuOperation::GridBarrier ||
       isa<AllocaInst, UnreachableInst>(instruction))
     return false;
   // A copy of a shared array has another address.
   if (isa<CastInst, CallInst>(instruction) &&
-      any_of(instruction.operand_values(), [](const Value *each) { return isPointerInto(*each, kSharedSpace); }))
+      any_of(instruction.operand_values(),
+             [](const Value *each) { return isPointerInto(*each, kSharedSpace); }))
     return false;
   return isCollective(instruction) || !instruction.mayReadOrWriteMemory();
 }
@@ -42,7 +44,8 @@ bool dependsOnData(const Value &condition) {
     const auto *input = dyn_cast<Instruction>(inputs[i]);
     if (!input) continue;
     const Value *address = getLoadStorePointerOperand(input);
-    if (input->mayReadOrWriteMemory() && !(address && isPointerInto(*address, kPrivateSpace))) return true;
+    if (input->mayReadOrWriteMemory() && !(address && isPointerInto(*address, kPrivateSpace)))
+      return true;
     inputs.insert(input->value_op_begin(), input->value_op_end());
   }
   return false;
@@ -60,12 +63,15 @@ Fork forkAt(BasicBlock &from, BasicBlock &meeting, const FlowOrder &flow) {
     const Loop *loop = flow.loops.getLoopFor(block);
     for (Instruction &instruction : *block)
       if (any_of(instruction.users(), [&](User *user) {
-            return (loop && loop->contains(&meeting)) || !fork.blocks.contains(cast<Instruction>(user)->getParent());
+            return (loop && loop->contains(&meeting)) ||
+                   !fork.blocks.contains(cast<Instruction>(user)->getParent());
           }))
         fork.results.push_back(&instruction);
   }
-  fork.holdsLoop = any_of(fork.blocks, [&](BasicBlock *block) { return flow.loops.isLoopHeader(block); });
-  fork.isGuard = !fork.blocks.contains(&from) && !dependsOnData(*from.getTerminator()->getOperand(0));
+  fork.holdsLoop =
+      any_of(fork.blocks, [&](BasicBlock *block) { return flow.loops.isLoopHeader(block); });
+  fork.isGuard =
+      !fork.blocks.contains(&from) && !dependsOnData(*from.getTerminator()->getOperand(0));
   return fork;
 }
 
@@ -93,11 +99,14 @@ bool BlockVariance::allowsStandIns(BasicBlock &from) const {
   const Fork &fork = forks.find(&from)->second;
   auto repeats = [&](Instruction &instruction) {
     return !instruction.isAtomic() && !MemoryAccess(instruction).isIn(kSharedSpace) &&
-           !(operationOf(instruction) == GpuOperation::BlockIndex && axesOf(&instruction) & axesOf(from.getTerminator()));
+           !(operationOf(instruction) == GpuOperation::BlockIndex &&
+             axesOf(&instruction) & axesOf(from.getTerminator()));
   };
   return fork.isGuard && fork.holdsLoop && isa<ReturnInst>(fork.meeting->front()) &&
          is_contained(successors(&from), fork.meeting) &&
-         all_of(fork.blocks, [&](BasicBlock *block) { return !forks.contains(block) && all_of(*block, repeats); });
+         all_of(fork.blocks, [&](BasicBlock *block) {
+           return !forks.contains(block) && all_of(*block, repeats);
+         });
 }
 
 void BlockVariance::raise(const Value *value, Axes more) {
@@ -109,7 +118,8 @@ void BlockVariance::raise(const Value *value, Axes more) {
 void BlockVariance::visit(Instruction &instruction) {
   Axes own = 0;
   for (const Value *operand : instruction.operand_values()) own |= axesOf(operand);
-  if (operationOf(instruction) == GpuOperation::BlockIndex) own = merged & 1U << axisOf(instruction);
+  if (operationOf(instruction) == GpuOperation::BlockIndex)
+    own = merged & 1U << axisOf(instruction);
   if (instruction.isAtomic()) own = merged;
   raise(&instruction, own);
   MemoryAccess access(instruction);

@@ -33,10 +33,12 @@ struct Limits {
 constexpr Limits kQuick{4, 10, 1000}, kThorough{32, 32, 6000};
 
 /// The distinct pieces of `unit` bytes that the active lanes touch.
-SmallVector<uint64_t, kWarpSize> piecesOf(const Lanes &address, LaneMask active, unsigned bytes, unsigned unit) {
+SmallVector<uint64_t, kWarpSize> piecesOf(const Lanes &address, LaneMask active, unsigned bytes,
+                                          unsigned unit) {
   SmallVector<uint64_t, kWarpSize> pieces;
   for (auto [lane, start] : enumerate(address.bits))
-    for (uint64_t piece = start / unit; active >> lane & 1 && piece <= (start + bytes - 1) / unit; ++piece)
+    for (uint64_t piece = start / unit; active >> lane & 1 && piece <= (start + bytes - 1) / unit;
+         ++piece)
       pieces.push_back(piece);
   llvm::sort(pieces);
   pieces.erase(llvm::unique(pieces), pieces.end());
@@ -55,18 +57,23 @@ void charge(Cost &cost, const MemoryAccess &access, const Lanes &address, LaneMa
   if (access.isIn(kGlobalSpace)) {
     cost.transactions += static_cast<double>(count(kSectorBytes));
     cost.cacheLines += static_cast<double>(count(kLineBytes));
-    cost.leastTransactions += static_cast<double>(divideCeil(count(access.bytes) * access.bytes, kSectorBytes));
+    cost.leastTransactions +=
+        static_cast<double>(divideCeil(count(access.bytes) * access.bytes, kSectorBytes));
     return;
   }
   std::array<unsigned, kBanks> banks{};
   auto words = piecesOf(address, active, access.bytes, kBankBytes);
   for (uint64_t word : words) ++banks[word % kBanks];
-  cost.transactions += *max_element(banks);
-  cost.leastTransactions += static_cast<double>(divideCeil(words.size(), kBanks));
+  // A pass hands each lane eight bytes at most.
+  unsigned least = std::max<unsigned>(divideCeil(words.size(), kBanks),
+                                      divideCeil(access.bytes, 2 * kBankBytes));
+  cost.transactions += std::max(*max_element(banks), least);
+  cost.leastTransactions += least;
 }
 
 Triple coordinatesOf(uint64_t number, const Triple &size) {
-  return {static_cast<unsigned>(number % size[0]), static_cast<unsigned>(number / size[0] % size[1]),
+  return {static_cast<unsigned>(number % size[0]),
+          static_cast<unsigned>(number / size[0] % size[1]),
           static_cast<unsigned>(number / size[0] / size[1] % size[2])};
 }
 
@@ -82,14 +89,19 @@ public:
     unsigned threads = launch.block[0] * launch.block[1] * launch.block[2];
     unsigned warps = divideCeil(threads, kWarpSize);
     uint64_t blocks = uint64_t{grid[0]} * grid[1] * grid[2];
-    unsigned samples = launch.grid ? std::min<uint64_t>(limits.warps, std::min<uint64_t>(blocks, limits.warps) * warps) : limits.warps;
+    unsigned samples =
+        launch.grid
+            ? std::min<uint64_t>(limits.warps, std::min<uint64_t>(blocks, limits.warps) * warps)
+            : limits.warps;
     bool takesAll = launch.grid && blocks <= limits.warps && blocks * warps == samples;
     for (unsigned sample = 0; sample < samples; ++sample) {
       // Multiples of the golden ratio spread evenly. Without a grid, only the first blocks are
       // sure to lie within the data.
       uint64_t spread = sample * 0x9E3779B97F4A7C15ULL >> 32;
       blockIndex = takesAll      ? coordinatesOf(sample / warps, grid)
-                   : launch.grid ? coordinatesOf(static_cast<uint64_t>(std::ldexp(spread, -32) * static_cast<double>(blocks)), grid)
+                   : launch.grid ? coordinatesOf(static_cast<uint64_t>(std::ldexp(spread, -32) *
+                                                                       static_cast<double>(blocks)),
+                                                 grid)
                                  : Triple{sample % 3, sample % 3 * (launch.block[1] > 1), 0};
       firstThread = (warps > samples ? sample * warps / samples : sample % warps) * kWarpSize;
       steps = 0;
@@ -115,7 +127,8 @@ private:
     if (!value.getType()->isIntegerTy()) return {.isUniform = true};
     auto given = launch.arguments.find(value.getName().str());
     uint64_t mask = maskTrailingOnes<uint64_t>(value.getType()->getIntegerBitWidth());
-    return given == launch.arguments.end() ? Lanes::all(kAssumedSize & mask, true) : Lanes::all(given->second & mask);
+    return given == launch.arguments.end() ? Lanes::all(kAssumedSize & mask, true)
+                                           : Lanes::all(given->second & mask);
   }
 
   Lanes &lanesOf(const Value &value) {
@@ -138,20 +151,25 @@ private:
   Lanes compute(Instruction &instruction, LaneMask active) {
     if (MemoryAccess access(instruction); access) {
       const Lanes &address = lanesOf(access.address());
-      if (access.isIn(kGlobalSpace) || access.isIn(kSharedSpace)) charge(costs[&instruction], access, address, active);
-      const auto *record = dyn_cast_or_null<Argument>(access.isIn(kPrivateSpace) ? access.object() : nullptr);
-      bool isUniform = address.isUniform && !access.writes && (record || !access.isIn(kPrivateSpace));
+      if (access.isIn(kGlobalSpace) || access.isIn(kSharedSpace))
+        charge(costs[&instruction], access, address, active);
+      const auto *record =
+          dyn_cast_or_null<Argument>(access.isIn(kPrivateSpace) ? access.object() : nullptr);
+      bool isUniform =
+          address.isUniform && !access.writes && (record || !access.isIn(kPrivateSpace));
       if (isUniform && instruction.getType()->isPointerTy()) return newObject();
       if (isUniform && record && instruction.getType()->isIntegerTy() && access.bytes > 1)
         return Lanes::all(kAssumedSize, true);
       return {.isUniform = isUniform};
     }
     GpuOperation operation = operationOf(instruction);
-    if (isIndexRegister(operation) || operation == LaneIndex) return indexRegister(operation, axisOf(instruction));
+    if (isIndexRegister(operation) || operation == LaneIndex)
+      return indexRegister(operation, axisOf(instruction));
     if (instruction.mayReadOrWriteMemory() || isa<AllocaInst>(instruction)) return {};
     SmallVector<const Lanes *, 4> operands;
     auto *call = dyn_cast<CallInst>(&instruction);
-    for (const Value *operand : call ? call->args() : instruction.operands()) operands.push_back(&lanesOf(*operand));
+    for (const Value *operand : call ? call->args() : instruction.operands())
+      operands.push_back(&lanesOf(*operand));
     return evaluate(instruction, operands);
   }
 
@@ -256,9 +274,12 @@ private:
       const Lanes &left = lanesOf(*test->getOperand(0)), &right = lanesOf(*test->getOperand(1));
       unsigned width = block->getDataLayout().getTypeSizeInBits(test->getOperand(0)->getType());
       gaps.emplace_back();
-      bool staysIfEqual = test->isTrueWhenEqual() == loop.contains(block->getTerminator()->getSuccessor(0));
+      bool staysIfEqual =
+          test->isTrueWhenEqual() == loop.contains(block->getTerminator()->getSuccessor(0));
       if ((left.known & right.known) >> lane & 1)
-        gaps.back() = std::abs(static_cast<double>(SignExtend64(left.bits[lane] - right.bits[lane], width))) + staysIfEqual;
+        gaps.back() =
+            std::abs(static_cast<double>(SignExtend64(left.bits[lane] - right.bits[lane], width))) +
+            staysIfEqual;
     }
     return gaps;
   }
@@ -271,7 +292,9 @@ private:
     double rounds = 0;
     LaneMask staying = arrivingAt(*loop.getHeader());
     unsigned lane = 0;
-    auto mostRounds = [&] { return steps < limits.steps ? limits.rounds : steps < 8 * limits.steps ? 2 : 1; };
+    auto mostRounds = [&] {
+      return steps < limits.steps ? limits.rounds : steps < 8 * limits.steps ? 2 : 1;
+    };
     for (; staying && rounds < mostRounds(); staying = arrivingAt(*loop.getHeader()), ++rounds) {
       lane = countr_zero(staying);
       earlier = gapsOf(loop, lane);
@@ -324,7 +347,10 @@ Triple likelyBlockOf(Function &kernel) {
     hasWideTile |= rows && rows->getElementType()->isArrayTy() &&
                    rows->getElementType()->getArrayNumElements() >= kWarpSize;
   }
-  Triple block = reads[2] ? Triple{8, 8, 4} : !reads[1] ? Triple{256, 1, 1} : hasWideTile ? Triple{32, 8, 1} : Triple{16, 16, 1};
+  Triple block = reads[2]      ? Triple{8, 8, 4}
+                 : !reads[1]   ? Triple{256, 1, 1}
+                 : hasWideTile ? Triple{32, 8, 1}
+                               : Triple{16, 16, 1};
   for (unsigned &size : reverse(block))
     while (size > 1 && block[0] * block[1] * block[2] > maxThreadsOf(kernel)) size /= 2;
   return block;
@@ -348,9 +374,11 @@ double weightOf(Instruction &instruction, const Costs &costs) {
   constexpr double kPass = 4, kUnknownPasses = 8;
   Cost cost = costs.lookup(&instruction);
   MemoryAccess access(instruction);
-  if (access.isIn(kGlobalSpace)) return kPass * (cost.cacheLines + kUnknownPasses * cost.unknownRuns);
+  if (access.isIn(kGlobalSpace))
+    return kPass * (cost.cacheLines + kUnknownPasses * cost.unknownRuns);
   if (access.isIn(kSharedSpace)) return kPass * (cost.transactions + 2 * cost.unknownRuns);
-  if (GpuOperation operation = operationOf(instruction); isBarrier(operation) || isWarpOperation(operation))
+  if (GpuOperation operation = operationOf(instruction);
+      isBarrier(operation) || isWarpOperation(operation))
     return kPass * cost.runs;
   if (unsigned size = sizeOf(instruction); size > 1) return cost.runs * size / 2;
   // The driver folds most index arithmetic into addresses and unrolled loops.

@@ -1,6 +1,6 @@
 // Estimates what each instruction costs a GPU, by following a few warps through the kernel's index
-// arithmetic. Loaded data is unknown: a branch on it goes both ways, and an address made from it has
-// no cost but "unknown". A long loop is followed for some rounds, and scaled to its length.
+// arithmetic. Loaded data is unknown: a branch on it goes both ways, and an address made from it
+// has no cost but "unknown". A long loop is followed for some rounds, and scaled to its length.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -43,8 +43,9 @@ struct Cost {
 
   double knownRuns() const { return runs - unknownRuns; }
 
-  static constexpr std::array kFields{&Cost::runs,         &Cost::unknownRuns,       &Cost::divergentRuns,
-                                      &Cost::transactions, &Cost::leastTransactions, &Cost::cacheLines};
+  static constexpr std::array kFields{
+      &Cost::runs,         &Cost::unknownRuns,       &Cost::divergentRuns,
+      &Cost::transactions, &Cost::leastTransactions, &Cost::cacheLines};
 };
 
 enum class Effort : uint8_t { Quick, Thorough };

@@ -39,7 +39,10 @@ void addIndices(const GetElementPtrInst &element, ArrayRef<const Lanes *> operan
   for (auto step = gep_type_begin(element); step != gep_type_end(element); ++step) {
     operands = operands.drop_front();
     StructType *record = step.getStructTypeOrNull();
-    uint64_t field = record ? layout.getStructLayout(record)->getElementOffset(operands[0]->bits[0]).getFixedValue() : 0;
+    uint64_t field =
+        record
+            ? layout.getStructLayout(record)->getElementOffset(operands[0]->bits[0]).getFixedValue()
+            : 0;
     uint64_t stride = record ? 0 : step.getSequentialElementStride(layout).getFixedValue();
     unsigned width = widthOf(*step.getOperand());
     for (auto [address, index] : zip(result.bits, operands[0]->bits))
@@ -79,15 +82,25 @@ Lanes evaluate(const Instruction &instruction, ArrayRef<const Lanes *> operands)
   if (const auto *element = dyn_cast<GetElementPtrInst>(&instruction))
     addIndices(*element, operands, result);
   else if (isa<BinaryOperator>(instruction))
-    fill([&](uint64_t left, uint64_t right, unsigned) { return arithmetic(instruction.getOpcode(), left, right, width); });
+    fill([&](uint64_t left, uint64_t right, unsigned) {
+      return arithmetic(instruction.getOpcode(), left, right, width);
+    });
   else if (const auto *compare = dyn_cast<ICmpInst>(&instruction))
-    fill([&](uint64_t left, uint64_t right, unsigned) { return holds(compare->getPredicate(), left, right); });
+    fill([&](uint64_t left, uint64_t right, unsigned) {
+      return holds(compare->getPredicate(), left, right);
+    });
   else if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(&instruction))
-    fill([&](uint64_t left, uint64_t right, unsigned) { return holds(extreme->getPredicate(), left, right) ? left : right; });
+    fill([&](uint64_t left, uint64_t right, unsigned) {
+      return holds(extreme->getPredicate(), left, right) ? left : right;
+    });
   else if (isa<SelectInst>(instruction))
-    fill([&](uint64_t test, uint64_t first, unsigned lane) { return test ? first : operands[2]->bits[lane]; });
+    fill([&](uint64_t test, uint64_t first, unsigned lane) {
+      return test ? first : operands[2]->bits[lane];
+    });
   else if (isa<CastInst>(instruction))
-    fill([&](uint64_t number, uint64_t, unsigned) -> uint64_t { return isa<SExtInst>(instruction) ? SignExtend64(number, width) : number; });
+    fill([&](uint64_t number, uint64_t, unsigned) -> uint64_t {
+      return isa<SExtInst>(instruction) ? SignExtend64(number, width) : number;
+    });
   else
     result.known = 0;
   return result;

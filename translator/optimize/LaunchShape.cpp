@@ -31,15 +31,18 @@ bool isGlobalIndex(const Value &value, unsigned axis) {
   const Value *left = nullptr, *right = nullptr;
   if (!match(&value, m_Add(m_Value(left), m_Value(right)))) return false;
   if (operationOf(*left) == ThreadIndex) std::swap(left, right);
-  return isScaled(*left, BlockIndex, axis) && operationOf(*right) == ThreadIndex && axisOf(*right) == axis;
+  return isScaled(*left, BlockIndex, axis) && operationOf(*right) == ThreadIndex &&
+         axisOf(*right) == axis;
 }
 
 } // namespace
 
 void swapAxes(Function &kernel) {
   for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (GpuOperation operation = operationOf(*call); isIndexRegister(operation) && axisOf(*call) < 2)
-      replace(*call, Emitter(*call).intrinsic(intrinsicOf(operation, 1 - axisOf(*call)), call->getType()));
+    if (GpuOperation operation = operationOf(*call);
+        isIndexRegister(operation) && axisOf(*call) < 2)
+      replace(*call,
+              Emitter(*call).intrinsic(intrinsicOf(operation, 1 - axisOf(*call)), call->getType()));
 }
 
 bool knowsOnlyGlobalIndices(Function &kernel) {
@@ -56,7 +59,8 @@ bool knowsOnlyGlobalIndices(Function &kernel) {
 uint32_t unreadAxesOf(Function &kernel) {
   uint32_t axes = 0b111;
   for (const Instruction &read : instructions(kernel))
-    if (operationOf(read) == ThreadIndex || operationOf(read) == BlockSize) axes &= ~(1U << axisOf(read));
+    if (operationOf(read) == ThreadIndex || operationOf(read) == BlockSize)
+      axes &= ~(1U << axisOf(read));
   return axes;
 }
 
@@ -67,7 +71,8 @@ uint64_t parametersWorthFixing(Function &kernel) {
   uint64_t chosen = 0;
   auto choose = [&](const Value *value) {
     const auto *parameter = dyn_cast<Argument>(value);
-    if (parameter && parameter->getType()->isIntegerTy(32) && parameter->getArgNo() < 64 && !asHiddenParameter(*parameter))
+    if (parameter && parameter->getType()->isIntegerTy(32) && parameter->getArgNo() < 64 &&
+        !asHiddenParameter(*parameter))
       chosen |= uint64_t{1} << parameter->getArgNo();
   };
   auto allAtoms = [&](Value *value, function_ref<bool(Value *)> holds) {
@@ -84,7 +89,8 @@ uint64_t parametersWorthFixing(Function &kernel) {
     bool isEven = allAtoms(test->getOperand(0), [&](Value *atom) {
       auto *phi = dyn_cast<PHINode>(atom);
       return phi && phi->getParent() == loop->getHeader() &&
-             allAtoms(phi->getIncomingValueForBlock(loop->getLoopPreheader()), [](Value *each) { return isa<Argument>(each); });
+             allAtoms(phi->getIncomingValueForBlock(loop->getLoopPreheader()),
+                      [](Value *each) { return isa<Argument>(each); });
     });
     if (isEven) choose(test->getOperand(1));
   }

@@ -19,7 +19,8 @@ bool knowsOnlyGlobalIndices(llvm::Function &kernel);
 /// A bit for each axis on which the kernel reads neither threadIdx nor blockDim.
 uint32_t unreadAxesOf(llvm::Function &kernel);
 
-/// A bit for each `int` parameter that is a divisor, or ends a loop of the same length in all threads.
+/// A bit for each `int` parameter that is a divisor, or ends a loop of the same length in all
+/// threads.
 uint64_t parametersWorthFixing(llvm::Function &kernel);
 
 /// Lets the driver see blockDim as a constant.

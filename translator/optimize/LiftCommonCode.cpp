@@ -16,7 +16,8 @@ constexpr size_t kMaxCandidates = 256;
 SmallVector<Instruction *> candidatesIn(BasicBlock &arm) {
   SmallVector<Instruction *> candidates;
   bool hasWritten = false;
-  for (Instruction &instruction : make_range(arm.getFirstNonPHIIt(), arm.getTerminator()->getIterator())) {
+  for (Instruction &instruction :
+       make_range(arm.getFirstNonPHIIt(), arm.getTerminator()->getIterator())) {
     auto *call = dyn_cast<CallInst>(&instruction);
     if (instruction.mayHaveSideEffects() || (call && call->isConvergent()))
       hasWritten = true;
@@ -32,7 +33,8 @@ void liftTo(BranchInst &branch, Notes &notes) {
   SmallVector<Instruction *> others = candidatesIn(*branch.getSuccessor(1));
   for (Instruction *instruction : candidatesIn(arm)) {
     // A twin has the same operands, which therefore lie before the branch.
-    auto *twin = find_if(others, [&](Instruction *other) { return instruction->isIdenticalTo(other); });
+    auto *twin =
+        find_if(others, [&](Instruction *other) { return instruction->isIdenticalTo(other); });
     if (twin == others.end()) continue;
     if (isa<LoadInst>(instruction) || instruction->getType()->isFloatingPointTy())
       notes.add("common code lifted", branch, "what both arms compute now comes before the branch");
@@ -49,8 +51,9 @@ void liftTo(BranchInst &branch, Notes &notes) {
 void liftCommonCode(Function &kernel, Notes &notes) {
   for (BasicBlock *block : post_order(&kernel)) {
     auto *branch = dyn_cast<BranchInst>(block->getTerminator());
-    if (branch && branch->isConditional() &&
-        all_of(successors(block), [](BasicBlock *arm) { return arm->getSinglePredecessor() != nullptr; }))
+    if (branch && branch->isConditional() && all_of(successors(block), [](BasicBlock *arm) {
+          return arm->getSinglePredecessor() != nullptr;
+        }))
       liftTo(*branch, notes);
   }
 }

@@ -45,7 +45,8 @@ bool MemoryAccess::isApartFrom(const MemoryAccess &other) const {
   if (address().getType() != other.address().getType())
     return !isIn(kGenericSpace) && !other.isIn(kGenericSpace);
   const Value *mine = object(), *theirs = other.object();
-  return mine && theirs && mine != theirs && (isIdentifiedObject(mine) || isIdentifiedObject(theirs));
+  return mine && theirs && mine != theirs &&
+         (isIdentifiedObject(mine) || isIdentifiedObject(theirs));
 }
 
 } // namespace cuport

@@ -19,7 +19,8 @@ struct MemoryAccess {
   explicit operator bool() const { return pointer != nullptr; }
   llvm::Value &address() const;
   bool isIn(unsigned space) const;
-  /// The parameter or variable that the address is computed from, or null if there is no single one.
+  /// The parameter or variable that the address is computed from, or null if there is no single
+  /// one.
   const llvm::Value *object() const;
   /// Its name in the source.
   std::string objectName() const;

@@ -26,10 +26,13 @@ struct Copies {
   std::array<unsigned, 2> size;
 
   Axes axes() const { return (size[0] > 1 ? 1 : 0) | (size[1] > 1 ? 2 : 0); }
-  unsigned sizeOn(unsigned axis, Axes differing) const { return differing >> axis & 1 ? size[axis] : 1; }
+  unsigned sizeOn(unsigned axis, Axes differing) const {
+    return differing >> axis & 1 ? size[axis] : 1;
+  }
   /// How many of them differ along these axes.
   unsigned count(Axes differing) const { return sizeOn(0, differing) * sizeOn(1, differing); }
-  /// The number, among the copies that differ along `to`, of number `copy` among those along `from`.
+  /// The number, among the copies that differ along `to`, of number `copy` among those along
+  /// `from`.
   Term renumber(Term copy, Axes from, Axes to) const {
     Term x = copy & (sizeOn(0, from & to) - 1);
     Term y = (copy >> Log2_32(sizeOn(0, from))) & (sizeOn(1, from & to) - 1);
@@ -47,7 +50,8 @@ struct Copy {
 class Merger {
 public:
   Merger(Function &kernel, Copies copies, Instruction &start, Value *dynamicBytes)
-      : kernel(kernel), copies(copies), variance(kernel, copies.axes()), emit(start), dynamicBytes(dynamicBytes) {}
+      : kernel(kernel), copies(copies), variance(kernel, copies.axes()), emit(start),
+        dynamicBytes(dynamicBytes) {}
 
   /// `first` is the index of the first block on each axis.
   BasicBlock *emitMerged(BasicBlock &entry, std::array<Value *, 2> first) {
@@ -73,21 +77,26 @@ private:
   using Own = MapVector<Value *, Value *>;
 
   static uint64_t strideOf(const GlobalVariable &array) {
-    return alignTo(array.getDataLayout().getTypeAllocSize(array.getValueType()), image::kSharedCopyAlignment);
+    return alignTo(array.getDataLayout().getTypeAllocSize(array.getValueType()),
+                   image::kSharedCopyAlignment);
   }
 
   void enlargeSharedArrays() {
     for (GlobalVariable *array : factsOf(kernel).sharedVariables) {
       uint64_t words = strideOf(*array) / 4 * copies.count(variance.axesOf(array));
       Type *type = ArrayType::get(emit.getInt32Ty(), words);
-      auto *all = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
-                                     array->getName(), nullptr, GlobalValue::NotThreadLocal, kSharedSpace);
-      all->setAlignment(std::max(Align(image::kSharedCopyAlignment), array->getAlign().valueOrOne()));
+      auto *all = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage,
+                                     UndefValue::get(type), array->getName(), nullptr,
+                                     GlobalValue::NotThreadLocal, kSharedSpace);
+      all->setAlignment(
+          std::max(Align(image::kSharedCopyAlignment), array->getAlign().valueOrOne()));
       arrays[array] = all;
     }
   }
 
-  BasicBlock *newBlock(const Twine &name) { return BasicBlock::Create(kernel.getContext(), name, &kernel); }
+  BasicBlock *newBlock(const Twine &name) {
+    return BasicBlock::Create(kernel.getContext(), name, &kernel);
+  }
 
   BasicBlock *mergedBlock(BasicBlock *original) {
     BasicBlock *&block = merged[{original, hasStandIns}];
@@ -114,16 +123,20 @@ private:
 
   Value *read(Value *value, const Copy &copy, Own *own = nullptr) {
     if (!isa<Instruction>(value) && !variance.axesOf(value)) return value;
-    if (own && isa<Instruction>(value)) return emit(ownVariableOf(value, *own)).load(value->getType());
+    if (own && isa<Instruction>(value))
+      return emit(ownVariableOf(value, *own)).load(value->getType());
     Term number = numberFor(value, copy);
     if (auto *array = dyn_cast<GlobalVariable>(value))
-      return emit.Insert(GetElementPtrInst::Create(emit.getInt8Ty(), array, {(number * strideOf(*array)).resize(64)}));
+      return emit.Insert(GetElementPtrInst::Create(emit.getInt8Ty(), array,
+                                                   {(number * strideOf(*array)).resize(64)}));
     if (isa<Argument>(value)) {
-      Term stride = (emit(dynamicBytes) + (image::kSharedCopyAlignment - 1)) & -int64_t{image::kSharedCopyAlignment};
+      Term stride = (emit(dynamicBytes) + (image::kSharedCopyAlignment - 1)) &
+                    -int64_t{image::kSharedCopyAlignment};
       return emit(value).offset((number * stride).resize(64));
     }
     auto held = [&](unsigned each) { return emit(variableOf(value, each)).load(value->getType()); };
-    if (auto *fixed = dyn_cast<ConstantInt>(static_cast<Value *>(number))) return held(fixed->getZExtValue());
+    if (auto *fixed = dyn_cast<ConstantInt>(static_cast<Value *>(number)))
+      return held(fixed->getZExtValue());
     Term chosen = held(0);
     for (unsigned each = 1; each < copies.count(variance.axesOf(value)); ++each)
       chosen = (number == each).choose(held(each), chosen);
@@ -141,11 +154,13 @@ private:
 
   void forEachCopy(const Value &value, function_ref<void(const Copy &, unsigned)> action) {
     Axes axes = variance.axesOf(&value);
-    for (unsigned number = 0; number < copies.count(axes); ++number) action({emit.i32(number), axes}, number);
+    for (unsigned number = 0; number < copies.count(axes); ++number)
+      action({emit.i32(number), axes}, number);
   }
 
   /// A block that sets the phis of `to`, and goes on to `target`.
-  BasicBlock *edge(BasicBlock &from, BasicBlock &to, BasicBlock *target, const Copy *copy = nullptr, Own *own = nullptr) {
+  BasicBlock *edge(BasicBlock &from, BasicBlock &to, BasicBlock *target, const Copy *copy = nullptr,
+                   Own *own = nullptr) {
     IRBuilderBase::InsertPointGuard guard(emit);
     BasicBlock *block = newBlock("edge");
     emit.SetInsertPoint(block);
@@ -164,11 +179,13 @@ private:
     return block;
   }
 
-  void cloneBranch(Instruction &branch, const Copy &copy, Own *own, function_ref<BasicBlock *(BasicBlock *)> target) {
+  void cloneBranch(Instruction &branch, const Copy &copy, Own *own,
+                   function_ref<BasicBlock *(BasicBlock *)> target) {
     Instruction *clone = branch.clone();
     for (Use &operand : clone->operands()) {
       auto *to = dyn_cast<BasicBlock>(operand);
-      operand.set(to ? edge(*branch.getParent(), *to, target(to), &copy, own) : read(operand, copy, own));
+      operand.set(to ? edge(*branch.getParent(), *to, target(to), &copy, own)
+                     : read(operand, copy, own));
     }
     emit.Insert(clone);
   }
@@ -178,11 +195,13 @@ private:
     for (Instruction &instruction : make_range(block.getFirstNonPHIIt(), branch.getIterator()))
       forEachCopy(instruction, [&](const Copy &copy, unsigned number) {
         Value *result = clone(instruction, copy, nullptr);
-        if (!result->getType()->isVoidTy()) emit.CreateStore(result, variableOf(&instruction, number));
+        if (!result->getType()->isVoidTy())
+          emit.CreateStore(result, variableOf(&instruction, number));
       });
     auto fork = variance.forks.find(&block);
     if (fork == variance.forks.end())
-      return cloneBranch(branch, {emit.i32(0), 0}, nullptr, [&](BasicBlock *to) { return mergedBlock(to); });
+      return cloneBranch(branch, {emit.i32(0), 0}, nullptr,
+                         [&](BasicBlock *to) { return mergedBlock(to); });
     for (unsigned side = 0; fork->second.isGuard && side < 2; ++side) {
       Term agree = emit(emit.getTrue());
       forEachCopy(branch, [&](const Copy &copy, unsigned) {
@@ -198,14 +217,16 @@ private:
     emit.CreateBr(mergedBlock(fork->second.meeting));
   }
 
-  /// At the data's edge, each row or column of copies that fails a guard takes the values of one that
-  /// passes. In step they then load and store the very same, which is far quicker than going apart.
+  /// At the data's edge, each row or column of copies that fails a guard takes the values of one
+  /// that passes. In step they then load and store the very same, which is far quicker than going
+  /// apart.
   void emitStandIns(Instruction &branch, const Fork &fork) {
     Axes axes = variance.axesOf(&branch);
     bool entersIfTrue = branch.getSuccessor(0) != fork.meeting;
     std::vector<Term> passes;
     std::array<std::vector<Term>, 2> linePasses;
-    for (unsigned axis : {0, 1}) linePasses[axis].assign(copies.sizeOn(axis, axes), emit(emit.getFalse()));
+    for (unsigned axis : {0, 1})
+      linePasses[axis].assign(copies.sizeOn(axis, axes), emit(emit.getFalse()));
     size_t width = linePasses[0].size();
     forEachCopy(branch, [&](const Copy &copy, unsigned number) {
       Term test = emit(read(branch.getOperand(0), copy));
@@ -215,7 +236,8 @@ private:
     });
     Term isRectangle = emit(emit.getTrue());
     for (auto [number, pass] : enumerate(passes))
-      isRectangle = (pass | ~(linePasses[0][number % width] & linePasses[1][number / width])) & isRectangle;
+      isRectangle =
+          (pass | ~(linePasses[0][number % width] & linePasses[1][number / width])) & isRectangle;
     BasicBlock *standIn = newBlock("standIn"), *apart = newBlock("apart");
     emit.CreateCondBr(isRectangle, standIn, apart);
     emit.SetInsertPoint(standIn);
@@ -223,11 +245,13 @@ private:
     for (BasicBlock *block : fork.blocks)
       for (Instruction &instruction : *block)
         for (Value *operand : instruction.operand_values())
-          if (auto *input = dyn_cast<Instruction>(operand); input && !fork.blocks.contains(input->getParent()))
+          if (auto *input = dyn_cast<Instruction>(operand);
+              input && !fork.blocks.contains(input->getParent()))
             inputs.insert(input);
     for (Instruction *input : inputs)
       for (unsigned axis : {0, 1})
-        if ((variance.axesOf(input) & axes) >> axis & 1) replaceFailing(*input, axis, linePasses[axis]);
+        if ((variance.axesOf(input) & axes) >> axis & 1)
+          replaceFailing(*input, axis, linePasses[axis]);
     BasicBlock *to = branch.getSuccessor(entersIfTrue ? 0 : 1);
     hasStandIns = true;
     emit.CreateBr(edge(*branch.getParent(), *to, mergedBlock(to)));
@@ -241,15 +265,18 @@ private:
       if (first / step % passes.size() != 0) return;
       auto variable = [&](size_t line) { return emit(variableOf(&value, first + line * step)); };
       Term passing = variable(0).load(value.getType());
-      for (auto [line, pass] : enumerate(passes)) passing = pass.choose(variable(line).load(value.getType()), passing);
-      for (auto [line, pass] : enumerate(passes)) variable(line).store(pass.choose(variable(line).load(value.getType()), passing));
+      for (auto [line, pass] : enumerate(passes))
+        passing = pass.choose(variable(line).load(value.getType()), passing);
+      for (auto [line, pass] : enumerate(passes))
+        variable(line).store(pass.choose(variable(line).load(value.getType()), passing));
     });
   }
 
   void emitApart(Instruction &branch, const Fork &fork) {
     unsigned count = copies.count(fork.axes);
     if (!fork.isGuard) {
-      for (unsigned number = 0; number < count; ++number) emitAlone(branch, fork, {emit.i32(number), fork.axes});
+      for (unsigned number = 0; number < count; ++number)
+        emitAlone(branch, fork, {emit.i32(number), fork.axes});
       return;
     }
     // This path is rare, so it is kept short.
@@ -276,7 +303,8 @@ private:
     cloneBranch(branch, copy, &own, target);
     for (BasicBlock *block : fork.blocks) {
       emit.SetInsertPoint(target(block));
-      for (Instruction &instruction : make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator()))
+      for (Instruction &instruction :
+           make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator()))
         if (Value *result = clone(instruction, copy, &own); !result->getType()->isVoidTy())
           emit.CreateStore(result, ownVariableOf(&instruction, own));
       cloneBranch(*block->getTerminator(), copy, &own, target);
@@ -289,7 +317,8 @@ private:
     for (Instruction *result : fork.results)
       forEachCopy(*result, [&](const Copy &, unsigned number) {
         Term variable = emit(variableOf(result, number));
-        variable.store((copy.number == number).choose(read(result, copy, &own), variable.load(result->getType())));
+        variable.store((copy.number == number)
+                           .choose(read(result, copy, &own), variable.load(result->getType())));
       });
   }
 
@@ -299,7 +328,8 @@ private:
   Emitter emit;
   Value *dynamicBytes;
   std::array<Value *, 2> firstBlock{};
-  /// Code with stand-ins is apart, since the copies' addresses are no longer a fixed distance apart.
+  /// Code with stand-ins is apart, since the copies' addresses are no longer a fixed distance
+  /// apart.
   bool hasStandIns = false;
   MapVector<std::pair<BasicBlock *, unsigned>, BasicBlock *> merged;
   MapVector<GlobalVariable *, GlobalVariable *> arrays;
@@ -314,7 +344,8 @@ void replaceReads(ArrayRef<CallInst *> reads, GpuOperation operation, unsigned a
 
 /// Adds the parameters that merged code needs, and returns the dynamic shared size if it is one.
 Value *bindSizes(Draft &kernel, const image::Tuning &tuning, std::array<Value *, 2> &gridSize) {
-  bool hasDynamic = any_of((*kernel).args(), [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
+  bool hasDynamic = any_of((*kernel).args(),
+                           [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
   auto bind = [&](Hidden kind, unsigned index, const char *name) {
     return hiddenParameter(kernel.function, {kind, index, name})->getArgNo();
   };
@@ -329,14 +360,16 @@ Value *bindSizes(Draft &kernel, const image::Tuning &tuning, std::array<Value *,
 
 } // namespace
 
-std::optional<MergeEstimate> estimateMerging(Function &kernel, const Costs &costs, unsigned blocksX, unsigned blocksY) {
+std::optional<MergeEstimate> estimateMerging(Function &kernel, const Costs &costs, unsigned blocksX,
+                                             unsigned blocksY) {
   Copies copies{{blocksX, blocksY}};
   BlockVariance variance(kernel, copies.axes());
   if (!variance.allowsMerging) return std::nullopt;
   // A work-group at the grid's edge runs blocks in turn, with a barrier between them.
   if (KernelFacts facts = factsOf(kernel);
       blocksX > 1 && blocksY > 1 &&
-      (facts.hasWarpOperations || (facts.hasBarriers && !reachesBarriersTogether(kernel, Races::AreAbsent))))
+      (facts.hasWarpOperations ||
+       (facts.hasBarriers && !reachesBarriersTogether(kernel, Races::AreAbsent))))
     return std::nullopt;
   MergeEstimate estimate;
   for (BasicBlock &block : kernel) {
@@ -350,7 +383,8 @@ std::optional<MergeEstimate> estimateMerging(Function &kernel, const Costs &cost
       unsigned count = copies.count(apart | variance.axesOf(&instruction));
       estimate.weight += weightOf(instruction, costs) * count / (blocksX * blocksY);
       estimate.instructions += count * sizeOf(instruction);
-      if (isa<LoadInst>(instruction) && isPointerInto(*instruction.getOperand(0), kGlobalSpace)) estimate.loads += count;
+      if (isa<LoadInst>(instruction) && isPointerInto(*instruction.getOperand(0), kGlobalSpace))
+        estimate.loads += count;
     }
   }
   return estimate;
@@ -376,7 +410,8 @@ void mergeBlocks(Draft &kernel, const image::Tuning &tuning) {
   for (unsigned axis : {0, 1}) {
     unsigned size = copies.size[axis];
     Term group = emit.intrinsic(intrinsicOf(GpuOperation::BlockIndex, axis), emit.getInt32Ty());
-    Term whole = emit(gridSize[axis]) >> Log2_32(size), isInside = size > 1 ? group < whole : emit(emit.getTrue());
+    Term whole = emit(gridSize[axis]) >> Log2_32(size),
+         isInside = size > 1 ? group < whole : emit(emit.getTrue());
     isWhole = isInside & isWhole;
     first[axis] = group * size;
     firstAlone[axis] = isInside.choose(first[axis], group + whole * (size - 1));
@@ -389,7 +424,8 @@ void mergeBlocks(Draft &kernel, const image::Tuning &tuning) {
   PHINode *done = next.CreatePHI(next.getInt32Ty(), 2, "done");
   done->addIncoming(next.i32(0), entry);
   for (unsigned axis : {0, 1})
-    replaceReads(calls, GpuOperation::BlockIndex, axis, next(firstAlone[axis]) + (next(done) & (next(count[axis]) - 1)));
+    replaceReads(calls, GpuOperation::BlockIndex, axis,
+                 next(firstAlone[axis]) + (next(done) & (next(count[axis]) - 1)));
   for (ReturnInst *end : returns) {
     if (tuning.blocksX == 1 || tuning.blocksY == 1) break;
     Emitter last(*end);

@@ -46,7 +46,8 @@ bool pad(Function &kernel, GlobalVariable &array, unsigned rowBytes) {
   Polynomials polynomials;
   std::vector<Polynomial> indices;
   for (const MemoryAccess &access : accesses) {
-    Polynomial &index = indices.emplace_back(polynomials.of(access.address()) - polynomials.of(array));
+    Polynomial &index =
+        indices.emplace_back(polynomials.of(access.address()) - polynomials.of(array));
     for (auto &[product, factor] : index.terms) {
       // Other factors would lose their top bits in the division.
       if (factor % access.bytes != 0 || !isInt<24>(static_cast<int32_t>(factor))) return false;
@@ -58,14 +59,16 @@ bool pad(Function &kernel, GlobalVariable &array, unsigned rowBytes) {
   uint64_t count = divideCeil(kernel.getDataLayout().getTypeAllocSize(array.getValueType()), bytes);
   Type *element = Type::getIntNTy(kernel.getContext(), bytes * 8);
   Type *type = ArrayType::get(element, count + count * bytes / rowBytes);
-  auto *padded = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
-                                    accesses[0].objectName(), nullptr, GlobalValue::NotThreadLocal, kSharedSpace);
+  auto *padded = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage,
+                                    UndefValue::get(type), accesses[0].objectName(), nullptr,
+                                    GlobalValue::NotThreadLocal, kSharedSpace);
   padded->setAlignment(Align(bytes));
   for (auto [access, polynomial] : zip(accesses, indices)) {
     Emitter emit(*access.instruction);
     Term index = emit(polynomials.emit(emit, polynomial));
     index = index + index.signedShiftRight(Log2_32(rowBytes / bytes));
-    access.pointer->set(emit.Insert(GetElementPtrInst::Create(element, padded, {index.resize(64, /*isSigned=*/true)})));
+    access.pointer->set(emit.Insert(
+        GetElementPtrInst::Create(element, padded, {index.resize(64, /*isSigned=*/true)})));
   }
   runStandardPasses(kernel, "instsimplify,early-cse,adce");
   return true;
@@ -96,7 +99,8 @@ void padSharedArrays(Function &kernel, const SampleLaunch &launch, Notes &notes)
       bestRow = rowBytes;
     }
     if (!bestRow) continue;
-    notes.add("padded", *worst->instruction, worst->objectName() + " has a gap after each " + std::to_string(bestRow) + " bytes");
+    notes.add("padded", *worst->instruction,
+              worst->objectName() + " has a gap after each " + std::to_string(bestRow) + " bytes");
     pad(kernel, *array, bestRow);
     costs = estimateCosts(kernel, launch, Effort::Quick);
   }

@@ -31,7 +31,8 @@ std::vector<MemoryAccess> accessesBeside(Instruction &barrier, Side side) {
   stepFrom(barrier);
   for (size_t i = 0; i < reached.size(); ++i) {
     if (isBarrier(operationOf(*reached[i]))) continue;
-    if (MemoryAccess access(*reached[i]); access && !access.isIn(kPrivateSpace)) accesses.push_back(access);
+    if (MemoryAccess access(*reached[i]); access && !access.isIn(kPrivateSpace))
+      accesses.push_back(access);
     stepFrom(*reached[i]);
   }
   return accesses;

@@ -28,37 +28,47 @@ Term threadNumber(Emitter &emit) {
 
 Term RowStage::holdsForWarp(Emitter &emit, Term condition) {
   Term present = emit.intrinsic(Intrinsic::nvvm_activemask, emit.getInt32Ty());
-  return emit.intrinsic(Intrinsic::nvvm_vote_ballot_sync, emit.getInt32Ty(), {present, condition}) == -1;
+  return emit.intrinsic(Intrinsic::nvvm_vote_ballot_sync, emit.getInt32Ty(),
+                        {present, condition}) == -1;
 }
 
 SmallVector<Value *> RowStage::load(Emitter &emit, Term row, Type *type) {
   if (!tile) {
     Type *words = ArrayType::get(emit.getInt32Ty(), kMaxThreads * kPitchBytes / 4);
-    tile = new GlobalVariable(emit.module(), words, false, GlobalValue::InternalLinkage, UndefValue::get(words),
-                              "rows", nullptr, GlobalValue::NotThreadLocal, kSharedSpace);
+    tile = new GlobalVariable(emit.module(), words, false, GlobalValue::InternalLinkage,
+                              UndefValue::get(words), "rows", nullptr, GlobalValue::NotThreadLocal,
+                              kSharedSpace);
     tile->setAlignment(Align(kPieceBytes));
   }
   Type *piece = FixedVectorType::get(type, kPieceWords);
   Term everyLane = emit.i32(~0U), thread = threadNumber(emit), lane = thread & (kWarpSize - 1);
   Term column = (lane & (kPieces - 1)) * kPieceBytes, own = row.asInteger().resize(32);
-  auto synchronize = [&] { emit.intrinsic(Intrinsic::nvvm_bar_warp_sync, emit.getVoidTy(), {everyLane}); };
-  auto inTile = [&](Term owner, Term bytes) { return emit(tile).offset((owner * kPitchBytes + bytes).resize(64)); };
+  auto synchronize = [&] {
+    emit.intrinsic(Intrinsic::nvvm_bar_warp_sync, emit.getVoidTy(), {everyLane});
+  };
+  auto inTile = [&](Term owner, Term bytes) {
+    return emit(tile).offset((owner * kPitchBytes + bytes).resize(64));
+  };
 
   synchronize();
   SmallVector<std::pair<Value *, Value *>> moves;
   for (unsigned first = 0; first < kWarpSize; first += kWarpSize / kPieces) {
     Term owner = (lane >> Log2_32(kPieces)) + first;
-    Term theirs = emit.intrinsic(Intrinsic::nvvm_shfl_sync_idx_i32, own.type(), {everyLane, own, owner, emit.i32(kWarpSize - 1)});
+    Term theirs = emit.intrinsic(Intrinsic::nvvm_shfl_sync_idx_i32, own.type(),
+                                 {everyLane, own, owner, emit.i32(kWarpSize - 1)});
     Term source = row.offset((theirs - own + column).resize(64, /*isSigned=*/true));
-    moves.emplace_back(emit.CreateAlignedLoad(piece, source, Align(kPieceBytes)), inTile(thread - lane + owner, column));
+    moves.emplace_back(emit.CreateAlignedLoad(piece, source, Align(kPieceBytes)),
+                       inTile(thread - lane + owner, column));
   }
   for (auto [value, slot] : moves) emit.CreateAlignedStore(value, slot, Align(kPieceBytes));
   synchronize();
 
   SmallVector<Value *> values;
   for (unsigned index = 0; index < kPieces; ++index) {
-    Value *whole = emit.CreateAlignedLoad(piece, inTile(thread, emit.i32(0)).offset(index * kPieceBytes), Align(kPieceBytes));
-    for (unsigned word = 0; word < kPieceWords; ++word) values.push_back(emit.CreateExtractElement(whole, word));
+    Value *whole = emit.CreateAlignedLoad(
+        piece, inTile(thread, emit.i32(0)).offset(index * kPieceBytes), Align(kPieceBytes));
+    for (unsigned word = 0; word < kPieceWords; ++word)
+      values.push_back(emit.CreateExtractElement(whole, word));
   }
   return values;
 }

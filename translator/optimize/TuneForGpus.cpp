@@ -29,7 +29,6 @@ using namespace llvm;
 namespace cuport {
 namespace {
 
-
 /// Larger kernels gain little, and would slow the compiler.
 constexpr unsigned kMaxInstructions = 5000;
 constexpr unsigned kMaxMergedInstructions = 1600, kMaxMergedLoads = 64;
@@ -40,10 +39,13 @@ constexpr double kShortWeight = 400;
 
 /// Threads that signal to one another, or read the clock, rely on more than CUDA's model promises.
 bool isTunable(Function &kernel, const KernelFacts &facts) {
-  return !facts.hasWaitingLoops && !facts.hasGridBarriers && kernel.getInstructionCount() <= kMaxInstructions &&
+  return !facts.hasWaitingLoops && !facts.hasGridBarriers &&
+         kernel.getInstructionCount() <= kMaxInstructions &&
          all_of(instructions(kernel), [](const Instruction &each) {
-           if (isa<CallInst>(each)) return !each.mayReadOrWriteMemory() || operationOf(each) != GpuOperation::None;
-           return !each.isVolatile() && (!each.isAtomic() || isa<AtomicRMWInst, AtomicCmpXchgInst>(each));
+           if (isa<CallInst>(each))
+             return !each.mayReadOrWriteMemory() || operationOf(each) != GpuOperation::None;
+           return !each.isVolatile() &&
+                  (!each.isAtomic() || isa<AtomicRMWInst, AtomicCmpXchgInst>(each));
          });
 }
 
@@ -75,7 +77,9 @@ void keepAccumulatorsInRegisters(Function &kernel, Notes &notes) {
   std::vector<std::pair<WeakVH, Note>> stores;
   for (StoreInst *store : instructionsOf<StoreInst>(kernel))
     if (MemoryAccess access(*store); !access.isIn(kPrivateSpace))
-      stores.emplace_back(store, Note{"accumulators", positionOf(*store).line, access.objectName() + " stays in a register until the loop ends"});
+      stores.emplace_back(store,
+                          Note{"accumulators", positionOf(*store).line,
+                               access.objectName() + " stays in a register until the loop ends"});
   runStandardPasses(kernel, "loop-mssa(licm)");
   for (auto &[store, note] : stores)
     if (!store && !is_contained(notes.all, note)) notes.all.push_back(note);
@@ -111,10 +115,16 @@ public:
     variant.tuning.smallParameters = parametersWorthFixing(*kernel);
 
     bool worksAlone = !facts.hasBarriers && !facts.seesWarps() && facts.sharedVariables.empty() &&
-                      none_of((*kernel).args(), [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
+                      none_of((*kernel).args(), [](const Argument &each) {
+                        return isPointerInto(each, kSharedSpace);
+                      });
     if (worksAlone && facts.readsThreadIndex[1]) swapAxesIfBetter();
     if (worksAlone && !facts.hasSignals) variant.tuning.ignoredAxes = unreadAxesOf(*kernel);
-    for (const Merging &merging : chooseMergings()) addMerged(merging);
+    // A loop that tests at its end has one branch for the blocks to agree on, and less to repeat.
+    Draft rotated(*kernel);
+    runStandardPasses(*rotated, "loop-mssa(loop-rotate,licm)");
+    tidy(*rotated);
+    for (const Merging &merging : chooseMergings(*rotated)) addMerged(*rotated, merging);
 
     if (worksAlone) addStaged();
     variant.tuning.allowsRegrouping = worksAlone && knowsOnlyGlobalIndices(*kernel);
@@ -124,7 +134,9 @@ public:
   }
 
 private:
-  double weight(Function &code) const { return weightOf(code, estimateCosts(code, launch, Effort::Quick)); }
+  double weight(Function &code) const {
+    return weightOf(code, estimateCosts(code, launch, Effort::Quick));
+  }
 
   void swapAxesIfBetter() {
     constexpr double kWorthwhile = 0.6;
@@ -136,17 +148,17 @@ private:
     notes.add("axes swapped", *kernel, "warps run along y, where addresses are neighbours");
   }
 
-  std::vector<Merging> chooseMergings() {
-    Costs costs = estimateCosts(*kernel, launch, Effort::Quick);
-    double before = weightOf(*kernel, costs);
+  std::vector<Merging> chooseMergings(Function &code) const {
+    Costs costs = estimateCosts(code, launch, Effort::Quick);
+    double before = weightOf(code, costs);
     auto share = [&](unsigned blocksX, unsigned blocksY) {
-      std::optional<MergeEstimate> merged = estimateMerging(*kernel, costs, blocksX, blocksY);
-      bool isSound = merged && merged->instructions <= kMaxMergedInstructions && merged->loads <= kMaxMergedLoads &&
-                     !merged->loopsApart;
+      std::optional<MergeEstimate> merged = estimateMerging(code, costs, blocksX, blocksY);
+      bool isSound = merged && merged->instructions <= kMaxMergedInstructions &&
+                     merged->loads <= kMaxMergedLoads && !merged->loopsApart;
       return isSound ? merged->weight / before : HUGE_VAL;
     };
     auto reads = [&](unsigned axis) {
-      return any_of(instructions(*kernel), [&](const Instruction &each) {
+      return any_of(instructions(code), [&](const Instruction &each) {
         return operationOf(each) == GpuOperation::BlockIndex && axisOf(each) == axis;
       });
     };
@@ -154,14 +166,15 @@ private:
     double best = std::min(alongX, alongY);
     if (before > kShortWeight && std::max(alongX, alongY) < 1 && share(4, 4) < 0.75 * best)
       return {{4, 4, 400, 256}, {2, 2, 400, 1024}};
-    if (before <= kShortWeight / 4 && alongX <= 1 && share(8, 1) <= 1) return {{8, 1, 8192, 1024}, {4, 1, 1536, 1024}};
+    if (before <= kShortWeight / 4 && alongX <= 1 && share(8, 1) <= 1)
+      return {{8, 1, 8192, 1024}, {4, 1, 1536, 1024}};
     if (before <= kShortWeight && alongX <= 1) return {{4, 1, 1536, 1024}};
     if (best > 0.8) return {};
     return {alongY < alongX ? Merging{1, 4, 1024, 512} : Merging{4, 1, 1024, 512}};
   }
 
-  void addMerged(const Merging &merging) {
-    Draft code(*kernel);
+  void addMerged(Function &original, const Merging &merging) {
+    Draft code(original);
     image::Variant merged = variant;
     merged.tuning.blocksX = merging.blocksX;
     merged.tuning.blocksY = merging.blocksY;
@@ -171,7 +184,8 @@ private:
     tidy(*code);
     Notes done = notes;
     std::string shape = std::to_string(merging.blocksX) + "x" + std::to_string(merging.blocksY);
-    done.add("blocks merged", *code, "a work-group runs " + shape + " blocks, and does what they share once");
+    done.add("blocks merged", *code,
+             "a work-group runs " + shape + " blocks, and does what they share once");
     batchLoops(*code, kBatchRegisters, done);
     finish(code, merged, done, ", " + shape + " blocks");
   }
@@ -203,7 +217,8 @@ private:
     tuned.usesFixedBlockShape = !tuned.tuning.allowsRegrouping;
     if (tuned.usesFixedBlockShape) fixBlockShape(*code);
     tuned.tuning.staticSharedBytes = factsOf(*code).sharedBytes;
-    tuned.label += (kind.empty() ? ", tuned" : kind) + (tuned.tuning.swapsAxes ? ", axes swapped" : "") +
+    tuned.label += (kind.empty() ? ", tuned" : kind) +
+                   (tuned.tuning.swapsAxes ? ", axes swapped" : "") +
                    (tuned.needsSeparateAllocations ? ", separate allocations" : "");
     sink(code, tuned, done);
   }
@@ -218,7 +233,8 @@ private:
 
 } // namespace
 
-void tuneForGpus(Function &kernel, const KernelFacts &facts, const image::Variant &general, TunedSink sink) {
+void tuneForGpus(Function &kernel, const KernelFacts &facts, const image::Variant &general,
+                 TunedSink sink) {
   if (isTunable(kernel, facts)) Tuner(kernel, facts, general, sink).run();
 }
 

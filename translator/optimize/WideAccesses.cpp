@@ -28,7 +28,9 @@ struct Packing {
   Type *word, *whole;
 };
 
-bool comesBefore(const Instruction *one, const Instruction *other) { return one->comesBefore(other); }
+bool comesBefore(const Instruction *one, const Instruction *other) {
+  return one->comesBefore(other);
+}
 
 void joinLoads(ArrayRef<Instruction *> loads, const Packing &packing) {
   const auto *earliest = min_element(loads, comesBefore);
@@ -39,9 +41,9 @@ void joinLoads(ArrayRef<Instruction *> loads, const Packing &packing) {
   for (auto [index, load] : enumerate(loads)) {
     Emitter at(*load);
     unsigned start = index * packing.size;
-    Term part = at(packing.whole->isVectorTy()
-                       ? at.CreateExtractElement(whole, start / packing.wordBytes)
-                       : whole);
+    Term part =
+        at(packing.whole->isVectorTy() ? at.CreateExtractElement(whole, start / packing.wordBytes)
+                                       : whole);
     if (packing.size < packing.wordBytes)
       part = (part >> start % packing.wordBytes * 8).resize(packing.size * 8);
     replace(*load, part.as(load->getType()));
@@ -59,7 +61,8 @@ void joinStores(ArrayRef<Instruction *> stores, const Packing &packing) {
     else
       words.push_back(part.as(packing.word));
   }
-  Value *whole = words.size() == 1 ? words[0] : callHelper(emit, kVectorLiteral, packing.whole, words);
+  Value *whole =
+      words.size() == 1 ? words[0] : callHelper(emit, kVectorLiteral, packing.whole, words);
   emit.CreateAlignedStore(whole, getLoadStorePointerOperand(stores[0]), Align(packing.bytes));
   for (Instruction *store : stores) store->eraseFromParent();
 }
@@ -80,8 +83,8 @@ size_t joinFront(ArrayRef<Instruction *> run, Notes &notes) {
       !all_of(parts, isNumber))
     return 1;
   notes.add("wide accesses", *run[0],
-            std::string(first.writes ? "stores to " : "loads from ") + first.objectName() + " take " +
-                std::to_string(bytes) + " bytes at a time");
+            std::string(first.writes ? "stores to " : "loads from ") + first.objectName() +
+                " take " + std::to_string(bytes) + " bytes at a time");
   (first.writes ? joinStores : joinLoads)(parts, Packing(*run[0], first.bytes, bytes));
   return parts.size();
 }

@@ -36,7 +36,9 @@ std::optional<Finding> findingAt(Instruction &instruction) {
   auto *branch = dyn_cast<BranchInst>(&instruction);
   if (access.isIn(kGlobalSpace) || access.isIn(kSharedSpace)) {
     finding.kind = access.isIn(kGlobalSpace) ? Kind::Global : Kind::Shared;
-    finding.operation = isa<LoadInst>(instruction) ? "load" : isa<StoreInst>(instruction) ? "store" : "atomic";
+    finding.operation = isa<LoadInst>(instruction)    ? "load"
+                        : isa<StoreInst>(instruction) ? "store"
+                                                      : "atomic";
     finding.array = access.objectName();
   } else if (branch && branch->isConditional()) {
     finding.operation = "branch";
@@ -57,7 +59,8 @@ double wasteOfBranch(BranchInst &branch, const Costs &costs, const FlowOrder &fl
   double cheaper = HUGE_VAL, dearer = 0;
   for (BasicBlock *arm : branch.successors()) {
     SmallVector<BasicBlock *> blocks;
-    if (arm->getSinglePredecessor() && flow.loops.getLoopFor(arm) == flow.loops.getLoopFor(branch.getParent()))
+    if (arm->getSinglePredecessor() &&
+        flow.loops.getLoopFor(arm) == flow.loops.getLoopFor(branch.getParent()))
       flow.dominators.getDescendants(arm, blocks);
     double weight = 0;
     for (BasicBlock *block : blocks)
@@ -66,7 +69,8 @@ double wasteOfBranch(BranchInst &branch, const Costs &costs, const FlowOrder &fl
     dearer = std::max(dearer, weight);
   }
   Cost cost = costs.lookup(&branch);
-  return (cheaper > 0 ? cheaper : dearer / 2) * (cost.divergentRuns + cost.unknownRuns / 2) / cost.runs;
+  return (cheaper > 0 ? cheaper : dearer / 2) * (cost.divergentRuns + cost.unknownRuns / 2) /
+         cost.runs;
 }
 
 double wasteOfAccess(Instruction &access, const Costs &costs) {
@@ -88,7 +92,8 @@ Findings measure(Function &kernel, const SampleLaunch &launch) {
     Finding &finding = findings.try_emplace(siteOf(*found), *found).first->second;
     for (auto field : Cost::kFields) finding.cost.*field += cost.*field;
     auto *branch = dyn_cast<BranchInst>(&instruction);
-    finding.waste += (branch ? wasteOfBranch(*branch, costs, flow) : wasteOfAccess(instruction, costs)) / total;
+    finding.waste +=
+        (branch ? wasteOfBranch(*branch, costs, flow) : wasteOfAccess(instruction, costs)) / total;
   }
   return findings;
 }
@@ -102,8 +107,10 @@ void markScalarAccesses(Function &kernel, const SampleLaunch &launch, Findings &
     GpuOperation operation = operationOf(value);
     if (!isIndexRegister(operation) || axisOf(value) != 0) return std::nullopt;
     if (operation != GpuOperation::ThreadIndex)
-      return Shape::uniform(operation == GpuOperation::BlockSize ? countr_zero(launch.block[0]) : 0);
-    if (launch.block[0] % kPartLanes != 0 && launch.block[1] * launch.block[2] > 1) return Shape::varying();
+      return Shape::uniform(operation == GpuOperation::BlockSize ? countr_zero(launch.block[0])
+                                                                 : 0);
+    if (launch.block[0] % kPartLanes != 0 && launch.block[1] * launch.block[2] > 1)
+      return Shape::varying();
     return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
   });
   for (Instruction &instruction : instructions(*draft)) {
@@ -112,7 +119,8 @@ void markScalarAccesses(Function &kernel, const SampleLaunch &launch, Findings &
     auto finding = found ? findings.find(siteOf(*found)) : findings.end();
     if (finding == findings.end()) continue;
     Shape shape = divergence.shapeOf(access.address());
-    finding->second.isScalarOnCpus |= !shape.isAffine || (shape.stride != 0 && shape.stride != access.bytes);
+    finding->second.isScalarOnCpus |=
+        !shape.isAffine || (shape.stride != 0 && shape.stride != access.bytes);
   }
 }
 
@@ -120,19 +128,25 @@ std::string suggestionFor(const Finding &finding, const Findings &swapped) {
   const Cost &cost = finding.cost;
   if (finding.kind == Kind::Branch) {
     if (finding.waste == 0) return "";
-    return finding.isUnknown() ? "sort or group the data, so that neighbouring threads decide alike"
-                               : "give the work to neighbouring threads, so that whole warps take one side";
+    return finding.isUnknown()
+               ? "sort or group the data, so that neighbouring threads decide alike"
+               : "give the work to neighbouring threads, so that whole warps take one side";
   }
-  if (finding.isUnknown()) return "order the data so that neighbouring threads use neighbouring elements";
-  if (finding.waste == 0) return finding.isScalarOnCpus ? "index by threadIdx.x plus a term that all threads share" : "";
+  if (finding.isUnknown())
+    return "order the data so that neighbouring threads use neighbouring elements";
+  if (finding.waste == 0)
+    return finding.isScalarOnCpus ? "index by threadIdx.x plus a term that all threads share" : "";
   if (finding.kind == Kind::Shared)
     return "pad the rows of " + finding.array + " by one element, or use a stride that is odd";
   if (auto other = swapped.find(siteOf(finding));
-      other != swapped.end() && other->second.cost.transactions / other->second.cost.runs < cost.transactions / cost.runs / 2)
+      other != swapped.end() &&
+      other->second.cost.transactions / other->second.cost.runs < cost.transactions / cost.runs / 2)
     return "let threadIdx.x, not threadIdx.y, walk along a row of " + finding.array;
   if (cost.cacheLines < cost.transactions / 2)
-    return "store " + finding.array + " as a structure of arrays, or access whole elements as one vector";
-  return "transpose " + finding.array + ", or move it through a shared tile in which warps walk along its rows";
+    return "store " + finding.array +
+           " as a structure of arrays, or access whole elements as one vector";
+  return "transpose " + finding.array +
+         ", or move it through a shared tile in which warps walk along its rows";
 }
 
 std::string conditionsOf(const image::Variant &variant) {
@@ -140,9 +154,12 @@ std::string conditionsOf(const image::Variant &variant) {
   SmallVector<std::string> parts;
   if (variant.needsSeparateAllocations) parts.push_back("separate allocations");
   if (tuning.minItemsPerProcessor)
-    parts.push_back("at least " + std::to_string(tuning.minItemsPerProcessor * tuning.mergedBlocks()) + " threads a processor");
+    parts.push_back("at least " +
+                    std::to_string(tuning.minItemsPerProcessor * tuning.mergedBlocks()) +
+                    " threads a processor");
   if (tuning.maxItemsPerProcessor)
-    parts.push_back("at most " + std::to_string(tuning.maxItemsPerProcessor) + " threads a processor");
+    parts.push_back("at most " + std::to_string(tuning.maxItemsPerProcessor) +
+                    " threads a processor");
   if (tuning.maxBlockThreads < kMaxBlockThreads)
     parts.push_back("blocks of at most " + std::to_string(tuning.maxBlockThreads) + " threads");
   parts.push_back("allocations below 2 GiB");
@@ -156,9 +173,10 @@ std::vector<TunedVariant> variantsOf(Function &kernel) {
   image::Variant plain;
   plain.label = "thread";
   std::vector<TunedVariant> variants;
-  tuneForGpus(*general, facts, plain, [&](Draft &, const image::Variant &variant, const Notes &notes) {
-    variants.push_back({variant.label, conditionsOf(variant), notes.all});
-  });
+  tuneForGpus(*general, facts, plain,
+              [&](Draft &, const image::Variant &variant, const Notes &notes) {
+                variants.push_back({variant.label, conditionsOf(variant), notes.all});
+              });
   return variants;
 }
 
@@ -178,7 +196,8 @@ KernelReport reportOnKernel(Function &kernel, const SampleLaunch &given) {
   launch.arguments.clear();
   for (const Argument &parameter : kernel.args()) {
     if (!parameter.getType()->isIntegerTy()) continue;
-    if (auto value = given.arguments.find(parameter.getName().str()); value != given.arguments.end())
+    if (auto value = given.arguments.find(parameter.getName().str());
+        value != given.arguments.end())
       launch.arguments.insert(*value);
     else if (!parameter.use_empty())
       report.assumed.push_back(parameter.getName().str());
@@ -195,7 +214,8 @@ KernelReport reportOnKernel(Function &kernel, const SampleLaunch &given) {
     if (finding.kind != Kind::Branch || finding.cost.divergentRuns + finding.cost.unknownRuns > 0)
       report.findings.push_back(finding);
   }
-  std::ranges::sort(report.findings, {}, [](const Finding &each) { return std::pair(-each.waste, siteOf(each)); });
+  std::ranges::sort(report.findings, {},
+                    [](const Finding &each) { return std::pair(-each.waste, siteOf(each)); });
   return report;
 }
 
@@ -207,7 +227,8 @@ std::optional<std::vector<KernelReport>> reportOn(Module &module, const SampleLa
   if (context.diagnostics.hasErrors()) return std::nullopt;
   std::vector<KernelReport> reports;
   for (Function *kernel : kernelsOf(module))
-    if (StringRef(sourceNameOf(*kernel)).contains(filter)) reports.push_back(reportOnKernel(*kernel, launch));
+    if (StringRef(sourceNameOf(*kernel)).contains(filter))
+      reports.push_back(reportOnKernel(*kernel, launch));
   return reports;
 }
 

@@ -33,8 +33,8 @@ std::vector<Instruction *> accessesOfRetry(const Loop &loop, const DominatorTree
   }
   auto isWritten = [&](const Instruction *access) {
     return any_of(accesses, [&](const Instruction *other) {
-      return isa<StoreInst>(other) &&
-             isSameComputation(*getLoadStorePointerOperand(access), *getLoadStorePointerOperand(other));
+      return isa<StoreInst>(other) && isSameComputation(*getLoadStorePointerOperand(access),
+                                                        *getLoadStorePointerOperand(other));
     });
   };
   return all_of(accesses, isWritten) ? accesses : std::vector<Instruction *>();

@@ -90,15 +90,19 @@ Value *lowerUpdate(AtomicRMWInst &update) {
                           std::to_string(operand.bits()),
                       operand.type(), {address, operand}, Effects::Any);
   if (operation == AtomicRMWInst::UIncWrap && isGlobal && bits.bits() == 32)
-    return callHelper(emit, "atomic_inc_wrapping", operand.type(), {address, operand}, Effects::Any);
+    return callHelper(emit, "atomic_inc_wrapping", operand.type(), {address, operand},
+                      Effects::Any);
   if (StringRef name = nativeNameOf(operation); !name.empty() && bits.bits() >= 32)
     return callAtomic(emit, name, address, {bits},
                       operation == AtomicRMWInst::Min || operation == AtomicRMWInst::Max)
         .as(operand.type());
-  return updateBySwaps(emit, address, bits.type(), [&](Term old) {
-           return emit(updatedValue(emit, operation, old.as(operand.type()), operand, isGlobal))
-               .asInteger();
-         }).as(operand.type());
+  return updateBySwaps(
+             emit, address, bits.type(),
+             [&](Term old) {
+               return emit(updatedValue(emit, operation, old.as(operand.type()), operand, isGlobal))
+                   .asInteger();
+             })
+      .as(operand.type());
 }
 
 void lowerSwap(AtomicCmpXchgInst &swap) {
@@ -151,9 +155,11 @@ void lowerAtomics(Function &kernel) {
   for (AtomicCmpXchgInst *swap : instructionsOf<AtomicCmpXchgInst>(kernel)) lowerSwap(*swap);
   for (FenceInst *fence : instructionsOf<FenceInst>(kernel)) {
     Emitter emit(*fence);
-    bool isForBlock = fence->getSyncScopeID() == SyncScope::SingleThread ||
-                      fence->getSyncScopeID() == kernel.getContext().getOrInsertSyncScopeID("block");
-    callHelper(emit, isForBlock ? "fence_block" : "fence_device", emit.getVoidTy(), {}, Effects::Any);
+    bool isForBlock =
+        fence->getSyncScopeID() == SyncScope::SingleThread ||
+        fence->getSyncScopeID() == kernel.getContext().getOrInsertSyncScopeID("block");
+    callHelper(emit, isForBlock ? "fence_block" : "fence_device", emit.getVoidTy(), {},
+               Effects::Any);
     fence->eraseFromParent();
   }
 }

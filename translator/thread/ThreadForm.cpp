@@ -43,7 +43,8 @@ void callWarpHelpers(Function *&function) {
     SmallVector<Value *> arguments(call->args());
     if (operationOf(*call) == GridBarrier) {
       name = "sync_grid";
-      arguments = {hiddenParameter(function, {image::HiddenParameter::Kind::Scratch, 0, "scratch"})};
+      arguments = {
+          hiddenParameter(function, {image::HiddenParameter::Kind::Scratch, 0, "scratch"})};
     }
     if (name.empty()) continue;
     Emitter emit(*call);
@@ -84,10 +85,11 @@ void makeThreadForm(Function &kernel, Wanted wanted, VariantSink sink) {
   Draft general(kernel);
   dropUnsafeRestrict(*general, facts);
   if (wanted == Wanted::All)
-    tuneForGpus(*general, facts, variant, [&](Draft &code, const image::Variant &tuned, const Notes &) {
-      finish(code);
-      sink(*code, tuned);
-    });
+    tuneForGpus(*general, facts, variant,
+                [&](Draft &code, const image::Variant &tuned, const Notes &) {
+                  finish(code);
+                  sink(*code, tuned);
+                });
   assignAddressSpacesIn(*general);
   if (Notes notes; wanted == Wanted::All) widenAccesses(*general, notes);
   finish(general);

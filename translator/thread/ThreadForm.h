@@ -8,8 +8,8 @@ namespace cuport {
 /// Hands the thread form of a lowered kernel to `sink`, best variant first.
 void makeThreadForm(llvm::Function &kernel, Wanted wanted, VariantSink sink);
 
-/// Turns atomics, fences and warp operations into calls of helpers, once pointers have their spaces.
-/// A grid barrier adds a parameter, which replaces `function`.
+/// Turns atomics, fences and warp operations into calls of helpers, once pointers have their
+/// spaces. A grid barrier adds a parameter, which replaces `function`.
 void lowerThreadOperations(llvm::Function *&function);
 
 } // namespace cuport
