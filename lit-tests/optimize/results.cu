@@ -1,6 +1,10 @@
 // Each tuned variant gives what the host computes, and launches that it does not suit avoid it.
 // RUN: cuport-cc %s -o %t
-// RUN: env CUPORT_FORM=thread CUPORT_VARIANT=thread CUPORT_LOG=1 with-device pocl3 %t 2>&1 | FileCheck %s
+// RUN: rm -rf %t.built
+// RUN: env CUPORT_FORM=thread CUPORT_VARIANT=thread CUPORT_LOG=1 CUPORT_DUMP=%t.built \
+// RUN:   with-device pocl3 %t 2>&1 | FileCheck %s
+// RUN: grep -rq 'CUPORT_PROLOGUE n = 3;' %t.built
+// RUN: not grep -rq 'CUPORT_PROLOGUE n = 32;' %t.built
 
 #include <cstdio>
 #include <vector>

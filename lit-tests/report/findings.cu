@@ -5,7 +5,7 @@
 // CHECK-LABEL: kernel rows, block 32x8x1 (assumed: grid)
 // CHECK-NEXT: findings.cu:[[#@LINE+8]]:{{.*}} load from matrix, 4096x a warp: 32 sectors a request where 4 would do; scalar on CPUs
 // CHECK-NEXT: transpose matrix
-// CHECK-NEXT: 0% {{.*}} load from x, 4096x a warp: 1 sectors a request{{$}}
+// CHECK-NEXT: 0% {{.*}} load from x, 4096x a warp: 1 sector a request{{$}}
 // CHECK-NEXT: 0% {{.*}} store to y, 1x a warp: 4 sectors a request{{$}}
 // JSON: {"array":"matrix",{{.*}}"least":4,"line":[[#@LINE+4]],"operation":"load","runs":4096,"scalarOnCpus":true,"sectors":32,
 __global__ void rows(const float *matrix, const float *x, float *y, int n) {

@@ -35,7 +35,9 @@ constexpr uint32_t kMaxStep = 1 << 26;
 /// The driver unrolls such a loop by itself, and may then keep arrays in registers.
 bool isShort(const Loop &loop) {
   auto *test = dyn_cast<ICmpInst>(loop.getHeader()->getTerminator()->getOperand(0));
-  auto *counter = test ? dyn_cast<PHINode>(test->getOperand(0)) : nullptr;
+  Value *tested = test ? test->getOperand(0) : nullptr;
+  if (auto *next = dyn_cast_or_null<BinaryOperator>(tested)) tested = next->getOperand(0);
+  auto *counter = dyn_cast_or_null<PHINode>(tested);
   if (!counter || counter->getParent() != loop.getHeader()) return false;
   auto *first = dyn_cast<ConstantInt>(counter->getIncomingValueForBlock(loop.getLoopPreheader()));
   auto *end = dyn_cast<ConstantInt>(test->getOperand(1));
@@ -61,7 +63,7 @@ public:
       : loop(loop), body(*loop.getHeader()), before(*loop.getLoopPreheader()) {}
 
   bool plan(unsigned registers) {
-    if (!findCounter() || !findStreams()) return false;
+    if (!findCounter() || isShort(loop) || !findStreams()) return false;
     findEarly();
     unsigned words = 0, size = 0;
     for (Instruction *load : early) words += divideCeil(MemoryAccess(*load).bytes, 4);

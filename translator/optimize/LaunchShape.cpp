@@ -82,10 +82,11 @@ uint64_t parametersWorthFixing(Function &kernel) {
   };
   for (const Instruction &instruction : instructions(kernel))
     if (instruction.isIntDivRem()) choose(instruction.getOperand(1));
-  for (Loop *loop : flow.loops.getLoopsInPreorder()) {
-    BasicBlock *exiting = loop->getExitingBlock();
-    auto *test = exiting ? dyn_cast<ICmpInst>(exiting->getTerminator()->getOperand(0)) : nullptr;
-    if (!test || !loop->getLoopPreheader()) continue;
+  for (BasicBlock &block : kernel) {
+    Loop *loop = flow.loops.getLoopFor(&block);
+    if (!loop || !loop->isLoopExiting(&block) || !loop->getLoopPreheader()) continue;
+    auto *test = dyn_cast<ICmpInst>(block.getTerminator()->getOperand(0));
+    if (!test) continue;
     bool isEven = allAtoms(test->getOperand(0), [&](Value *atom) {
       auto *phi = dyn_cast<PHINode>(atom);
       return phi && phi->getParent() == loop->getHeader() &&

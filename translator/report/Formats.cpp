@@ -32,7 +32,9 @@ std::string measureOf(const Finding &finding) {
                : "diverges in " + brief(100 * cost.divergentRuns / cost.runs) + "% of its runs";
   const char *unit = finding.kind == Kind::Global ? "sectors a request" : "bank ways";
   if (finding.isUnknown()) return formatv("{0} unknown, as the address depends on data", unit);
-  std::string text = brief(cost.transactions / cost.knownRuns()) + " " + unit;
+  std::string text = brief(cost.transactions / cost.knownRuns());
+  if (text == "1") unit = finding.kind == Kind::Global ? "sector a request" : "bank way";
+  text += std::string(" ") + unit;
   return finding.waste > 0
              ? text + " where " + brief(cost.leastTransactions / cost.knownRuns()) + " would do"
              : text;
