@@ -77,6 +77,8 @@ private:
       return false;
     const DISubprogram &source = *function.getSubprogram();
     const auto *owner = dyn_cast_or_null<DICompositeType>(source.getScope());
+    // A functor without state would be passed a byte that means nothing.
+    if (owner && source.getName() == "operator()" && owner->getSizeInBits() <= 8) return false;
     ItaniumPartialDemangler name;
     return !source.isArtificial() && !(owner && owner->getName().empty()) &&
            source.getType()->getTypeArray().size() == function.arg_size() + 1 &&
@@ -147,6 +149,7 @@ private:
     DITypeRefArray declared = adapted.getSubprogram()->getType()->getTypeArray();
     for (auto [before, after] : zip(old.args(), adapted.args())) {
       after.takeName(&before);
+      if (after.getName() == "this") after.setName("self");
       before.replaceAllUsesWith(&after);
       setDeclaredType(after, declared[after.getArgNo() + 1]);
       if (!before.hasByValAttr()) continue;
@@ -193,7 +196,10 @@ private:
     SmallVector<Value *> arguments(call.args());
     for (GlobalVariable *variable : variables)
       arguments.push_back(ConstantExpr::getPointerCast(variable, emit.getPtrTy()));
-    if (result->isStructTy()) arguments.push_back(emit.variable(result, "tmp"));
+    if (result->isStructTy()) {
+      arguments.push_back(emit.variable(result, "tmp"));
+      cast<AllocaInst>(arguments.back())->setAlignment(call.getDataLayout().getABITypeAlign(result));
+    }
     CallInst *made = emit.CreateCall(&adapted, arguments);
     keepCall(*made);
     if (result->isStructTy()) return replace(call, emit.CreateLoad(result, arguments.back()));

@@ -2,6 +2,7 @@
 
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/KeptSource.h"
+#include "translator/support/HelperCalls.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
@@ -10,6 +11,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -17,6 +19,7 @@ namespace cuport::keep {
 namespace {
 
 constexpr size_t kMaxPieces = 64;
+constexpr size_t kMaxLiteralFields = 4;
 /// On a piece of a copy: the length of the whole.
 constexpr StringLiteral kCopied = "cuport.copied";
 
@@ -81,6 +84,28 @@ void split(MemCpyInst &copy, ConstantInt &length) {
   copy.eraseFromParent();
 }
 
+/// A long array that starts as zeros gets a loop over its elements, in place of one over bytes.
+void splitClearing(MemSetInst &clearing) {
+  auto *array = dyn_cast<AllocaInst>(clearing.getRawDest());
+  auto *type = array ? dyn_cast<ArrayType>(array->getAllocatedType()) : nullptr;
+  using namespace PatternMatch;
+  if (!type || type->getNumElements() <= kMaxPieces / 2 || !isInt<32>(type->getNumElements()) || type->getElementType()->isAggregateType() ||
+      clearing.isVolatile() || !match(clearing.getValue(), m_Zero()) ||
+      !match(clearing.getLength(), m_SpecificInt(clearing.getDataLayout().getTypeAllocSize(type))))
+    return;
+  Emitter emit(clearing);
+  Term count = emit.i32(type->getNumElements());
+  emit.loop(
+      emit.i32(0), [&](Term at) { return at.compare(CmpInst::ICMP_SLT, count); },
+      [&](Term at) {
+        static_cast<Value *>(at)->setName("at");
+        emit.CreateStore(Constant::getNullValue(type->getElementType()),
+                         emit.CreateGEP(type->getElementType(), array, {at.resize(64, true)}));
+        return emit(emit.CreateNSWAdd(at, emit.i32(1)));
+      });
+  clearing.eraseFromParent();
+}
+
 /// One end of a piece.
 struct Access {
   explicit Access(Instruction &access)
@@ -88,7 +113,9 @@ struct Access {
                                               access.getDataLayout())) {
     if (const MDNode *mark = access.getMetadata(kCopied))
       copied = mdconst::extract<ConstantInt>(mark->getOperand(0))->getZExtValue();
-    if (isa<AllocaInst, Argument>(base)) held = typeAt(base);
+    if (isa<AllocaInst, Argument>(base) && !isPlainVariable(*base)) held = typeAt(base);
+    // C cannot assign an array.
+    if (held && held->isArrayTy() && !held->getArrayElementType()->isStructTy()) copied = 0;
   }
 
   int64_t offset = 0;
@@ -169,6 +196,42 @@ Instruction *join(StoreInst &first) {
   return copy->getNextNode();
 }
 
+/// Joins stores of all of a struct's fields that one expression of the source makes, and returns the
+/// instruction after them.
+Instruction *joinLiteral(StoreInst &first) {
+  const DataLayout &layout = first.getDataLayout();
+  const Access to(first);
+  uint64_t length = to.copied, size = layout.getTypeStoreSize(first.getValueOperand()->getType());
+  if (to.held && to.offset == 0 && isStructVariable(*to.base)) length = layout.getTypeAllocSize(to.held);
+  if (length < 2 * size || length > kMaxLiteralFields * size || length % size != 0 || first.getAlign() < size)
+    return first.getNextNode();
+  SmallVector<Value *> arguments{first.getPointerOperand()};
+  SmallVector<StoreInst *> pieces;
+  for (Instruction *next = &first; pieces.size() < length / size; next = next->getNextNode()) {
+    // Reads of other variables may come between the stores.
+    if (auto *load = dyn_cast<LoadInst>(next); load && isRestoredVariable(*Access(*load).base) && Access(*load).base != to.base)
+      continue;
+    if (isa<GetElementPtrInst>(next)) continue;
+    auto *store = dyn_cast<StoreInst>(next);
+    Type *type = store ? store->getValueOperand()->getType() : nullptr;
+    if (!store || !store->isSimple() || store->getDebugLoc() != first.getDebugLoc() ||
+        type->isPointerTy() || type->getPrimitiveSizeInBits() != size * 8 || Access(*store).base != to.base ||
+        Access(*store).offset != to.offset + static_cast<int64_t>(pieces.size() * size))
+      return first.getNextNode();
+    pieces.push_back(store);
+    arguments.push_back(store->getValueOperand());
+  }
+  Emitter emit(*pieces.back());
+  CallInst *literal = callHelper(emit, kStructLiteral, emit.getVoidTy(), arguments, Effects::Any);
+  literal->addParamAttr(0, Attribute::getWithAlignment(first.getContext(), first.getAlign()));
+  for (StoreInst *piece : pieces) {
+    Value *address = piece->getPointerOperand();
+    piece->eraseFromParent();
+    RecursivelyDeleteTriviallyDeadInstructions(address);
+  }
+  return literal->getNextNode();
+}
+
 /// The copy that is the only other use of a temporary which `call` is given.
 MemCpyInst *onlyCopyOf(Value *argument, const CallInst &call) {
   auto *temporary = dyn_cast<AllocaInst>(argument);
@@ -234,12 +297,16 @@ void splitCopies(Function &function) {
   for (MemCpyInst *copy : instructionsOf<MemCpyInst>(function))
     if (auto *length = dyn_cast<ConstantInt>(copy->getLength()); length && !copy->isVolatile())
       split(*copy, *length);
+  for (MemSetInst *clearing : instructionsOf<MemSetInst>(function)) splitClearing(*clearing);
 }
 
 void joinCopies(Function &function) {
   for (BasicBlock &block : function)
     for (Instruction *next = &block.front(); next;)
       next = sourceOf(*next) ? join(*cast<StoreInst>(next)) : next->getNextNode();
+  for (BasicBlock &block : function)
+    for (Instruction *next = &block.front(); next;)
+      next = isa<StoreInst>(next) ? joinLiteral(*cast<StoreInst>(next)) : next->getNextNode();
   for (CallInst *call : keptCallsIn(function)) {
     const Function &callee = *call->getCalledFunction();
     for (auto [parameter, argument] : zip(callee.args(), call->args())) {

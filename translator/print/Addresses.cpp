@@ -1,12 +1,14 @@
 #include "translator/print/ExpressionPrinter.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptSource.h"
+#include "translator/lower/builder/AddressSpaces.h"
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/ADT/StringExtras.h>
 
 using namespace llvm;
 
@@ -20,7 +22,9 @@ bool isNoArray(const CType &type) { return type.kind != Kind::Array; }
 bool isIndexed(const Value &pointer) {
   auto hasIndex = [](const User *user) {
     const auto *element = dyn_cast<GetElementPtrInst>(user);
-    return element && !element->getSourceElementType()->isIntegerTy(8) &&
+    // `p++` says nothing.
+    return element && !(element->hasOneUse() && isa<StoreInst>(element->user_back()) && element->user_back()->getOperand(0) == element) &&
+           !(element->getSourceElementType()->isIntegerTy(8) && element->hasAllConstantIndices()) &&
            (!isa<Constant>(element->getOperand(1)) || !cast<Constant>(element->getOperand(1))->isNullValue());
   };
   const auto *load = dyn_cast<LoadInst>(&pointer);
@@ -104,6 +108,8 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
     else
       term = convert(useSigned(*value, true), wide);
     if (isAlone && scale == size && term.keepsValue) term = Expr(*term.plain);
+    // One cast around a sum of work-item ids, and not one on each.
+    if (term.wide && StringRef(term.text).count("(uint)") > 1) term = convert(*term.wide, term.type);
     if (scale != size) term = combine(term, "*", literal(scale / size), Binding::Product, wide);
     sum = sum ? combine(*sum, "+", term, Binding::Sum, wide) : term;
   }
@@ -188,7 +194,8 @@ Expr ExpressionPrinter::accessed(const Instruction &access) {
   if (place) type = place->value.type;
   if (!place) place = walk(address, isNoArray);
   Expr pointer = place ? place->address : movedPointer(address, types.number(type->kind, type->bits()));
-  std::string qualifiers = spaceNameOf(address.traits.space) + (access.isVolatile() ? " volatile " : " ");
+  std::string qualifiers = address.traits.space == kPrivateSpace ? "" : spaceNameOf(address.traits.space) + " ";
+  if (access.isVolatile()) qualifiers += "volatile ";
   return {"*(" + qualifiers + types.view(type, alignment) + " *)" + pointer.within(Binding::Unary),
           Binding::Unary, type};
 }
@@ -249,6 +256,28 @@ std::string ExpressionPrinter::copy(const MemCpyInst &copy) {
   uint64_t alignment = std::min(copy.getDestAlign().valueOrOne(), copy.getSourceAlign().valueOrOne()).value();
   const CType *type = place ? place->value.type : types.opaque(size, MinAlign(alignment, size));
   return structAt(*copy.getRawDest(), type, true).text + " = " + structAt(*copy.getRawSource(), type, false).text;
+}
+
+std::string ExpressionPrinter::literal(const CallInst &call) {
+  const Value &target = *call.getArgOperand(0);
+  SmallVector<const CType *> given;
+  for (const Value *field : drop_begin(call.args())) given.push_back(types.ofValue(*field->getType()));
+  const CType *type = types.record(given);
+  auto isAlike = [](const CType::Field &left, const CType::Field &right) {
+    return left.offset == right.offset && left.type->isNumber() && left.type->size == right.type->size &&
+           left.type->isInteger() == right.type->isInteger();
+  };
+  Address address = decompose(target, false);
+  uint64_t alignment = call.getParamAlign(0).valueOrOne().value();
+  if (auto place = walk(address, [&](const CType &each) {
+        return each.size == type->size && (address.isObject || each.alignment <= alignment) &&
+               std::ranges::equal(each.fields, type->fields, isAlike);
+      }))
+    type = place->value.type;
+  SmallVector<std::string> fields;
+  for (auto [value, field] : zip(drop_begin(call.args()), type->fields))
+    fields.push_back(implicitly(use(*value), field.type).text);
+  return structAt(target, type, true).text + " = (" + types.spell(type) + "){" + join(fields, ", ") + "}";
 }
 
 } // namespace cuport::print

@@ -54,7 +54,7 @@ private:
 
   static void append(Statement statement, const Instruction &source, Statements &statements) {
     auto [target, value] = StringRef(statement.text).split(" = ");
-    if (target == value && isa<StoreInst>(source) && isPlainVariable(*source.getOperand(1))) return;
+    if (target == value && isa<StoreInst>(source) && isa<AllocaInst>(source.getOperand(1))) return;
     statement.position = source.getDebugLoc();
     statements.push_back(std::move(statement));
   }

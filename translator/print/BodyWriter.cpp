@@ -22,6 +22,22 @@ bool initializes(StringRef statement, unsigned number) {
   return statement.consume_front(placeholder + " = ") && !statement.contains(placeholder);
 }
 
+/// `{1, 2}` if the statements start by giving each element of an array a literal; otherwise empty.
+std::string initialElements(ArrayRef<Statement> statements, unsigned number, const CType &array) {
+  if (array.kind != CType::Kind::Array || statements.size() < array.size / array.element->size) return {};
+  SmallVector<StringRef> elements;
+  for (const Statement &each : statements.take_front(array.size / array.element->size)) {
+    StringRef value = each.text;
+    if (each.kind != Kind::Simple || each.position != statements.front().position ||
+        !value.consume_front(placeholderOf(number) + "[" + std::to_string(elements.size()) + "] = ") ||
+        value.contains(kPlaceholderStart) || value.contains('('))
+      return {};
+    elements.push_back(value);
+  }
+  while (elements.size() > 1 && is_contained({"0", "0.0f", "0.0"}, elements.back())) elements.pop_back();
+  return "{" + join(elements, ", ") + "}";
+}
+
 } // namespace
 
 BodyWriter::BodyWriter(const Statements &body, Variables &variables, CTypes &types,
@@ -182,6 +198,9 @@ void BodyWriter::writeStatement(const Statement &statement, const std::string &d
   };
   if (statement.kind == Kind::Simple || statement.isJump()) {
     std::string code = statement.isJump() ? jumpText(statement) : assignment(statement.text) + ";";
+    // `T v = (T){...}` need not name its type twice.
+    if (size_t open = code.find("){"); !declared.empty() && open != std::string::npos)
+      code.erase(declared.size() + 3, open - declared.size() - 2);
     return writeLine(statement.comment.empty() ? code : code + " // " + statement.comment, remark, depth);
   }
   std::string test = withNames(statement.test.holds.text);
@@ -208,8 +227,9 @@ void BodyWriter::writeStatement(const Statement &statement, const std::string &d
 
 void BodyWriter::writeList(const Statements &statements, unsigned depth) {
   std::vector<std::string> inScope;
-  for (const Statement &statement : statements) {
-    std::string declared, loopCounter;
+  for (size_t at = 0; at < statements.size(); ++at) {
+    const Statement &statement = statements[at];
+    std::string declared, loopCounter, elements;
     std::vector<Origin> origins = originsOf(statement.position);
     // A blank line or a comment that leads up to the statement also leads up to its variables.
     std::string remark = declarations[&statement].empty() ? "" : remarksOn(origins, depth, text);
@@ -217,6 +237,14 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
       std::string declaration = declarationOf(number);
       bool isCounter = initializes(statement.start, number) && !usedByLaterStatements.contains(number);
       (isCounter ? loopCounter : inScope.emplace_back()) = names[number];
+      if (elements.empty() && statement.kind == Kind::Simple) {
+        elements = initialElements(ArrayRef(statements).drop_front(at), number, *variables[number].type);
+        if (!elements.empty()) {
+          writeLine(declaration + " = " + elements + ";", remark, depth);
+          at += variables[number].type->size / variables[number].type->element->size - 1;
+          continue;
+        }
+      }
       if (isCounter || (statement.kind == Kind::Simple && initializes(statement.text, number))) {
         declared = declaration;
         if (remark.empty() && comments) remark = besideText(comments->beside(variables[number].origin));
@@ -226,7 +254,7 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
                         : comments ? besideText(comments->beside(variables[number].origin)) : "";
       writeLine(declaration + ";", own, depth);
     }
-    if (statement.kind == Kind::Declare) continue;
+    if (statement.kind == Kind::Declare || !elements.empty()) continue;
     remark += remarksOn(origins, depth, text);
     writeStatement(statement, declared, depth, remark);
     taken.erase(loopCounter);

@@ -92,6 +92,17 @@ const CType *CTypes::opaque(uint64_t size, uint64_t alignment) {
                 {Kind::Struct, "bytes" + std::to_string(size), size, alignment});
 }
 
+const CType *CTypes::record(ArrayRef<const CType *> numbers) {
+  CType type{Kind::Struct, "tuple"};
+  for (const CType *number : numbers) {
+    type.name += "_" + number->name;
+    type.fields.push_back({"s" + std::to_string(type.fields.size()), type.size, number});
+    type.size += number->size;
+    type.alignment = std::max(type.alignment, number->alignment);
+  }
+  return intern(type.name, type);
+}
+
 const CType *CTypes::named(StringRef name) {
   StringRef scalar = name.rtrim("0123456789");
   unsigned lanes = 1;
@@ -161,12 +172,16 @@ const CType *CTypes::ofComposite(const DICompositeType &source, StringRef alias)
     return type;
   }
   if (source.isForwardDecl() || source.getSizeInBits() == 0) return nullptr;
-  CType record{Kind::Struct, source.getName().empty() ? alias.str() : readableFunctionName(source.getName()),
+  CType record{Kind::Struct, source.getName().empty() ? alias.str() : readableFunctionName(withoutScopes(source.getName())),
                source.getSizeInBits() / 8};
   addFields(record, source, 0);
   record.alignment = std::max<uint64_t>(record.alignment, source.getAlignInBytes());
   if (record.size % record.alignment != 0) return opaque(record.size, 1);
-  return &records.emplace_back(std::move(record));
+  // The same struct in several instances of a template is defined once.
+  std::string key = formatv("struct {0} {1} {2}", record.name, record.size, record.alignment);
+  for (const CType::Field &field : record.fields)
+    key += formatv(" {0} {1} {2}", field.name, field.offset, static_cast<const void *>(field.type));
+  return intern(key, std::move(record));
 }
 
 /// Bit-fields, misaligned fields and all but the first member of a union are left as padding.
@@ -219,7 +234,7 @@ std::string CTypes::view(const CType *type, uint64_t alignment) {
   bool isAligned = alignment >= type->alignment;
   std::string name = (isAligned ? "any_" : "unaligned_") + plain;
   if (definedViews.insert(name).second)
-    text += formatv("typedef {0} __attribute__((may_alias{1})) {2};\n", plain,
+    text += formatv("typedef {0} __attribute__((may_alias{1})) {2};\n\n", plain,
                     isAligned ? "" : ", aligned(1)", name);
   return name;
 }

@@ -2,10 +2,10 @@
 // they come from debug info where it has them.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringRef.h>
 
-#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -66,6 +66,8 @@ public:
   const CType *array(const CType *element, uint64_t count);
   /// A struct of which only the size and alignment are known.
   const CType *opaque(uint64_t size, uint64_t alignment);
+  /// A struct of these numbers, which leave no padding.
+  const CType *record(llvm::ArrayRef<const CType *> numbers);
   /// The number or vector type that OpenCL C spells so, or null.
   const CType *named(llvm::StringRef name);
 
@@ -92,7 +94,6 @@ private:
 
   std::set<std::string> &globalNames;
   std::map<std::string, CType> interned;
-  std::deque<CType> records;
   llvm::DenseMap<const llvm::DIType *, const CType *> composites;
   llvm::DenseMap<const CType *, std::string> definedRecords;
   std::set<std::string> definedViews;

@@ -85,7 +85,8 @@ Expr ExpressionPrinter::pointerArgument(const Value &value, const std::string &p
   SplitString(parameter, words, " *");
   const CType *element = types.named(words.back());
   Expr pointer = element ? pointerAs(value, *types.pointer(element, {})) : use(value);
-  if (pointer.type->element == element && !pointer.type->isConst && is_contained(words, "volatile") &&
+  if (pointer.type->element == element && (!pointer.type->isConst || is_contained(words, "const")) &&
+      (is_contained(words, "volatile") || (!pointer.type->isVolatile && !pointer.type->mayAlias)) &&
       is_contained(words, spaceNameOf(pointer.type->space)))
     return pointer;
   return {"(" + parameter + ")" + pointer.within(Binding::Unary), Binding::Unary, pointer.type};
@@ -114,7 +115,14 @@ Expr ExpressionPrinter::keptCall(const CallInst &call) {
 
 Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const HelperUse &use) {
   if (!isHelper(name)) internalError("the device library lacks '" + name + "'", &call);
-  HelperSignature signature = helpers.use(name, use);
+  // These atomics give the same bits with either sign, so they take the sign of what they change.
+  HelperUse matching = use;
+  if (name.starts_with("atom") && !name.ends_with("_min") && !name.ends_with("_max") && (use.element == "uint" || use.element == "ulong")) {
+    const CType *element = types.withSign(types.named(use.element), true);
+    if (pointerAs(*call.getArgOperand(0), *types.pointer(element, {})).type->element == element)
+      matching.element = element->name;
+  }
+  HelperSignature signature = helpers.use(name, matching);
   SmallVector<Expr> arguments;
   for (auto [index, value] : enumerate(call.args())) {
     // ctlz and cttz have a flag that the helpers lack.
@@ -183,6 +191,7 @@ Expr ExpressionPrinter::call(const CallInst &call) {
   StringRef name = helperNameOf(call);
   if (name.empty())
     internalError(call.getCalledOperand()->getName() + " has no spelling in OpenCL C", &call);
+  if (name == kStructLiteral) return {literal(call)};
   if (name != kVectorLiteral) return helper(name, call, helperUseOf(call));
 
   const CType *type = types.ofValue(*call.getType());

@@ -110,6 +110,7 @@ private:
   Expr pointerAs(const llvm::Value &pointer, const CType &type);
   Expr accessed(const llvm::Instruction &access);
   Expr load(const llvm::LoadInst &load);
+  std::string literal(const llvm::CallInst &call);
   Expr structAt(const llvm::Value &pointer, const CType *type, bool isWritten);
 
   Expr call(const llvm::CallInst &call);

@@ -86,7 +86,7 @@ Expr ExpressionPrinter::integerLiteral(int64_t number, const CType *type) {
   APInt value = APInt(64, number).zextOrTrunc(bits);
   if (isSigned && bits >= 32 && value.isMinSignedValue())
     return {bits == 32 ? "INT_MIN" : "LONG_MIN", Binding::Primary, type};
-  bool readsAsBits = !isSigned && value.getActiveBits() > 16;
+  bool readsAsBits = !isSigned && value.getActiveBits() > 16 && (value.getActiveBits() >= 32 || value.isShiftedMask());
   std::string digits = readsAsBits ? "0x" + toString(value, 16, false) : toString(value, 10, isSigned);
   std::string suffix = bits < 32 ? "" : bits == 32 ? (isSigned ? "" : "u") : isSigned ? "L" : "UL";
   Expr literal{digits + suffix, digits[0] == '-' ? Binding::Unary : Binding::Primary, type};
@@ -193,6 +193,7 @@ Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
       dropImpliedCasts(first, second);
     else if (isa<ConstantInt>(right) && second.plain)
       second = Expr(*second.plain);
+    if (operation.isShift() && type == types.number(Kind::Signed, 32)) dropImpliedCasts(first, second);
     Expr result = combine(first, op, second, binding, type);
     if (!wide.text.empty()) result.wide = std::make_shared<Expr>(wide);
     return result;
@@ -269,7 +270,7 @@ Condition ExpressionPrinter::condition(const Value &value) {
     if (style.audience == Audience::People && value.getName().starts_with("tobool") &&
         match(&value, m_SpecificICmp(CmpInst::ICMP_NE, m_Value(left), m_Zero()))) {
       Expr tested = use(*left);
-      tested = {.text = tested.within(Binding::Unary), .binding = std::max(tested.binding, Binding::Unary), .type = types.boolean(), .isOnlyTruth = true};
+      tested = {.text = tested.text, .binding = tested.binding, .type = types.boolean(), .isOnlyTruth = true};
       return {tested, negated(tested)};
     }
     if (const auto *compare = dyn_cast<CmpInst>(&value)) return comparison(*compare);

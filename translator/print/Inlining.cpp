@@ -3,6 +3,7 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Diagnostics.h"
+#include "translator/support/HelperCalls.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -27,19 +28,39 @@ const BasicBlock *blockOf(const Use &use) {
   return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
 }
 
-/// The restored variable that a load or store accesses, or null.
-const Value *variableOf(const Instruction &instruction) {
-  const Value *address = getLoadStorePointerOperand(&instruction);
-  address = address ? getUnderlyingObject(address) : nullptr;
-  return address && isRestoredVariable(*address) ? address : nullptr;
+/// Whether all that can reach `address` names it. Kept functions do not hold on to pointers.
+bool isOnlyNamed(const Value &address) {
+  return all_of(address.uses(), [](const Use &use) {
+    const auto &user = *cast<Instruction>(use.getUser());
+    if (isa<GetElementPtrInst>(user)) return isOnlyNamed(user);
+    return !user.isVolatile() && (isa<LoadInst, MemCpyInst>(user) || asKeptCall(user) || helperNameOf(user) == kStructLiteral ||
+                                  (isa<StoreInst>(user) && use.getOperandNo() == 1));
+  });
 }
 
-/// Whether it reads anything but restored variables, itself or in an operand that it must hold.
-bool readsMemory(const Instruction &instruction) {
-  return (instruction.mayReadFromMemory() && !variableOf(instruction)) ||
-         any_of(instruction.operand_values(), [](const Value *operand) {
+/// The function's own variables, which no write to other memory can change.
+DenseSet<const Value *> localsOf(const Function &function) {
+  DenseSet<const Value *> locals;
+  if (!keepsShape(function)) return locals;
+  for (const Argument &parameter : function.args())
+    if (parameter.hasPointeeInMemoryValueAttr() && isOnlyNamed(parameter)) locals.insert(&parameter);
+  for (const Instruction &local : function.getEntryBlock())
+    if (isa<AllocaInst>(local) && isOnlyNamed(local)) locals.insert(&local);
+  return locals;
+}
+
+const Value *objectOf(const Value *address) { return address ? getUnderlyingObject(address, 0) : nullptr; }
+
+bool accessesRestoredVariable(const Instruction &instruction) {
+  const Value *object = objectOf(getLoadStorePointerOperand(&instruction));
+  return object && isRestoredVariable(*object);
+}
+
+/// Whether `holds` for `instruction`, or for an operand that has to stand inside it.
+bool anyPart(const Instruction &instruction, function_ref<bool(const Instruction &)> holds) {
+  return holds(instruction) || any_of(instruction.operand_values(), [&](const Value *operand) {
            const auto *inner = dyn_cast<Instruction>(operand);
-           return inner && isLazy(*inner) && readsMemory(*inner);
+           return inner && isLazy(*inner) && anyPart(*inner, holds);
          });
 }
 
@@ -61,8 +82,8 @@ bool isOnOneLine(const Instruction &one, const Instruction &other) {
 class BlockInliner {
 public:
   BlockInliner(Audience audience, function_ref<bool(const Value &)> hasSourceName,
-               DenseSet<const Value *> &inlined)
-      : isForPeople(audience == Audience::People), hasSourceName(hasSourceName), inlined(inlined) {}
+               const DenseSet<const Value *> &locals, DenseSet<const Value *> &inlined)
+      : isForPeople(audience == Audience::People), hasSourceName(hasSourceName), locals(locals), inlined(inlined) {}
 
   void run(const BasicBlock &block) {
     end = position = nextWrite = nextStatement = block.size();
@@ -134,13 +155,20 @@ private:
            (isa<BinaryOperator>(instruction) || (isForPeople && isa<LoadInst, CastInst>(instruction)));
   }
 
+  bool accessesLocal(const Instruction &instruction) const {
+    return locals.contains(objectOf(getLoadStorePointerOperand(&instruction)));
+  }
+
   bool fits(const Instruction &instruction, const Placement &placement) const {
-    if (hasSourceName(instruction) || !seesSameVariables(instruction, placement.deadline)) return false;
-    if (variableOf(instruction)) return true;
+    auto isOutdated = [&](const Instruction &part) {
+      return !seesSameLocals(part, placement.deadline) ||
+             (part.mayReadFromMemory() && !part.mayHaveSideEffects() && !accessesLocal(part) && nextWrite < placement.deadline);
+    };
+    if (hasSourceName(instruction) || anyPart(instruction, isOutdated)) return false;
+    if (accessesRestoredVariable(instruction)) return true;
     if (placement.depth > (isForPeople ? kMaxSourceDepth : kMaxDepth)) return false;
     if (instruction.mayHaveSideEffects()) return isForPeople && keepsOrder(instruction, placement);
-    return (!readsMemory(instruction) || nextWrite >= placement.deadline) &&
-           (placement.copies == 1 || (mayRepeat(instruction) && placement.copies <= kMaxCopies));
+    return placement.copies == 1 || (mayRepeat(instruction) && placement.copies <= kMaxCopies);
   }
 
   /// An effect may move into the next statement, past nothing that touches memory. Volatile reads
@@ -157,20 +185,20 @@ private:
     return true;
   }
 
-  /// The bytes of a restored variable that `instruction` may touch through `address`.
+  /// The bytes of a local that `instruction` may touch through `address`.
   Write extentOf(const Instruction &instruction, const Value &address) const {
     if (!isa<LoadInst, StoreInst>(instruction)) return {position, 0, INT64_MAX};
     const DataLayout &layout = instruction.getDataLayout();
     int64_t start = 0;
-    GetPointerBaseWithConstantOffset(&address, start, layout);
+    if (!locals.contains(GetPointerBaseWithConstantOffset(&address, start, layout))) return {position, 0, INT64_MAX};
     Type *held = isa<LoadInst>(instruction) ? instruction.getType() : instruction.getOperand(0)->getType();
     return {position, start, start + static_cast<int64_t>(layout.getTypeStoreSize(held))};
   }
 
-  bool seesSameVariables(const Instruction &instruction, size_t deadline) const {
+  bool seesSameLocals(const Instruction &instruction, size_t deadline) const {
     if (!isa<LoadInst, CallInst>(instruction)) return true;
     for (const Value *operand : instruction.operand_values()) {
-      auto found = variableWrites.find(getUnderlyingObject(operand));
+      auto found = variableWrites.find(objectOf(operand));
       if (found == variableWrites.end()) continue;
       Write read = extentOf(instruction, *operand);
       for (const Write &write : reverse(found->second)) {
@@ -182,25 +210,24 @@ private:
   }
 
   void noteAccesses(const Instruction &instruction) {
-    if (!variableOf(instruction)) {
-      if (instruction.mayHaveSideEffects()) nextWrite = position;
-      if (instruction.mayHaveSideEffects() || instruction.mayReadFromMemory())
-        accesses.emplace_back(position, &instruction);
-    }
+    if (instruction.mayHaveSideEffects() && !accessesLocal(instruction)) nextWrite = position;
+    if ((instruction.mayHaveSideEffects() || instruction.mayReadFromMemory()) && !accessesRestoredVariable(instruction))
+      accesses.emplace_back(position, &instruction);
     if (!instruction.mayWriteToMemory()) return;
     for (const Use &operand : instruction.operands()) {
-      const Value *object = getUnderlyingObject(operand);
+      const Value *object = objectOf(operand);
       const auto *call = dyn_cast<CallInst>(&instruction);
       bool isOnlyRead = call && (isa<MemCpyInst>(call) ? operand.getOperandNo() == 1
                                                        : call->isArgOperand(&operand) &&
                                                              call->isByValArgument(operand.getOperandNo()));
-      if (isRestoredVariable(*object) && !isOnlyRead)
+      if (locals.contains(object) && !isOnlyRead)
         variableWrites[object].push_back(extentOf(instruction, *operand));
     }
   }
 
   bool isForPeople;
   function_ref<bool(const Value &)> hasSourceName;
+  const DenseSet<const Value *> &locals;
   DenseSet<const Value *> &inlined;
   DenseMap<const Value *, Placement> placements;
   size_t end = 0;
@@ -217,7 +244,8 @@ private:
 DenseSet<const Value *> chooseInlined(const Function &function, Audience audience,
                                       function_ref<bool(const Value &)> hasSourceName) {
   DenseSet<const Value *> inlined;
-  for (const BasicBlock &block : function) BlockInliner(audience, hasSourceName, inlined).run(block);
+  const DenseSet<const Value *> locals = localsOf(function);
+  for (const BasicBlock &block : function) BlockInliner(audience, hasSourceName, locals, inlined).run(block);
   // Running one unconditionally could fault or divide by zero.
   for (const Instruction &instruction : instructions(function))
     if (isLazy(instruction) && !instruction.use_empty() && !inlined.contains(&instruction))

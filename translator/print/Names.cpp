@@ -92,6 +92,23 @@ std::string readableFunctionName(StringRef demangled) {
   return name;
 }
 
+std::string withoutScopes(StringRef name) {
+  std::string result;
+  SmallVector<size_t> starts{0}; // Of the current name at each depth of angle brackets.
+  for (; !name.empty(); name = name.drop_front()) {
+    if (name.starts_with("::")) {
+      result.resize(starts.back());
+      name = name.drop_front();
+      continue;
+    }
+    result += name.front();
+    if (name.front() == '<') starts.push_back(result.size());
+    if (name.front() == ',') starts.back() = result.size();
+    if (name.front() == '>' && starts.size() > 1) starts.pop_back();
+  }
+  return result;
+}
+
 std::string claimName(const std::string &name, std::set<std::string> &taken) {
   if (taken.insert(name).second) return name;
   auto numbered = [&](size_t number) { return name + "_" + std::to_string(number); };

@@ -17,6 +17,9 @@ std::string legalGlobalName(llvm::StringRef wanted);
 /// A C++ function's name without what no identifier has: `operator_add` for `operator+`.
 std::string readableFunctionName(llvm::StringRef demangled);
 
+/// `f<C>` for `f<A::B<int>::C>`.
+std::string withoutScopes(llvm::StringRef name);
+
 /// `name`, or `name_2` and so on: the first that `taken` lacks, which it then has.
 std::string claimName(const std::string &name, std::set<std::string> &taken);
 

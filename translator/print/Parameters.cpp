@@ -51,9 +51,24 @@ uint64_t sharedAlignmentOf(const Function &function) {
   return alignment;
 }
 
-/// Clang records no type for `extern __shared__`, so this is that of the first access.
+/// What `pointer` points to according to the function or the variable that `user` gives it to.
+const CType *pointeeDeclaredBy(CTypes &types, const Instruction &user, const Value &pointer) {
+  const auto *use = find(user.operands(), &pointer);
+  if (use == user.op_end()) return nullptr;
+  const DIType *declared = nullptr;
+  if (const CallInst *call = asKeptCall(user))
+    declared = declaredTypeOf(*call->getCalledFunction()->getArg(use->getOperandNo()));
+  if (auto variable = isa<StoreInst>(user) ? asRestoredVariable(*user.getOperand(1)) : std::nullopt)
+    declared = variable->type;
+  const CType *type = types.ofSourcePointer(declared, kSharedSpace, false);
+  return type ? type->element : nullptr;
+}
+
+/// Clang records no type for `extern __shared__`, so this is that of the first use.
 const CType *dynamicSharedElement(CTypes &types, const Argument &parameter) {
   for (const Instruction &user : instructions(*parameter.getParent())) {
+    if (const CType *element = pointeeDeclaredBy(types, user, parameter); element && element->isNumber())
+      return element;
     if (getPointerOperand(&user) != &parameter) continue;
     const auto *element = dyn_cast<GetElementPtrInst>(&user);
     Type *type = element ? element->getResultElementType() : getLoadStoreType(const_cast<Instruction *>(&user));

@@ -10,6 +10,7 @@
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/print/FoldIncrements.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -49,6 +50,12 @@ Function &prepared(Function &function) {
   return function;
 }
 
+/// With its class, but without namespaces.
+std::string shortNameOf(const DISubprogram &function) {
+  const auto *owner = dyn_cast_or_null<DICompositeType>(function.getScope());
+  return (owner ? withoutScopes(owner->getName()) + "_" : "") + withoutScopes(function.getName());
+}
+
 bool hasOwnLabel(const Function &function) {
   return any_of(instructions(function), [](const Instruction &each) {
     return any_of(each.getDbgRecordRange(), [](const DbgRecord &record) {
@@ -73,6 +80,7 @@ public:
         const CType *type = program.types.boolean();
         return Expr{placeholderOf(variables->addTemporary(type, "done")), Binding::Primary, type};
       });
+    if (isForPeople) foldIncrements(body, *variables);
     polish(body);
   }
 
@@ -85,7 +93,7 @@ public:
     std::string text = (source ? comments.headingOf(*source) : "") + head + "(" + parameters;
     text += isForRuntime ? " CUPORT_EXTRA_PARAMETERS) {\n" : ") {\n";
     for (const Value *object : make_first_range(objects))
-      if (!isForPeople || !variables->isScoped(*object))
+      if (variables->numberOf(*object) >= function.arg_size() && (!isForPeople || !variables->isScoped(*object)))
         writer.declareAtTop(variables->numberOf(*object),
                                     isa<GlobalVariable>(object) ? "__local " : "");
     return text + writer.write(isForRuntime ? "  CUPORT_PROLOGUE\n" : "") + "}\n";
@@ -173,7 +181,7 @@ void ProgramPrinter::reserve(const std::string &sourceName) {
 const Callee &ProgramPrinter::calleeOf(Function &function, bool mayAlias) {
   if (auto known = callees.find({&function, mayAlias}); known != callees.end()) return known->second;
   Definition definition(*this, function, mayAlias);
-  std::string name = keepsShape(function) ? sourceNameOf(*function.getSubprogram()) + nameSuffixOf(function).str() : "body";
+  std::string name = keepsShape(function) ? shortNameOf(*function.getSubprogram()) + nameSuffixOf(function).str() : "body";
   Callee callee{claimFunctionName(name), definition.parameterTypes, resultType(types, function)};
   std::string head = callee.result ? types.spell(callee.result, callee.name) : "void " + callee.name;
   if (function.hasFnAttribute(Attribute::NoInline))

@@ -144,7 +144,7 @@ private:
     auto isExpression = [](const Statement &each) { return each.kind == Kind::Simple && each.comment.empty(); };
     bool isStep = isNamed(latch, {"for.inc"}) && printed.edges.size() == 1 &&
                   all_of(printed.statements, isExpression) && all_of(printed.edges[0].copies, isExpression);
-    bool isTest = isNamed(latch, {"do.cond"}) && isBranch(latch) && printed.statements.empty() &&
+    bool isTest = isNamed(latch, {"do.cond"}) && isBranch(latch) && all_of(printed.statements, isExpression) &&
                   printed.edges[0].copies.empty() && printed.edges[1].copies.empty() &&
                   printed.edges[0].target == loop.getHeader() && printed.edges[1].target == mainExitOf(loop) &&
                   loop.getUniqueExitBlock() == printed.edges[1].target;
@@ -271,18 +271,18 @@ private:
   Statement loopAt(Block header, Block after, unsigned nesting) {
     const Loop &source = *loops.getLoopFor(header);
     Statement loop{.kind = Kind::Loop, .pragma = style.keepsUnrolling ? unrollingOf(source) : "",
-                   .isWhile = style.followsSource && isNamed(header, {"while."}), .position = source.getStartLoc()};
+                   .isWhile = style.followsSource && isNamed(header, {"while."}) && source.getLoopID(), .position = source.getStartLoc()};
     Block ending = endings.lookup(header), again = ending ? ending : header;
     writeBlock(header, {again, again, after, nesting}, loop.body);
     loop.body.push_back({Kind::Label, labelOf(again, !ending)});
     if (!ending) return loop;
     PrintedBlock &last = blocks[ending];
-    if (isBranch(ending)) {
-      loop.kind = Kind::DoLoop;
-      loop.test = last.test;
-    }
     for (const Statement &step : concat<Statement>(last.statements, last.edges[0].copies))
       loop.step += (loop.step.empty() ? "" : ", ") + step.text;
+    if (!isBranch(ending)) return loop;
+    loop.kind = Kind::DoLoop;
+    loop.test = last.test;
+    if (!loop.step.empty()) loop.test.holds.text.insert(0, std::exchange(loop.step, "") + ", ");
     return loop;
   }
 

@@ -5,6 +5,7 @@
 #include "translator/support/SourceInfo.h"
 #include "translator/support/KeptSource.h"
 #include "translator/print/Inlining.h"
+#include "translator/support/HelperCalls.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -92,8 +93,9 @@ std::string placeholderOf(unsigned number) {
 }
 
 Variables::Variables(Function &function, Audience audience) {
+  for (const Argument &parameter : function.args()) numberOf(parameter);
   readSourceNames(function);
-  mergeParameters(function);
+  if (audience == Audience::People) mergeParameters(function);
   inlined = chooseInlined(function, audience, [&](const Value &value) {
     return numbers.contains(&value) && variables[numbers[&value]].isFromSource;
   });
@@ -110,11 +112,14 @@ unsigned Variables::numberOf(const Value &value) {
     variable.sourceType = declaredTypeOf(*parameter);
     if (value.hasName()) variable.wantedName = value.getName().split('.').first;
   }
+  const auto *load = dyn_cast<LoadInst>(&value);
+  variable.isOldValue = load && isPlainVariable(*load->getPointerOperand());
+  if (asKeptCall(value)) variable.wantedName = "result";
   const auto *shared = dyn_cast<GlobalVariable>(&value);
   if (const DIGlobalVariable *source = shared ? debugInfoOf(*shared) : nullptr)
     variable = {source->getName().str(), source->getType(), true, {dyn_cast_or_null<DILocalScope>(source->getScope()), source->getLine()}};
   if (std::optional<SourceVariable> source = asRestoredVariable(value))
-    variable = {source->name, source->type, true, originOf(*source->whole)};
+    variable = {source->name, source->type, true, originOf(*source->whole), source->whole->isParameter()};
   // The temporaries of a call are written whole before they are read.
   for (const Use &use : value.uses()) {
     const CallInst *call = isa<AllocaInst>(value) ? asKeptCall(*use.getUser()) : nullptr;
@@ -151,7 +156,7 @@ void Variables::readRecord(const DbgVariableRecord &record) {
   if (variable.isFromSource || !isBetter) return;
   SourceVariable named{&source, source.getName().str(), source.getType()};
   if (fragment) named = memberOf(source, fragment->OffsetInBits / 8);
-  variable = {named.name, named.type, isOwn, originOf(source)};
+  variable = {named.name, named.type, isOwn, originOf(source), isOwn && source.isParameter()};
 }
 
 void Variables::readSourceNames(Function &function) {
@@ -159,15 +164,16 @@ void Variables::readSourceNames(Function &function) {
     for (DbgVariableRecord &record : filterDbgVars(position.getDbgRecordRange())) readRecord(record);
 }
 
-/// A parameter that the source assigns to is restored as a variable, which starts from it.
+/// A parameter that the source assigns to, or takes the address of, is a variable that starts from it.
 void Variables::mergeParameters(Function &function) {
   DenseSet<const Value *> assigned;
   for (Instruction &instruction : function.getEntryBlock()) {
     const auto *store = dyn_cast<StoreInst>(&instruction);
     if (!store || !assigned.insert(store->getPointerOperand()).second) continue;
     const Value &value = *store->getValueOperand(), &storage = *store->getPointerOperand();
-    if (!isa<Argument>(value) || !value.hasOneUse() || !isPlainVariable(storage) ||
-        !asRestoredVariable(storage)->whole->isParameter())
+    if (!isa<Argument>(value) || !value.hasOneUse() || !isa<AllocaInst>(storage) ||
+        cast<AllocaInst>(storage).getAllocatedType() != value.getType() || !variables[numberOf(storage)].isParameter ||
+        (value.getType()->isPointerTy() && !isPlainVariable(storage)))
       continue;
     Origin origin = variables[numberOf(storage)].origin;
     unsigned number = numberOf(value);
@@ -180,7 +186,7 @@ bool Variables::isOnlyNamed(const Value &address) const {
   return all_of(address.uses(), [&](const Use &use) {
     const User *user = use.getUser();
     if (isa<GetElementPtrInst>(user)) return isInlined(*user) && isOnlyNamed(*user);
-    return isa<LoadInst, MemCpyInst>(user) || asKeptCall(*user) ||
+    return isa<LoadInst, MemCpyInst>(user) || asKeptCall(*user) || helperNameOf(*user) == kStructLiteral ||
            (isa<StoreInst>(user) && use.getOperandNo() == 1);
   });
 }

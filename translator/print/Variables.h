@@ -27,8 +27,10 @@ struct Variable {
   const llvm::DIType *sourceType = nullptr;
   bool isFromSource = false;
   Origin origin = {};
+  bool isParameter = false;
   /// Set by the first statement that assigns to it.
   const CType *type = nullptr;
+  bool isOldValue = false; ///< Of a restored variable, which nothing but its name can reach.
   uint64_t alignment = 0; ///< If it needs more than its type has.
 };
 
@@ -38,7 +40,7 @@ public:
   Variables(llvm::Function &function, Audience audience);
 
   bool isInlined(const llvm::Value &value) const { return inlined.contains(&value); }
-  /// The variable's number; parameters, allocas and shared arrays have one too.
+  /// The variable's number; allocas and shared arrays have one too, and parameters the first.
   unsigned numberOf(const llvm::Value &value);
   unsigned addTemporary(const CType *type, const std::string &name);
   /// Whether an object in memory may be declared in an inner scope: no pointer to it can outlive

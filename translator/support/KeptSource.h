@@ -35,6 +35,9 @@ std::vector<llvm::Function *> bodiesOf(llvm::Module &module);
 /// A kept function returns a struct through a last, sret parameter, which is printed as its result.
 llvm::Argument *resultParameterOf(const llvm::Function &function);
 
+/// The helper that stands for `*address = (T){a, b, ...}`. Its fields are numbers of one size.
+constexpr llvm::StringLiteral kStructLiteral = "struct";
+
 /// Tells versions of one function apart: `_local`.
 llvm::StringRef nameSuffixOf(const llvm::Function &function);
 void setNameSuffix(llvm::Function &function, llvm::StringRef suffix);

@@ -62,9 +62,4 @@ std::string sourceNameOf(const Function &function) {
   return demangledName(function.getName().str());
 }
 
-std::string sourceNameOf(const DISubprogram &function) {
-  StringRef mangled = function.getLinkageName();
-  return mangled.empty() ? function.getName().str() : demangledName(mangled.str());
-}
-
 } // namespace cuport

@@ -5,7 +5,6 @@
 
 namespace llvm {
 class DIScope;
-class DISubprogram;
 class Function;
 class Instruction;
 } // namespace llvm
@@ -31,6 +30,5 @@ bool isLibraryScope(const llvm::DIScope &scope);
 
 /// The demangled name, with template arguments but without parameters: `sum<float>`.
 std::string sourceNameOf(const llvm::Function &function);
-std::string sourceNameOf(const llvm::DISubprogram &function);
 
 } // namespace cuport
