@@ -57,7 +57,13 @@ class Target:
             prefix.append(f"CUPORT_DEVICE={self.device}")
         # No kernel comes twice, so it would only fill the user's caches.
         caches = ["CUPORT_CACHE_MB=0", f"POCL_CACHE_DIR={program.parent}", "CUDA_CACHE_DISABLE=1"]
-        return [*prefix, *caches, "CUPORT_LOG=1", f"CUPORT_FORM={self.running_form or 'auto'}", program]
+        return [
+            *prefix,
+            *caches,
+            "CUPORT_LOG=1",
+            f"CUPORT_FORM={self.running_form or 'auto'}",
+            program,
+        ]
 
 
 NVCC = Target("nvcc", "")

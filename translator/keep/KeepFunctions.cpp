@@ -12,12 +12,12 @@
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Analysis/CFG.h>
 
 using namespace llvm;
 
@@ -138,7 +138,8 @@ private:
     std::vector<Type *> types = old.getFunctionType()->params();
     types.insert(types.end(), variables.size() + (result->isStructTy() ? 1 : 0),
                  PointerType::get(context, 0));
-    Type *returned = result->isStructTy() || result->isPointerTy() ? Type::getVoidTy(context) : result;
+    Type *returned =
+        result->isStructTy() || result->isPointerTy() ? Type::getVoidTy(context) : result;
     Function &adapted = *Function::Create(FunctionType::get(returned, types, false),
                                           GlobalValue::InternalLinkage, "", old.getParent());
     adapted.takeName(&old);
@@ -198,7 +199,8 @@ private:
       arguments.push_back(ConstantExpr::getPointerCast(variable, emit.getPtrTy()));
     if (result->isStructTy()) {
       arguments.push_back(emit.variable(result, "tmp"));
-      cast<AllocaInst>(arguments.back())->setAlignment(call.getDataLayout().getABITypeAlign(result));
+      cast<AllocaInst>(arguments.back())
+          ->setAlignment(call.getDataLayout().getABITypeAlign(result));
     }
     CallInst *made = emit.CreateCall(&adapted, arguments);
     keepCall(*made);
@@ -217,7 +219,9 @@ void keepFunctions(Module &module, PassContext &context, const Sites &inlined) {
   Chooser chooser;
   for (Function &function : module)
     for (CallInst *call : instructionsOf<CallInst>(function))
-      if (!context.options.checkMemory && !inlined.contains(siteOf(*call)) && chooser.canKeep(*call)) keepCall(*call);
+      if (!context.options.checkMemory && !inlined.contains(siteOf(*call)) &&
+          chooser.canKeep(*call))
+        keepCall(*call);
   inlineCalls(module, context);
   for (Function *function : bodiesOf(module))
     if (!isKernel(*function)) Adapter(*function).run();

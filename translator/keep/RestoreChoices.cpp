@@ -46,7 +46,9 @@ bool isOperand(BasicBlock &block, const BasicBlock &head) {
     }
     copies[&instruction] = count;
     if (count > (isa<CallInst>(instruction) && !instruction.use_empty() &&
-                         cast<CallInst>(instruction).arg_size() > 0 ? 1 : kMaxCopies))
+                         cast<CallInst>(instruction).arg_size() > 0
+                     ? 1
+                     : kMaxCopies))
       return false;
   }
   return true;
@@ -150,7 +152,8 @@ void restoreChoices(Function &function) {
     for (const WeakVH &handle : SmallVector<WeakVH>(post_order(&function)))
       while (auto *block = cast_or_null<BasicBlock>(handle)) {
         auto *branch = dyn_cast<BranchInst>(block->getTerminator());
-        if (!branch || !branch->isConditional() || !(joinTests(*branch) || joinArms(*branch))) break;
+        if (!branch || !branch->isConditional() || !(joinTests(*branch) || joinArms(*branch)))
+          break;
         hasChanged = true;
       }
 }

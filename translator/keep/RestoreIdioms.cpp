@@ -15,7 +15,9 @@ using namespace llvm::PatternMatch;
 namespace cuport::keep {
 namespace {
 
-bool isTest(const Value *value) { return isa<TruncInst>(value) && value->getType()->isIntegerTy(1); }
+bool isTest(const Value *value) {
+  return isa<TruncInst>(value) && value->getType()->isIntegerTy(1);
+}
 
 /// The i1 that `byte` widens, or null.
 Value *truthOf(Value *byte) {
@@ -42,10 +44,12 @@ void narrowPhis(Function &function) {
     truth = PHINode::Create(Type::getInt1Ty(function.getContext()), 2, byte->getName(),
                             cast<PHINode>(byte)->getIterator());
   for (auto [byte, truth] : narrowed)
-    for (auto [value, block] : zip(cast<PHINode>(byte)->incoming_values(), cast<PHINode>(byte)->blocks()))
+    for (auto [value, block] :
+         zip(cast<PHINode>(byte)->incoming_values(), cast<PHINode>(byte)->blocks()))
       truth->addIncoming(narrowed.contains(value) ? narrowed.lookup(value) : truthOf(value), block);
   for (auto [byte, truth] : narrowed) {
-    auto *widened = new ZExtInst(truth, byte->getType(), "", truth->getParent()->getFirstInsertionPt());
+    auto *widened =
+        new ZExtInst(truth, byte->getType(), "", truth->getParent()->getFirstInsertionPt());
     replace(*cast<PHINode>(byte), widened);
   }
 }
@@ -68,14 +72,16 @@ void restoreShift(SelectInst &guard) {
   Instruction *shift = nullptr;
   unsigned bits = guard.getType()->getScalarSizeInBits();
   if (bits < 32 ||
-      !match(&guard, m_Select(m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(count), m_SpecificInt(bits)),
-                              m_Instruction(shift), m_Zero())) ||
+      !match(&guard,
+             m_Select(m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(count), m_SpecificInt(bits)),
+                      m_Instruction(shift), m_Zero())) ||
       !shift->isLogicalShift() || shift->getOperand(1) != count)
     return;
   Emitter emit(guard);
-  replace(guard, callHelper(emit, shift->getOpcode() == Instruction::Shl ? "shift_left" : "shift_right",
-                            guard.getType(), {shift->getOperand(0), count}, Effects::None,
-                            {1, elementNameOf(*guard.getType()), ""}));
+  replace(guard,
+          callHelper(emit, shift->getOpcode() == Instruction::Shl ? "shift_left" : "shift_right",
+                     guard.getType(), {shift->getOperand(0), count}, Effects::None,
+                     {1, elementNameOf(*guard.getType()), ""}));
 }
 
 } // namespace
@@ -89,7 +95,8 @@ void keepIntrinsics(Module &module) {
                            .Default("");
     if (helper.empty()) continue;
     for (CallInst *call : callsOf(function))
-      replace(*call, Emitter(*call).helper(helper, call->getType(), SmallVector<Value *>(call->args())));
+      replace(*call,
+              Emitter(*call).helper(helper, call->getType(), SmallVector<Value *>(call->args())));
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -15,7 +16,6 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/BinaryFormat/Dwarf.h>
 
 #include <deque>
 
@@ -62,9 +62,11 @@ bool isAggregate(const DIType *type) {
 /// What a record assigns, if that is a value of the program as it stands.
 Value *assignedBy(const DbgVariableRecord &record, const DataLayout &layout) {
   using namespace PatternMatch;
-  if (record.isAddressOfVariable() || record.hasArgList() || record.isKillLocation()) return nullptr;
+  if (record.isAddressOfVariable() || record.hasArgList() || record.isKillLocation())
+    return nullptr;
   Value *value = record.getVariableLocationOp(0), *narrow = nullptr;
-  if (!isa<Instruction, Argument, ConstantInt, ConstantFP, ConstantPointerNull, GlobalVariable>(value))
+  if (!isa<Instruction, Argument, ConstantInt, ConstantFP, ConstantPointerNull, GlobalVariable>(
+          value))
     return nullptr;
   auto onlyHas = [&](std::initializer_list<uint64_t> allowed) {
     return all_of(record.getExpression()->expr_ops(),
@@ -266,9 +268,8 @@ private:
     bool isOwnName = isa<Argument>(value) && !found->second.front()->variable->isParameter();
     if (held.empty() || (isOwnName && text.mentions(position, value->getName()))) return nullptr;
     if (held.size() == 1) return held.front();
-    auto *named = find_if(held, [&](const Slot *each) {
-      return text.mentions(position, each->variable->getName());
-    });
+    auto *named = find_if(
+        held, [&](const Slot *each) { return text.mentions(position, each->variable->getName()); });
     return named == held.end() ? held.front() : *named;
   }
 
@@ -291,8 +292,8 @@ private:
       overwritten[held]->setName("old_" + slot.variable->getName());
     }
     store(slot, value, *assignment.before, assignment.position);
-    if (auto *parameter = dyn_cast<Argument>(value); parameter && slot.variable->isParameter() &&
-                                                     assignment.before->getParent()->isEntryBlock())
+    if (auto *parameter = dyn_cast<Argument>(value);
+        parameter && slot.variable->isParameter() && assignment.before->getParent()->isEntryBlock())
       parameters.insert({parameter, {assignment.before->getPrevNode(), &slot}});
     held = assignment.value;
     pointers.erase(&slot);
@@ -328,7 +329,8 @@ private:
       // The zero of an uninitialised variable should not come between a loop and its start.
       auto *last = dyn_cast_or_null<StoreInst>(from->getTerminator()->getPrevNode());
       for (auto [slot, value] : copies) {
-        bool goesFirst = isa<Constant>(value) && last && isPlainVariable(*last->getPointerOperand()) &&
+        bool goesFirst = isa<Constant>(value) && last &&
+                         isPlainVariable(*last->getPointerOperand()) &&
                          last->getPointerOperand() != slot->storage;
         store(*slot, value, goesFirst ? *last : *from->getTerminator(), {});
       }
@@ -382,7 +384,8 @@ private:
   MapVector<PHINode *, Slot *> homes;
   DenseMap<Value *, SmallVector<Slot *, 1>> holders;
   DenseMap<BasicBlock *, State> statesAtEnd;
-  MapVector<std::pair<BasicBlock *, BasicBlock *>, SmallVector<std::pair<Slot *, Value *>>> edgeCopies;
+  MapVector<std::pair<BasicBlock *, BasicBlock *>, SmallVector<std::pair<Slot *, Value *>>>
+      edgeCopies;
   /// The store that starts each parameter's variable.
   MapVector<Argument *, std::pair<Instruction *, const Slot *>> parameters;
 

@@ -21,8 +21,8 @@ using Sites = std::set<Site>;
 void numberSites(llvm::Module &module);
 Site siteOf(const llvm::Instruction &instruction);
 
-/// What lowering has decided about a kernel by looking across calls: which products are fused, which
-/// operations are approximate, and which of those that need something of a device can run.
+/// What lowering has decided about a kernel by looking across calls: which products are fused,
+/// which operations are approximate, and which of those that need something of a device can run.
 class Decisions {
 public:
   explicit Decisions(llvm::Function &kernel);

@@ -1,17 +1,17 @@
 #include "translator/keep/StructCopies.h"
 
 #include "translator/lower/builder/Emitter.h"
-#include "translator/support/KeptSource.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
 
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Local.h>
-#include <llvm/BinaryFormat/Dwarf.h>
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -40,7 +40,8 @@ bool addFields(Type *type, const DataLayout &layout, SmallVectorImpl<Type *> &fi
 Type *typeAt(Value *address) {
   if (auto *element = dyn_cast<GEPOperator>(address)) return element->getResultElementType();
   if (auto *local = dyn_cast<AllocaInst>(address)) return local->getAllocatedType();
-  if (auto *parameter = dyn_cast<Argument>(address)) return parameter->getPointeeInMemoryValueType();
+  if (auto *parameter = dyn_cast<Argument>(address))
+    return parameter->getPointeeInMemoryValueType();
   auto *variable = dyn_cast<GlobalVariable>(address->stripPointerCasts());
   return variable ? variable->getValueType() : nullptr;
 }
@@ -70,9 +71,10 @@ void split(MemCpyInst &copy, ConstantInt &length) {
   SmallVector<std::pair<LoadInst *, uint64_t>> loads;
   uint64_t end = 0;
   for (Type *type : pieces) {
-    loads.emplace_back(emit.CreateAlignedLoad(type, emit(copy.getRawSource()).offset(end),
-                                              commonAlignment(copy.getSourceAlign().valueOrOne(), end)),
-                       end);
+    loads.emplace_back(
+        emit.CreateAlignedLoad(type, emit(copy.getRawSource()).offset(end),
+                               commonAlignment(copy.getSourceAlign().valueOrOne(), end)),
+        end);
     end += copy.getDataLayout().getTypeAllocSize(type);
   }
   for (auto [load, offset] : loads) {
@@ -89,8 +91,9 @@ void splitClearing(MemSetInst &clearing) {
   auto *array = dyn_cast<AllocaInst>(clearing.getRawDest());
   auto *type = array ? dyn_cast<ArrayType>(array->getAllocatedType()) : nullptr;
   using namespace PatternMatch;
-  if (!type || type->getNumElements() <= kMaxPieces / 2 || !isInt<32>(type->getNumElements()) || type->getElementType()->isAggregateType() ||
-      clearing.isVolatile() || !match(clearing.getValue(), m_Zero()) ||
+  if (!type || type->getNumElements() <= kMaxPieces / 2 || !isInt<32>(type->getNumElements()) ||
+      type->getElementType()->isAggregateType() || clearing.isVolatile() ||
+      !match(clearing.getValue(), m_Zero()) ||
       !match(clearing.getLength(), m_SpecificInt(clearing.getDataLayout().getTypeAllocSize(type))))
     return;
   Emitter emit(clearing);
@@ -162,7 +165,8 @@ Instruction *join(StoreInst &first) {
   SmallVector<StoreInst *> pieces;
   Instruction *earliest = &firstLoad;
   int64_t length = 0;
-  for (Instruction *next = &first; next && !is_contained(lengths, length); next = next->getNextNode()) {
+  for (Instruction *next = &first; next && !is_contained(lengths, length);
+       next = next->getNextNode()) {
     if (!next->mayHaveSideEffects()) continue;
     LoadInst *load = sourceOf(*next);
     if (!load) break;
@@ -181,13 +185,15 @@ Instruction *join(StoreInst &first) {
   for (Instruction *each = earliest; each != pieces.back(); each = each->getNextNode()) {
     bool isOwn = is_contained(pieces, each) ||
                  any_of(each->users(), [&](User *user) { return is_contained(pieces, user); });
-    if (!isOwn && (each->mayHaveSideEffects() || (each->mayReadFromMemory() && first.comesBefore(each))))
+    if (!isOwn &&
+        (each->mayHaveSideEffects() || (each->mayReadFromMemory() && first.comesBefore(each))))
       return first.getNextNode();
   }
   Emitter emit(*pieces.back());
   emit.SetCurrentDebugLocation(first.getDebugLoc());
-  Instruction *copy = emit.CreateMemCpy(first.getPointerOperand(), first.getAlign(),
-                                        firstLoad.getPointerOperand(), firstLoad.getAlign(), length);
+  Instruction *copy =
+      emit.CreateMemCpy(first.getPointerOperand(), first.getAlign(), firstLoad.getPointerOperand(),
+                        firstLoad.getAlign(), length);
   for (StoreInst *piece : pieces) {
     SmallVector<WeakTrackingVH> spent(piece->operand_values());
     piece->eraseFromParent();
@@ -196,26 +202,30 @@ Instruction *join(StoreInst &first) {
   return copy->getNextNode();
 }
 
-/// Joins stores of all of a struct's fields that one expression of the source makes, and returns the
-/// instruction after them.
+/// Joins stores of all of a struct's fields that one expression of the source makes, and returns
+/// the instruction after them.
 Instruction *joinLiteral(StoreInst &first) {
   const DataLayout &layout = first.getDataLayout();
   const Access to(first);
   uint64_t length = to.copied, size = layout.getTypeStoreSize(first.getValueOperand()->getType());
-  if (to.held && to.offset == 0 && isStructVariable(*to.base)) length = layout.getTypeAllocSize(to.held);
-  if (length < 2 * size || length > kMaxLiteralFields * size || length % size != 0 || first.getAlign() < size)
+  if (to.held && to.offset == 0 && isStructVariable(*to.base))
+    length = layout.getTypeAllocSize(to.held);
+  if (length < 2 * size || length > kMaxLiteralFields * size || length % size != 0 ||
+      first.getAlign() < size)
     return first.getNextNode();
   SmallVector<Value *> arguments{first.getPointerOperand()};
   SmallVector<StoreInst *> pieces;
   for (Instruction *next = &first; pieces.size() < length / size; next = next->getNextNode()) {
     // Reads of other variables may come between the stores.
-    if (auto *load = dyn_cast<LoadInst>(next); load && isRestoredVariable(*Access(*load).base) && Access(*load).base != to.base)
+    if (auto *load = dyn_cast<LoadInst>(next);
+        load && isRestoredVariable(*Access(*load).base) && Access(*load).base != to.base)
       continue;
     if (isa<GetElementPtrInst>(next)) continue;
     auto *store = dyn_cast<StoreInst>(next);
     Type *type = store ? store->getValueOperand()->getType() : nullptr;
     if (!store || !store->isSimple() || store->getDebugLoc() != first.getDebugLoc() ||
-        type->isPointerTy() || type->getPrimitiveSizeInBits() != size * 8 || Access(*store).base != to.base ||
+        type->isPointerTy() || type->getPrimitiveSizeInBits() != size * 8 ||
+        Access(*store).base != to.base ||
         Access(*store).offset != to.offset + static_cast<int64_t>(pieces.size() * size))
       return first.getNextNode();
     pieces.push_back(store);
@@ -243,7 +253,8 @@ MemCpyInst *onlyCopyOf(Value *argument, const CallInst &call) {
     if (!copy) continue;
     // The other end is printed as the temporary's type, and so needs its alignment.
     auto isAligned = [&](Value *end, MaybeAlign known) {
-      return end == temporary || isRestoredVariable(*end) || known.valueOrOne() >= temporary->getAlign();
+      return end == temporary || isRestoredVariable(*end) ||
+             known.valueOrOne() >= temporary->getAlign();
     };
     if (isAligned(copy->getRawDest(), copy->getDestAlign()) &&
         isAligned(copy->getRawSource(), copy->getSourceAlign()) &&
@@ -270,7 +281,7 @@ bool mayChange(const Instruction &instruction, const Value &object) {
 void passDirectly(CallInst &call, Use &argument, MemCpyInst &copy) {
   const Value &object = *getUnderlyingObject(copy.getRawSource());
   if (copy.getRawDest() != argument || !copy.comesBefore(&call) ||
-            any_of(make_range(std::next(copy.getIterator()), call.getIterator()),
+      any_of(make_range(std::next(copy.getIterator()), call.getIterator()),
              [&](const Instruction &each) { return mayChange(each, object); }))
     return;
   argument.set(copy.getRawSource());
@@ -284,7 +295,7 @@ void returnDirectly(CallInst &call, Use &result, MemCpyInst &copy) {
                 : each.mayReadOrWriteMemory();
   };
   if (copy.getRawSource() != result || !call.comesBefore(&copy) ||
-            any_of(make_range(std::next(call.getIterator()), copy.getIterator()), isInTheWay))
+      any_of(make_range(std::next(call.getIterator()), copy.getIterator()), isInTheWay))
     return;
   call.moveBefore(&copy);
   result.set(copy.getRawDest());
@@ -310,9 +321,11 @@ void joinCopies(Function &function) {
   for (CallInst *call : keptCallsIn(function)) {
     const Function &callee = *call->getCalledFunction();
     for (auto [parameter, argument] : zip(callee.args(), call->args())) {
-      MemCpyInst *copy = parameter.hasPointeeInMemoryValueAttr() ? onlyCopyOf(argument, *call) : nullptr;
+      MemCpyInst *copy =
+          parameter.hasPointeeInMemoryValueAttr() ? onlyCopyOf(argument, *call) : nullptr;
       if (copy)
-        (&parameter == resultParameterOf(callee) ? returnDirectly : passDirectly)(*call, argument, *copy);
+        (&parameter == resultParameterOf(callee) ? returnDirectly : passDirectly)(*call, argument,
+                                                                                  *copy);
     }
   }
 }

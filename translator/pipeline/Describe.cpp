@@ -41,7 +41,8 @@ image::Parameter describeParameter(const Argument &argument) {
   parameter.cudaType = spellingOf(declaredTypeOf(argument));
   parameter.layout = layoutOf(declaredTypeOf(argument));
   parameter.size = layout.getTypeAllocSize(type);
-  parameter.alignment = (record ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type)).value();
+  parameter.alignment =
+      (record ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type)).value();
   parameter.isPointer = type->isPointerTy();
   parameter.mayBeWritten = parameter.isPointer && !isOnlyLoadedFrom(argument);
   return parameter;

@@ -11,9 +11,9 @@
 #include "translator/pipeline/Lowering.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/SourceText.h"
 #include "translator/support/StandardPasses.h"
 #include "translator/thread/ThreadForm.h"
-#include "translator/support/SourceText.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -97,7 +97,8 @@ void prepare(Module &module) {
 void noteIfPure(Function &function) {
   auto isOwn = [](const Value *address) {
     const Value *object = getUnderlyingObject(address);
-    return isa<AllocaInst>(object) || (isa<Argument>(object) && cast<Argument>(object)->hasByValAttr());
+    return isa<AllocaInst>(object) ||
+           (isa<Argument>(object) && cast<Argument>(object)->hasByValAttr());
   };
   bool reads = any_of(function.args(), [](Argument &each) { return each.hasByValAttr(); });
   for (Instruction &instruction : instructions(function)) {

@@ -3,12 +3,12 @@
 #include "translator/block/BlockForm.h"
 #include "translator/lower/Symbols.h"
 #include "translator/pipeline/Describe.h"
+#include "translator/pipeline/KeepSource.h"
 #include "translator/pipeline/Lowering.h"
 #include "translator/print/ProgramPrinter.h"
 #include "translator/support/Kernels.h"
-#include "translator/thread/ThreadForm.h"
-#include "translator/pipeline/KeepSource.h"
 #include "translator/support/SourceInfo.h"
+#include "translator/thread/ThreadForm.h"
 
 #include <llvm/IR/Module.h>
 
@@ -28,23 +28,28 @@ std::unique_ptr<Module> lower(Module &module, PassContext &context, bool keepsSo
 }
 
 /// What stands before a kernel: the extensions that it needs, and where it cannot run.
-print::KernelRequest requestFor(const image::Kernel &kernel, const image::Variant &variant, bool isForRuntime) {
-  print::KernelRequest request{kernel.sourceName, "", "", isForRuntime, variant.form == image::Form::Thread};
+print::KernelRequest requestFor(const image::Kernel &kernel, const image::Variant &variant,
+                                bool isForRuntime) {
+  print::KernelRequest request{kernel.sourceName, "", "", isForRuntime,
+                               variant.form == image::Form::Thread};
   if (variant.features & image::Int64Atomics)
     request.preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n";
   if (!isForRuntime && variant.features & image::NvidiaScheduling)
-    request.preamble += "#ifndef CUPORT_NVIDIA\n#error \"the next kernel relies on how NVIDIA GPUs run a warp; "
-                        "translate it with --form=block\"\n#endif\n";
+    request.preamble +=
+        "#ifndef CUPORT_NVIDIA\n#error \"the next kernel relies on how NVIDIA GPUs run a warp; "
+        "translate it with --form=block\"\n#endif\n";
   else if (variant.form == image::Form::Thread && variant.features & image::WarpOperations)
     request.attributes = "#if defined(CUPORT_SUBGROUPS) && !defined(CUPORT_NVIDIA)\n"
                          "__attribute__((intel_reqd_sub_group_size(32)))\n#endif\n";
   // Intel's compiler would spend minutes on widening this again, across work-items.
-  if (variant.form == image::Form::Block) request.attributes = "__attribute__((vec_type_hint(float16)))\n";
+  if (variant.form == image::Form::Block)
+    request.attributes = "__attribute__((vec_type_hint(float16)))\n";
   // Knowing the block, the driver can tell how many registers a thread may have.
   if (variant.form == image::Form::Thread && variant.usesFixedBlockShape)
-    request.attributes += "#ifdef CUPORT_BLOCK_X\n__attribute__((reqd_work_group_size(CUPORT_BLOCK_X, "
-                          "CUPORT_BLOCK_Y, CUPORT_BLOCK_Z)))\n#endif\n";
+    request.attributes +=
+        "#ifdef CUPORT_BLOCK_X\n__attribute__((reqd_work_group_size(CUPORT_BLOCK_X, "
+        "CUPORT_BLOCK_Y, CUPORT_BLOCK_Z)))\n#endif\n";
   return request;
 }
 
@@ -86,7 +91,8 @@ void giveParameter(Function *&kernel) {
 }
 
 /// The number in `symbols` of `own[number]`. A kept function may read a table that inlining folds.
-uint32_t adoptSymbol(std::vector<image::Symbol> &symbols, ArrayRef<image::Symbol> own, uint32_t number) {
+uint32_t adoptSymbol(std::vector<image::Symbol> &symbols, ArrayRef<image::Symbol> own,
+                     uint32_t number) {
   const image::Symbol &symbol = own[number];
   auto known = find_if(symbols, [&](const image::Symbol &each) {
     return each.name == symbol.name && each.initialBytes == symbol.initialBytes;
@@ -140,7 +146,8 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
   return image;
 }
 
-std::optional<SourceFile> translateToSource(Module &module, image::Form form, PassContext &context) {
+std::optional<SourceFile> translateToSource(Module &module, image::Form form,
+                                            PassContext &context) {
   std::unique_ptr<Module> kept = lower(module, context, form == image::Form::Thread);
   if (context.diagnostics.hasErrors()) return std::nullopt;
   SourceFile file{"", describeModule(kept ? *kept : module, context)};
@@ -148,7 +155,8 @@ std::optional<SourceFile> translateToSource(Module &module, image::Form form, Pa
   for (Function *kernel : kernelsOf(module)) printer.reserve(sourceNameOf(*kernel));
   for (Function *kernel : kernelsOf(module)) {
     KernelFacts facts = factsOf(*kernel);
-    image::Kernel &description = file.description.kernels.emplace_back(describeKernel(*kernel, facts));
+    image::Kernel &description =
+        file.description.kernels.emplace_back(describeKernel(*kernel, facts));
     auto add = [&](Function &code, image::Variant variant) {
       addVariant(printer, false, code, std::move(variant), facts, description);
     };

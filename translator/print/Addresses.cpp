@@ -1,14 +1,14 @@
+#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/print/ExpressionPrinter.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptSource.h"
-#include "translator/lower/builder/AddressSpaces.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/ADT/StringExtras.h>
 
 using namespace llvm;
 
@@ -23,12 +23,16 @@ bool isIndexed(const Value &pointer) {
   auto hasIndex = [](const User *user) {
     const auto *element = dyn_cast<GetElementPtrInst>(user);
     // `p++` says nothing.
-    return element && !(element->hasOneUse() && isa<StoreInst>(element->user_back()) && element->user_back()->getOperand(0) == element) &&
+    return element &&
+           !(element->hasOneUse() && isa<StoreInst>(element->user_back()) &&
+             element->user_back()->getOperand(0) == element) &&
            !(element->getSourceElementType()->isIntegerTy(8) && element->hasAllConstantIndices()) &&
-           (!isa<Constant>(element->getOperand(1)) || !cast<Constant>(element->getOperand(1))->isNullValue());
+           (!isa<Constant>(element->getOperand(1)) ||
+            !cast<Constant>(element->getOperand(1))->isNullValue());
   };
   const auto *load = dyn_cast<LoadInst>(&pointer);
-  if (!load || !isPlainVariable(*load->getPointerOperand())) return any_of(pointer.users(), hasIndex);
+  if (!load || !isPlainVariable(*load->getPointerOperand()))
+    return any_of(pointer.users(), hasIndex);
   return any_of(load->getPointerOperand()->users(),
                 [&](const User *each) { return any_of(each->users(), hasIndex); });
 }
@@ -74,8 +78,8 @@ ExpressionPrinter::Address ExpressionPrinter::decompose(const Value &pointer, bo
   }
   Address address;
   const auto *parameter = dyn_cast<Argument>(&pointer);
-  address.isObject =
-      isa<AllocaInst, GlobalVariable>(pointer) || (parameter && parameter->hasPointeeInMemoryValueAttr());
+  address.isObject = isa<AllocaInst, GlobalVariable>(pointer) ||
+                     (parameter && parameter->hasPointeeInMemoryValueAttr());
   address.isIndexed = style.audience == Audience::Runtime || isIndexed(pointer);
   address.base = isa<ConstantData>(pointer) || variables.isInlined(pointer)
                      ? use(pointer)
@@ -95,7 +99,9 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
   auto whole = to_vector(make_filter_range(address.indices, isWhole));
   erase_if(address.indices, isWhole);
   const CType *wide = types.number(Kind::Signed, 64), *plain = types.number(Kind::Signed, 32);
-  auto literal = [&](int64_t number) { return integerLiteral(number, isInt<32>(number) ? plain : wide); };
+  auto literal = [&](int64_t number) {
+    return integerLiteral(number, isInt<32>(number) ? plain : wide);
+  };
   std::optional<Expr> sum;
   bool isAlone = fixed == 0 && whole.size() == 1;
   for (auto [value, scale] : whole) {
@@ -109,12 +115,14 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
       term = convert(useSigned(*value, true), wide);
     if (isAlone && scale == size && term.keepsValue) term = Expr(*term.plain);
     // One cast around a sum of work-item ids, and not one on each.
-    if (term.wide && StringRef(term.text).count("(uint)") > 1) term = convert(*term.wide, term.type);
+    if (term.wide && StringRef(term.text).count("(uint)") > 1)
+      term = convert(*term.wide, term.type);
     if (scale != size) term = combine(term, "*", literal(scale / size), Binding::Product, wide);
     sum = sum ? combine(*sum, "+", term, Binding::Sum, wide) : term;
   }
   if (fixed == 0) return sum;
-  if (sum && fixed < 0 && isInt<31>(fixed)) return combine(*sum, "-", literal(-fixed), Binding::Sum, wide);
+  if (sum && fixed < 0 && isInt<31>(fixed))
+    return combine(*sum, "-", literal(-fixed), Binding::Sum, wide);
   return sum ? combine(*sum, "+", literal(fixed), Binding::Sum, wide) : literal(fixed);
 }
 
@@ -127,14 +135,16 @@ ExpressionPrinter::walk(Address address, function_ref<bool(const CType &)> isWan
   };
   auto element = [&](const Expr &first, const CType *type) {
     std::optional<Expr> index = takeIndex(address, type->size);
-    Place place = named(first.within(Binding::Primary) + "[" + (index ? index->text : "0") + "]", type);
+    Place place =
+        named(first.within(Binding::Primary) + "[" + (index ? index->text : "0") + "]", type);
     place.address = index ? combine(first, "+", *index, Binding::Sum, nullptr) : first;
     place.address.type = first.type->kind == Kind::Pointer ? first.type : pointerTo(type);
     return place;
   };
   Place place = address.isObject ? named(address.base.text, address.base.type)
                                  : element(address.base, address.base.type->element);
-  bool isPointee = !address.isObject && !address.isIndexed && place.address.text == address.base.text;
+  bool isPointee =
+      !address.isObject && !address.isIndexed && place.address.text == address.base.text;
   if (isPointee)
     place.value = {"*" + address.base.within(Binding::Unary), Binding::Unary, place.value.type};
   for (; !address.isResolved() || !isWanted(*place.value.type); isPointee = false) {
@@ -162,7 +172,8 @@ Expr ExpressionPrinter::movedPointer(Address address, const CType *unit) {
       any_of(address.indices, [&](auto &index) { return index.second % size != 0; }))
     unit = types.byte();
   Expr base = address.base;
-  if (address.isObject) base = {"&" + base.text, Binding::Unary, types.pointer(base.type, address.traits)};
+  if (address.isObject)
+    base = {"&" + base.text, Binding::Unary, types.pointer(base.type, address.traits)};
   address.traits.mayAlias = true;
   if (base.type->element != unit) base = convert(base, types.pointer(unit, address.traits));
   std::optional<Expr> index = takeIndex(address, unit->size);
@@ -193,8 +204,10 @@ Expr ExpressionPrinter::accessed(const Instruction &access) {
 
   if (place) type = place->value.type;
   if (!place) place = walk(address, isNoArray);
-  Expr pointer = place ? place->address : movedPointer(address, types.number(type->kind, type->bits()));
-  std::string qualifiers = address.traits.space == kPrivateSpace ? "" : spaceNameOf(address.traits.space) + " ";
+  Expr pointer =
+      place ? place->address : movedPointer(address, types.number(type->kind, type->bits()));
+  std::string qualifiers =
+      address.traits.space == kPrivateSpace ? "" : spaceNameOf(address.traits.space) + " ";
   if (access.isVolatile()) qualifiers += "volatile ";
   return {"*(" + qualifiers + types.view(type, alignment) + " *)" + pointer.within(Binding::Unary),
           Binding::Unary, type};
@@ -212,20 +225,28 @@ Expr ExpressionPrinter::load(const LoadInst &load) {
 
 std::string ExpressionPrinter::store(const StoreInst &store) {
   const Value *value = store.getValueOperand();
-  if (isPlainVariable(*store.getPointerOperand())) return assignment(*store.getPointerOperand(), *value);
+  if (isPlainVariable(*store.getPointerOperand()))
+    return assignment(*store.getPointerOperand(), *value);
   Expr place = accessed(store);
   bool needsReal = place.type->kind == Kind::Real;
   if (const auto *bits = dyn_cast<ConstantInt>(value); bits && needsReal)
-    value = ConstantFP::get(store.getContext(), APFloat(bits->getBitWidth() == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble(), bits->getValue()));
+    value = ConstantFP::get(
+        store.getContext(),
+        APFloat(bits->getBitWidth() == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble(),
+                bits->getValue()));
   Expr printed = use(*value);
-  if (printed.type->kind == Kind::Pointer) printed = convert(printed, types.number(Kind::Unsigned, 64));
-  return assignment(place, needsReal != (printed.type->kind == Kind::Real) ? reinterpret(printed, place.type) : printed);
+  if (printed.type->kind == Kind::Pointer)
+    printed = convert(printed, types.number(Kind::Unsigned, 64));
+  return assignment(place, needsReal != (printed.type->kind == Kind::Real)
+                               ? reinterpret(printed, place.type)
+                               : printed);
 }
 
 /// `pointer`, as one to `type`'s element if the source has such a thing at that address.
 Expr ExpressionPrinter::pointerAs(const Value &pointer, const CType &type) {
   if (isa<ConstantData>(pointer)) return use(pointer);
-  auto place = walk(decompose(pointer, false), [&](const CType &each) { return &each == type.element; });
+  auto place =
+      walk(decompose(pointer, false), [&](const CType &each) { return &each == type.element; });
   return place ? place->address : use(pointer);
 }
 
@@ -253,19 +274,22 @@ std::string ExpressionPrinter::copy(const MemCpyInst &copy) {
   };
   std::optional<Place> place = walk(decompose(*copy.getRawDest(), false), fits);
   if (!place) place = walk(decompose(*copy.getRawSource(), false), fits);
-  uint64_t alignment = std::min(copy.getDestAlign().valueOrOne(), copy.getSourceAlign().valueOrOne()).value();
+  uint64_t alignment =
+      std::min(copy.getDestAlign().valueOrOne(), copy.getSourceAlign().valueOrOne()).value();
   const CType *type = place ? place->value.type : types.opaque(size, MinAlign(alignment, size));
-  return structAt(*copy.getRawDest(), type, true).text + " = " + structAt(*copy.getRawSource(), type, false).text;
+  return structAt(*copy.getRawDest(), type, true).text + " = " +
+         structAt(*copy.getRawSource(), type, false).text;
 }
 
 std::string ExpressionPrinter::literal(const CallInst &call) {
   const Value &target = *call.getArgOperand(0);
   SmallVector<const CType *> given;
-  for (const Value *field : drop_begin(call.args())) given.push_back(types.ofValue(*field->getType()));
+  for (const Value *field : drop_begin(call.args()))
+    given.push_back(types.ofValue(*field->getType()));
   const CType *type = types.record(given);
   auto isAlike = [](const CType::Field &left, const CType::Field &right) {
-    return left.offset == right.offset && left.type->isNumber() && left.type->size == right.type->size &&
-           left.type->isInteger() == right.type->isInteger();
+    return left.offset == right.offset && left.type->isNumber() &&
+           left.type->size == right.type->size && left.type->isInteger() == right.type->isInteger();
   };
   Address address = decompose(target, false);
   uint64_t alignment = call.getParamAlign(0).valueOrOne().value();
@@ -277,7 +301,8 @@ std::string ExpressionPrinter::literal(const CallInst &call) {
   SmallVector<std::string> fields;
   for (auto [value, field] : zip(drop_begin(call.args()), type->fields))
     fields.push_back(implicitly(use(*value), field.type).text);
-  return structAt(target, type, true).text + " = (" + types.spell(type) + "){" + join(fields, ", ") + "}";
+  return structAt(target, type, true).text + " = (" + types.spell(type) + "){" +
+         join(fields, ", ") + "}";
 }
 
 } // namespace cuport::print

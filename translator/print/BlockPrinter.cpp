@@ -1,7 +1,7 @@
 #include "translator/print/BlockPrinter.h"
 
-#include "translator/support/SourceInfo.h"
 #include "translator/support/KeptSource.h"
+#include "translator/support/SourceInfo.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
@@ -15,8 +15,10 @@ namespace {
 
 class BlockPrinter {
 public:
-  BlockPrinter(ExpressionPrinter &expressions, Variables &variables, Audience audience, const CType *result)
-      : expressions(expressions), variables(variables), marksRounding(audience == Audience::Runtime), result(result) {}
+  BlockPrinter(ExpressionPrinter &expressions, Variables &variables, Audience audience,
+               const CType *result)
+      : expressions(expressions), variables(variables),
+        marksRounding(audience == Audience::Runtime), result(result) {}
 
   PrintedBlock print(const BasicBlock &block) {
     PrintedBlock printed;
@@ -40,16 +42,19 @@ public:
       printed.test = expressions.condition(*branch->getCondition());
       printed.test.hasEffects = hasEffects(*branch->getCondition());
     }
-    for (const BasicBlock *target : successors(&block)) printed.edges.push_back(printEdge(block, *target));
+    for (const BasicBlock *target : successors(&block))
+      printed.edges.push_back(printEdge(block, *target));
     return printed;
   }
 
 private:
   void declareObjects(const Instruction &position, Statements &statements) {
     for (const DbgVariableRecord &record : filterDbgVars(position.getDbgRecordRange()))
-      if (const Value *object = record.isAddressOfVariable() ? record.getVariableLocationOp(0) : nullptr;
+      if (const Value *object =
+              record.isAddressOfVariable() ? record.getVariableLocationOp(0) : nullptr;
           object && !object->use_empty() && variables.isScoped(*object))
-        statements.push_back({Statement::Kind::Declare, placeholderOf(variables.numberOf(*object))});
+        statements.push_back(
+            {Statement::Kind::Declare, placeholderOf(variables.numberOf(*object))});
   }
 
   static void append(Statement statement, const Instruction &source, Statements &statements) {
@@ -68,7 +73,9 @@ private:
         statements.pop_back();
       }
     } else {
-      const Value &value = isa<ReturnInst>(end) ? *end.getOperand(0) : *Constant::getNullValue(end.getFunction()->getReturnType());
+      const Value &value = isa<ReturnInst>(end)
+                               ? *end.getOperand(0)
+                               : *Constant::getNullValue(end.getFunction()->getReturnType());
       exit.text = expressions.implicitly(expressions.use(value), result).text;
     }
     statements.push_back(std::move(exit));
@@ -77,7 +84,8 @@ private:
   bool hasEffects(const Value &value) const {
     return variables.isInlined(value) &&
            (cast<Instruction>(value).mayHaveSideEffects() ||
-            any_of(cast<User>(value).operand_values(), [&](const Value *each) { return hasEffects(*each); }));
+            any_of(cast<User>(value).operand_values(),
+                   [&](const Value *each) { return hasEffects(*each); }));
   }
 
   std::string statementOf(const Instruction &instruction) {
@@ -109,8 +117,11 @@ private:
       printed.edges[arm->second].labels += isNew ? text : " " + text;
     };
     for (const auto &each : choice.cases())
-      label(each.getCaseSuccessor(),
-            "case " + expressions.integerLiteral(each.getCaseValue()->getSExtValue(), selector.type).text + ":");
+      label(
+          each.getCaseSuccessor(),
+          "case " +
+              expressions.integerLiteral(each.getCaseValue()->getSExtValue(), selector.type).text +
+              ":");
     label(choice.getDefaultDest(), "default:");
   }
 

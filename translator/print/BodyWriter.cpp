@@ -15,7 +15,9 @@ constexpr size_t kLineLength = 100;
 
 std::string indent(unsigned depth) { return std::string(size_t{2} * depth, ' '); }
 
-std::string besideText(const std::string &comment) { return comment.empty() ? "" : " //" + comment; }
+std::string besideText(const std::string &comment) {
+  return comment.empty() ? "" : " //" + comment;
+}
 
 bool initializes(StringRef statement, unsigned number) {
   std::string placeholder = placeholderOf(number);
@@ -24,17 +26,20 @@ bool initializes(StringRef statement, unsigned number) {
 
 /// `{1, 2}` if the statements start by giving each element of an array a literal; otherwise empty.
 std::string initialElements(ArrayRef<Statement> statements, unsigned number, const CType &array) {
-  if (array.kind != CType::Kind::Array || statements.size() < array.size / array.element->size) return {};
+  if (array.kind != CType::Kind::Array || statements.size() < array.size / array.element->size)
+    return {};
   SmallVector<StringRef> elements;
   for (const Statement &each : statements.take_front(array.size / array.element->size)) {
     StringRef value = each.text;
     if (each.kind != Kind::Simple || each.position != statements.front().position ||
-        !value.consume_front(placeholderOf(number) + "[" + std::to_string(elements.size()) + "] = ") ||
+        !value.consume_front(placeholderOf(number) + "[" + std::to_string(elements.size()) +
+                             "] = ") ||
         value.contains(kPlaceholderStart) || value.contains('('))
       return {};
     elements.push_back(value);
   }
-  while (elements.size() > 1 && is_contained({"0", "0.0f", "0.0"}, elements.back())) elements.pop_back();
+  while (elements.size() > 1 && is_contained({"0", "0.0f", "0.0"}, elements.back()))
+    elements.pop_back();
   return "{" + join(elements, ", ") + "}";
 }
 
@@ -101,7 +106,8 @@ std::string BodyWriter::declarationOf(unsigned number) {
   return declaration;
 }
 
-std::string BodyWriter::remarksOn(const std::vector<Origin> &origins, unsigned depth, std::string &output) {
+std::string BodyWriter::remarksOn(const std::vector<Origin> &origins, unsigned depth,
+                                  std::string &output) {
   if (!comments) return {};
   Remarks remarks;
   for (Origin origin : origins) comments->take(origin, remarks);
@@ -157,7 +163,8 @@ void BodyWriter::writeIf(const Statement &statement, unsigned depth, const std::
   text += " {" + remark + "\n";
   writeList(statement.body, depth + 1);
   text += indent(depth) + "}";
-  if (otherwise.size() == 1 && otherwise[0].kind == Kind::If && declarations[otherwise.data()].empty()) {
+  if (otherwise.size() == 1 && otherwise[0].kind == Kind::If &&
+      declarations[otherwise.data()].empty()) {
     std::string above, beside = remarksOn(originsOf(otherwise[0].position), depth, above);
     text += above.empty() ? " else " : "\n" + above + indent(depth) + "else ";
     return writeIf(otherwise[0], depth, beside);
@@ -175,7 +182,8 @@ std::string BodyWriter::jumpText(const Statement &jump) const {
 }
 
 void BodyWriter::writeCase(const Statement &arm, unsigned depth) {
-  bool needsScope = any_of(arm.body, [&](const Statement &each) { return !declarations[&each].empty(); });
+  bool needsScope =
+      any_of(arm.body, [&](const Statement &each) { return !declarations[&each].empty(); });
   text += arm.text + (needsScope ? " {\n" : arm.body.empty() ? ";\n" : "\n");
   writeList(arm.body, depth + 1);
   if (needsScope)
@@ -201,7 +209,8 @@ void BodyWriter::writeStatement(const Statement &statement, const std::string &d
     // `T v = (T){...}` need not name its type twice.
     if (size_t open = code.find("){"); !declared.empty() && open != std::string::npos)
       code.erase(declared.size() + 3, open - declared.size() - 2);
-    return writeLine(statement.comment.empty() ? code : code + " // " + statement.comment, remark, depth);
+    return writeLine(statement.comment.empty() ? code : code + " // " + statement.comment, remark,
+                     depth);
   }
   std::string test = withNames(statement.test.holds.text);
   if (!statement.pragma.empty()) text += statement.pragma + "\n";
@@ -218,7 +227,8 @@ void BodyWriter::writeStatement(const Statement &statement, const std::string &d
     if (statement.step.empty())
       braced("while (" + (test.empty() ? "true" : test) + ")");
     else
-      braced("for (" + assignment(statement.start) + "; " + test + "; " + withNames(statement.step) + ")");
+      braced("for (" + assignment(statement.start) + "; " + test + "; " +
+             withNames(statement.step) + ")");
     break;
   default: text += statement.text + ":;";
   }
@@ -235,10 +245,12 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
     std::string remark = declarations[&statement].empty() ? "" : remarksOn(origins, depth, text);
     for (unsigned number : declarations[&statement]) {
       std::string declaration = declarationOf(number);
-      bool isCounter = initializes(statement.start, number) && !usedByLaterStatements.contains(number);
+      bool isCounter =
+          initializes(statement.start, number) && !usedByLaterStatements.contains(number);
       (isCounter ? loopCounter : inScope.emplace_back()) = names[number];
       if (elements.empty() && statement.kind == Kind::Simple) {
-        elements = initialElements(ArrayRef(statements).drop_front(at), number, *variables[number].type);
+        elements =
+            initialElements(ArrayRef(statements).drop_front(at), number, *variables[number].type);
         if (!elements.empty()) {
           writeLine(declaration + " = " + elements + ";", remark, depth);
           at += variables[number].type->size / variables[number].type->element->size - 1;
@@ -247,11 +259,14 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
       }
       if (isCounter || (statement.kind == Kind::Simple && initializes(statement.text, number))) {
         declared = declaration;
-        if (remark.empty() && comments) remark = besideText(comments->beside(variables[number].origin));
+        if (remark.empty() && comments)
+          remark = besideText(comments->beside(variables[number].origin));
         continue;
       }
-      std::string own = statement.kind == Kind::Declare ? remarksOn({variables[number].origin}, depth, text)
-                        : comments ? besideText(comments->beside(variables[number].origin)) : "";
+      std::string own = statement.kind == Kind::Declare
+                            ? remarksOn({variables[number].origin}, depth, text)
+                        : comments ? besideText(comments->beside(variables[number].origin))
+                                   : "";
       writeLine(declaration + ";", own, depth);
     }
     if (statement.kind == Kind::Declare || !elements.empty()) continue;

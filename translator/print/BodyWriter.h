@@ -5,8 +5,9 @@
 
 namespace cuport::print {
 
-/// Writes a function's statements as indented text. Each variable is declared in the innermost scope
-/// that holds all its uses, and gets the name that it wants if no enclosing scope has taken it.
+/// Writes a function's statements as indented text. Each variable is declared in the innermost
+/// scope that holds all its uses, and gets the name that it wants if no enclosing scope has taken
+/// it.
 class BodyWriter {
 public:
   BodyWriter(const Statements &body, Variables &variables, CTypes &types,
@@ -26,7 +27,8 @@ private:
   void survey(const Statements &statements, Path &path);
   void noteUses(const std::string &text, const Path &path);
   void writeList(const Statements &statements, unsigned depth);
-  void writeStatement(const Statement &statement, const std::string &declared, unsigned depth, const std::string &remark);
+  void writeStatement(const Statement &statement, const std::string &declared, unsigned depth,
+                      const std::string &remark);
   void writeLine(const std::string &code, const std::string &remark, unsigned depth);
   void writeCase(const Statement &arm, unsigned depth);
   std::string jumpText(const Statement &jump) const;

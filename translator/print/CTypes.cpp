@@ -1,9 +1,9 @@
 #include "translator/print/CTypes.h"
 
+#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/print/Names.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
-#include "translator/lower/builder/AddressSpaces.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
@@ -42,7 +42,8 @@ const DIType *stripped(const DIType *type) {
 /// What to call a struct that has no name: the innermost typedef's.
 StringRef aliasOf(const DIType *type) {
   StringRef alias = "record";
-  for (const DIType *end = stripped(type); type != end; type = cast<DIDerivedType>(type)->getBaseType())
+  for (const DIType *end = stripped(type); type != end;
+       type = cast<DIDerivedType>(type)->getBaseType())
     if (type->getTag() == dwarf::DW_TAG_typedef) alias = type->getName();
   return alias;
 }
@@ -172,7 +173,9 @@ const CType *CTypes::ofComposite(const DICompositeType &source, StringRef alias)
     return type;
   }
   if (source.isForwardDecl() || source.getSizeInBits() == 0) return nullptr;
-  CType record{Kind::Struct, source.getName().empty() ? alias.str() : readableFunctionName(withoutScopes(source.getName())),
+  CType record{Kind::Struct,
+               source.getName().empty() ? alias.str()
+                                        : readableFunctionName(withoutScopes(source.getName())),
                source.getSizeInBits() / 8};
   addFields(record, source, 0);
   record.alignment = std::max<uint64_t>(record.alignment, source.getAlignInBytes());
@@ -196,9 +199,8 @@ void CTypes::addFields(CType &record, const DICompositeType &source, uint64_t st
         member->getTag() == dwarf::DW_TAG_member ? ofSource(member->getBaseType()) : nullptr;
     if (!type || member->isBitField() || offset % type->alignment != 0) continue;
     record.alignment = std::max(record.alignment, type->alignment);
-    uint64_t end = record.fields.empty()
-                       ? 0
-                       : record.fields.back().offset + record.fields.back().type->size;
+    uint64_t end =
+        record.fields.empty() ? 0 : record.fields.back().offset + record.fields.back().type->size;
     if (offset < end || offset + type->size > record.size) continue;
     std::set<std::string> taken;
     for (const CType::Field &field : record.fields) taken.insert(field.name);
@@ -224,7 +226,8 @@ std::string CTypes::define(const CType *record) {
   std::string name = claimName(legalGlobalName(record->name), globalNames);
   std::string aligned =
       alignment < record->alignment ? formatv(", aligned({0})", record->alignment).str() : "";
-  text += "typedef struct __attribute__((may_alias" + aligned + ")) {\n" + body + "} " + name + ";\n\n";
+  text +=
+      "typedef struct __attribute__((may_alias" + aligned + ")) {\n" + body + "} " + name + ";\n\n";
   return definedRecords[record] = name;
 }
 
@@ -241,16 +244,19 @@ std::string CTypes::view(const CType *type, uint64_t alignment) {
 
 std::string CTypes::spell(const CType *type, const std::string &name) {
   if (type->kind == Kind::Array)
-    return spell(type->element, name + "[" + std::to_string(type->size / type->element->size) + "]");
+    return spell(type->element,
+                 name + "[" + std::to_string(type->size / type->element->size) + "]");
   if (type->kind == Kind::Pointer) {
     std::string qualifiers = type->space == kPrivateSpace ? "" : spaceNameOf(type->space) + " ";
-    qualifiers += std::string(type->isConst ? "const " : "") + (type->isVolatile ? "volatile " : "");
+    qualifiers +=
+        std::string(type->isConst ? "const " : "") + (type->isVolatile ? "volatile " : "");
     if (type->mayAlias) return qualifiers + view(type->element, type->element->size) + " *" + name;
     bool isToArray = type->element->kind == Kind::Array;
     return qualifiers + spell(type->element, isToArray ? "(*" + name + ")" : "*" + name);
   }
   hasSpelledDouble |= type->kind == Kind::Real && type->bits() == 64;
-  return (type->kind == Kind::Struct ? define(type) : type->name) + (name.empty() ? "" : " ") + name;
+  return (type->kind == Kind::Struct ? define(type) : type->name) + (name.empty() ? "" : " ") +
+         name;
 }
 
 } // namespace cuport::print

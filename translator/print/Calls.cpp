@@ -1,9 +1,9 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/print/ExpressionPrinter.h"
+#include "translator/print/Parameters.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptSource.h"
-#include "translator/print/Parameters.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -85,7 +85,8 @@ Expr ExpressionPrinter::pointerArgument(const Value &value, const std::string &p
   SplitString(parameter, words, " *");
   const CType *element = types.named(words.back());
   Expr pointer = element ? pointerAs(value, *types.pointer(element, {})) : use(value);
-  if (pointer.type->element == element && (!pointer.type->isConst || is_contained(words, "const")) &&
+  if (pointer.type->element == element &&
+      (!pointer.type->isConst || is_contained(words, "const")) &&
       (is_contained(words, "volatile") || (!pointer.type->isVolatile && !pointer.type->mayAlias)) &&
       is_contained(words, spaceNameOf(pointer.type->space)))
     return pointer;
@@ -98,16 +99,19 @@ Expr ExpressionPrinter::keptCall(const CallInst &call) {
     return each.getType()->isPointerTy() && !each.hasPointeeInMemoryValueAttr();
   };
   bool takesCast = style.mayAlias || any_of(function.args(), [&](const Argument &each) {
-    if (!isPointer(each) || isa<ConstantData>(call.getArgOperand(each.getArgNo()))) return false;
-    const CType &declared = *parameterType(types, each, style.audience, false);
-    return losesAliasing(*pointerAs(*call.getArgOperand(each.getArgNo()), declared).type, declared);
-  });
+                     if (!isPointer(each) || isa<ConstantData>(call.getArgOperand(each.getArgNo())))
+                       return false;
+                     const CType &declared = *parameterType(types, each, style.audience, false);
+                     return losesAliasing(
+                         *pointerAs(*call.getArgOperand(each.getArgNo()), declared).type, declared);
+                   });
   const Callee &callee = callees.calleeOf(function, takesCast);
   SmallVector<Expr> arguments;
   for (auto [parameter, value, type] : zip(function.args(), call.args(), callee.parameters))
-    arguments.push_back(parameter.hasPointeeInMemoryValueAttr()
-                            ? structAt(*value, type, parameter.hasStructRetAttr())
-                            : implicitly(isPointer(parameter) ? pointerAs(*value, *type) : use(*value), type));
+    arguments.push_back(
+        parameter.hasPointeeInMemoryValueAttr()
+            ? structAt(*value, type, parameter.hasStructRetAttr())
+            : implicitly(isPointer(parameter) ? pointerAs(*value, *type) : use(*value), type));
   if (!resultParameterOf(function)) return builtin(callee.name, arguments, callee.result);
   Expr place = arguments.pop_back_val();
   return {place.text + " = " + builtin(callee.name, arguments, nullptr).text};
@@ -117,7 +121,8 @@ Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const Helpe
   if (!isHelper(name)) internalError("the device library lacks '" + name + "'", &call);
   // These atomics give the same bits with either sign, so they take the sign of what they change.
   HelperUse matching = use;
-  if (name.starts_with("atom") && !name.ends_with("_min") && !name.ends_with("_max") && (use.element == "uint" || use.element == "ulong")) {
+  if (name.starts_with("atom") && !name.ends_with("_min") && !name.ends_with("_max") &&
+      (use.element == "uint" || use.element == "ulong")) {
     const CType *element = types.withSign(types.named(use.element), true);
     if (pointerAs(*call.getArgOperand(0), *types.pointer(element, {})).type->element == element)
       matching.element = element->name;
@@ -136,7 +141,8 @@ Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const Helpe
     else if (StringRef(parameter).contains('*'))
       argument = pointerArgument(*value, parameter);
     // Only OpenCL's own functions are overloaded.
-    if (types.named(parameter) && signature.name.starts_with("cuport_") && style.audience == Audience::People && use.lanes == 1)
+    if (types.named(parameter) && signature.name.starts_with("cuport_") &&
+        style.audience == Audience::People && use.lanes == 1)
       argument = implicitly(argument, argument.type);
     arguments.push_back(argument);
   }
@@ -144,7 +150,8 @@ Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const Helpe
   if (call.getType()->isFPOrFPVectorTy() && !call.mayReadOrWriteMemory()) lastRounding = &call;
   const CType *needed = types.ofValue(*call.getType()), *given = types.named(signature.result);
   Expr result = builtin(signature.name, arguments, given ? given : needed);
-  return result.type->size == needed->size && needed->isInteger() ? result : convert(result, needed);
+  return result.type->size == needed->size && needed->isInteger() ? result
+                                                                  : convert(result, needed);
 }
 
 Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
@@ -164,16 +171,18 @@ Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
   // A literal is an int, which would make the overloads of narrower types ambiguous.
   auto exactly = [&](const Value &value, bool isSigned) {
     Expr printed = useSigned(value, isSigned);
-    if (type->size < 4) printed.text = "(" + printed.type->name + ")" + printed.within(Binding::Unary);
+    if (type->size < 4)
+      printed.text = "(" + printed.type->name + ")" + printed.within(Binding::Unary);
     return printed;
   };
   if (id == Intrinsic::abs) return builtin("abs", {exactly(first, true)}, type);
   const auto *extreme = dyn_cast<MinMaxIntrinsic>(&call);
   if (!extreme)
     internalError(call.getCalledFunction()->getName() + " has no spelling in OpenCL C", &call);
-  return builtin(id == Intrinsic::smin || id == Intrinsic::umin ? "min" : "max",
-                 {exactly(first, extreme->isSigned()), exactly(*extreme->getRHS(), extreme->isSigned())},
-                 types.withSign(type, extreme->isSigned()));
+  return builtin(
+      id == Intrinsic::smin || id == Intrinsic::umin ? "min" : "max",
+      {exactly(first, extreme->isSigned()), exactly(*extreme->getRHS(), extreme->isSigned())},
+      types.withSign(type, extreme->isSigned()));
 }
 
 Expr ExpressionPrinter::call(const CallInst &call) {
@@ -196,7 +205,8 @@ Expr ExpressionPrinter::call(const CallInst &call) {
 
   const CType *type = types.ofValue(*call.getType());
   SmallVector<Expr> lanes;
-  for (const Value *lane : call.args()) lanes.push_back(useSigned(*lane, type->kind == Kind::Signed));
+  for (const Value *lane : call.args())
+    lanes.push_back(useSigned(*lane, type->kind == Kind::Signed));
   Expr literal = builtin("(" + types.spell(type) + ")", lanes, type);
   literal.binding = Binding::Unary;
   return literal;

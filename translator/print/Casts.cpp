@@ -38,9 +38,11 @@ Expr ExpressionPrinter::convert(const Expr &value, const CType *type) {
       return reinterpret(value, type);
     return builtin(helpers.use("convert").name, {value, {types.spell(type)}}, type);
   }
-  // Of two casts between integers, the first changes nothing if it keeps the bits that the last does.
-  if (type->isInteger() && value.type->isInteger() && value.plain && value.binding == Binding::Unary &&
-      value.plain->type->isInteger() && value.text.starts_with("(") && type->size <= value.type->size) {
+  // Of two casts between integers, the first changes nothing if it keeps the bits that the last
+  // does.
+  if (type->isInteger() && value.type->isInteger() && value.plain &&
+      value.binding == Binding::Unary && value.plain->type->isInteger() &&
+      value.text.starts_with("(") && type->size <= value.type->size) {
     Expr direct = convert(*value.plain, type);
     direct.keepsValue = value.keepsValue && type->size >= 4;
     return direct;
@@ -51,10 +53,11 @@ Expr ExpressionPrinter::convert(const Expr &value, const CType *type) {
   if (type->kind != Kind::Pointer && value.type->kind != Kind::Pointer)
     cast.plain = std::make_shared<Expr>(value);
   if (type->isInteger() && type->size == 4 && value.type->isInteger())
-    cast.wide = value.type->size == 4 ? value.wide
-                : value.type == types.number(Kind::Unsigned, 64) && style.audience == Audience::People
-                    ? cast.plain
-                    : nullptr;
+    cast.wide =
+        value.type->size == 4 ? value.wide
+        : value.type == types.number(Kind::Unsigned, 64) && style.audience == Audience::People
+            ? cast.plain
+            : nullptr;
   return cast;
 }
 
@@ -74,7 +77,8 @@ Expr ExpressionPrinter::implicitly(const Expr &value, const CType *type) {
                     from.isConst <= type->isConst && from.isVolatile <= type->isVolatile;
     return onlyAdds ? value : convert(value, type);
   }
-  if (type->lanes > 1) return type->kind != value.type->kind ? reinterpret(value, type) : convert(value, type);
+  if (type->lanes > 1)
+    return type->kind != value.type->kind ? reinterpret(value, type) : convert(value, type);
   Expr result = convert(value, type);
   if (type->isInteger() && type->size <= 4 && result.wide) return *result.wide;
   if (result.plain) result = Expr(*result.plain);
@@ -114,15 +118,21 @@ std::string ExpressionPrinter::assignment(const Expr &target, const Expr &value)
   auto [op, operand] = StringRef(source.text).drop_front(source.leftLength + 1).split(' ');
   if (operand == "1" && source.binding == Binding::Sum && target.binding == Binding::Primary)
     return (target.text + op + op).str();
-  return (target.text + " " + op + "= " + operand.substr(source.isRightBracketed ? 1 : 0).drop_back(source.isRightBracketed ? 1 : 0)).str();
+  return (target.text + " " + op + "= " +
+          operand.substr(source.isRightBracketed ? 1 : 0)
+              .drop_back(source.isRightBracketed ? 1 : 0))
+      .str();
 }
 
 const CType *ExpressionPrinter::declaredType(const Variable &variable, const CType &assigned) {
   if (assigned.kind != Kind::Pointer) {
-    const CType *declared = assigned.isInteger() && assigned.lanes == 1 ? types.ofSource(variable.sourceType) : nullptr;
-    return declared && declared->isInteger() && declared->size == assigned.size ? declared : &assigned;
+    const CType *declared =
+        assigned.isInteger() && assigned.lanes == 1 ? types.ofSource(variable.sourceType) : nullptr;
+    return declared && declared->isInteger() && declared->size == assigned.size ? declared
+                                                                                : &assigned;
   }
-  const CType *declared = types.ofSourcePointer(variable.sourceType, assigned.space, style.mayAlias);
+  const CType *declared =
+      types.ofSourcePointer(variable.sourceType, assigned.space, style.mayAlias);
   return declared ? declared : &assigned;
 }
 
@@ -132,7 +142,8 @@ void ExpressionPrinter::nameAfterPlace(Variable &copy, StringRef place) {
   StringRef rest = place.split(kPlaceholderStart).second;
   if (rest.consumeInteger(10, number)) return;
   StringRef field = rest.substr(rest.find_last_of(".>") + 1);
-  bool isField = field != rest && all_of(field, [](char letter) { return isAlnum(letter) || letter == '_'; });
+  bool isField =
+      field != rest && all_of(field, [](char letter) { return isAlnum(letter) || letter == '_'; });
   copy.wantedName = variables[number].wantedName + "_" + (isField ? field.str() : "value");
 }
 
@@ -141,10 +152,12 @@ std::string ExpressionPrinter::assignment(const Value &assigned, const Expr &val
   unsigned number = variables.numberOf(assigned);
   Variable &target = variables[number];
   if (!target.type) {
-    if (isa<LoadInst>(assigned) && !assigned.hasName() && !target.sourceType) nameAfterPlace(target, value.text);
+    if (isa<LoadInst>(assigned) && !assigned.hasName() && !target.sourceType)
+      nameAfterPlace(target, value.text);
     target.type = declaredType(target, *value.type);
     // A pointer that the source has cast reaches memory of another type.
-    if (target.type->kind == Kind::Pointer && !value.plain && losesAliasing(*value.type, *target.type))
+    if (target.type->kind == Kind::Pointer && !value.plain &&
+        losesAliasing(*value.type, *target.type))
       target.type = types.ofSourcePointer(target.sourceType, value.type->space, true);
   }
   return assignment(variable(number), value);

@@ -33,7 +33,8 @@ void Comments::reserve(Origin origin) {
 std::string Comments::beside(Origin origin) {
   if (!origin.scope) return {};
   const std::vector<SourceLine> &lines = text.linesOf(origin.scope->getFile());
-  bool isNew = origin.line < lines.size() && taken.emplace(origin.scope->getFile(), origin.line).second;
+  bool isNew =
+      origin.line < lines.size() && taken.emplace(origin.scope->getFile(), origin.line).second;
   return isNew ? lines[origin.line].comment : "";
 }
 
@@ -47,7 +48,8 @@ void Comments::take(Origin origin, Remarks &remarks) {
          !endsRemarks(lines[first - 1].code))
     --first;
   // `} else { // why`
-  if (first > opening + 1 && !reserved.contains({file, first - 1}) && lines[first - 1].code.ends_with("{"))
+  if (first > opening + 1 && !reserved.contains({file, first - 1}) &&
+      lines[first - 1].code.ends_with("{"))
     --first;
   for (unsigned number = first; number < origin.line; ++number) {
     const SourceLine &line = lines[number];
@@ -60,8 +62,9 @@ void Comments::take(Origin origin, Remarks &remarks) {
   }
   // These are what is left of `/*` and `*/` on lines of their own.
   for (size_t at = remarks.above.size(); at-- > 0;)
-    if (remarks.above[at] == "//" && (at == 0 || remarks.above[at - 1].empty() ||
-                                      at + 1 == remarks.above.size() || remarks.above[at + 1].empty()))
+    if (remarks.above[at] == "//" &&
+        (at == 0 || remarks.above[at - 1].empty() || at + 1 == remarks.above.size() ||
+         remarks.above[at + 1].empty()))
       remarks.above.erase(remarks.above.begin() + static_cast<ptrdiff_t>(at));
   std::string own = beside(origin);
   if (!own.empty() && !remarks.beside.empty()) remarks.above.push_back("//" + remarks.beside);

@@ -1,5 +1,5 @@
-// Spells a function's values as C. Expressions.cpp has numbers, Casts.cpp conversions and assignments,
-// Addresses.cpp memory, and Calls.cpp calls.
+// Spells a function's values as C. Expressions.cpp has numbers, Casts.cpp conversions and
+// assignments, Addresses.cpp memory, and Calls.cpp calls.
 #pragma once
 
 #include "translator/devicelib/DeviceLibrary.h"
@@ -37,7 +37,8 @@ struct Callee {
 
 class Callees {
 public:
-  /// Prints the function if this is its first call. With `mayAlias` it takes pointers that were cast.
+  /// Prints the function if this is its first call. With `mayAlias` it takes pointers that were
+  /// cast.
   virtual const Callee &calleeOf(llvm::Function &function, bool mayAlias) = 0;
 
 protected:
@@ -72,7 +73,9 @@ public:
   /// The same for the variable of `assigned`, which this gives a type if it has none.
   std::string assignment(const llvm::Value &assigned, const Expr &value);
   std::string assignment(const llvm::Value &assigned, const llvm::Value &value);
-  Expr variable(unsigned number) { return {placeholderOf(number), Binding::Primary, variables[number].type}; }
+  Expr variable(unsigned number) {
+    return {placeholderOf(number), Binding::Primary, variables[number].type};
+  }
   /// `value` as an integer with this sign.
   Expr useSigned(const llvm::Value &value, bool isSigned);
   Expr integerLiteral(int64_t number, const CType *type);
@@ -96,7 +99,8 @@ private:
   std::pair<Expr, Expr> useAlike(const llvm::Value &left, const llvm::Value &right);
   Expr arithmetic(const llvm::BinaryOperator &operation);
   Expr integerArithmetic(const llvm::BinaryOperator &operation);
-  Expr wideForm(const llvm::BinaryOperator &operation, const Expr &first, const Expr &second, const char *op, Binding binding);
+  Expr wideForm(const llvm::BinaryOperator &operation, const Expr &first, const Expr &second,
+                const char *op, Binding binding);
   Condition comparison(const llvm::CmpInst &compare);
   Expr conversion(const llvm::CastInst &cast);
   Expr choice(const llvm::Instruction &select);

@@ -29,7 +29,8 @@ Expr realLiteral(const APFloat &value, const CType *type) {
                       : std::to_chars(digits.begin(), digits.end(), value.convertToDouble()).ptr;
   std::string text(digits.begin(), end);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
-  return {isFloat ? text + "f" : text, value.isNegative() ? Binding::Unary : Binding::Primary, type};
+  return {isFloat ? text + "f" : text, value.isNegative() ? Binding::Unary : Binding::Primary,
+          type};
 }
 
 std::pair<const char *, Binding> operatorOf(unsigned opcode) {
@@ -86,12 +87,15 @@ Expr ExpressionPrinter::integerLiteral(int64_t number, const CType *type) {
   APInt value = APInt(64, number).zextOrTrunc(bits);
   if (isSigned && bits >= 32 && value.isMinSignedValue())
     return {bits == 32 ? "INT_MIN" : "LONG_MIN", Binding::Primary, type};
-  bool readsAsBits = !isSigned && value.getActiveBits() > 16 && (value.getActiveBits() >= 32 || value.isShiftedMask());
-  std::string digits = readsAsBits ? "0x" + toString(value, 16, false) : toString(value, 10, isSigned);
+  bool readsAsBits = !isSigned && value.getActiveBits() > 16 &&
+                     (value.getActiveBits() >= 32 || value.isShiftedMask());
+  std::string digits =
+      readsAsBits ? "0x" + toString(value, 16, false) : toString(value, 10, isSigned);
   std::string suffix = bits < 32 ? "" : bits == 32 ? (isSigned ? "" : "u") : isSigned ? "L" : "UL";
   Expr literal{digits + suffix, digits[0] == '-' ? Binding::Unary : Binding::Primary, type};
   if (!suffix.empty() && (isSigned ? isInt<31>(value.getSExtValue()) : value.getActiveBits() < 32))
-    literal.plain = std::make_shared<Expr>(Expr{digits, literal.binding, types.number(Kind::Signed, 32)});
+    literal.plain =
+        std::make_shared<Expr>(Expr{digits, literal.binding, types.number(Kind::Signed, 32)});
   return literal;
 }
 
@@ -114,7 +118,8 @@ Expr ExpressionPrinter::constant(const Constant &value) {
   if (const auto *real = dyn_cast<ConstantFP>(&value))
     return realLiteral(real->getValueAPF(), type);
   if (isa<ConstantPointerNull>(value))
-    return {"(" + types.spell(type) + ")0", Binding::Unary, type, std::make_shared<Expr>(Expr{"0", Binding::Primary, type})};
+    return {"(" + types.spell(type) + ")0", Binding::Unary, type,
+            std::make_shared<Expr>(Expr{"0", Binding::Primary, type})};
   internalError("a constant has no spelling in OpenCL C");
 }
 
@@ -147,7 +152,8 @@ std::pair<Expr, Expr> ExpressionPrinter::useAlike(const Value &left, const Value
   return {as(left, first), as(right, second)};
 }
 
-/// The same low bits in ulong, from operands that need no cast then; without a text if there is none.
+/// The same low bits in ulong, from operands that need no cast then; without a text if there is
+/// none.
 Expr ExpressionPrinter::wideForm(const BinaryOperator &operation, const Expr &first,
                                  const Expr &second, const char *op, Binding binding) {
   bool isByConstant = isa<ConstantInt>(operation.getOperand(1));
@@ -156,7 +162,9 @@ Expr ExpressionPrinter::wideForm(const BinaryOperator &operation, const Expr &fi
       (usesHighBits ? !first.keepsValue || !isByConstant : !first.wide && !second.wide))
     return {};
   auto operand = [](const Expr &each) {
-    return each.wide ? *each.wide : each.plain && each.plain->type->isInteger() ? *each.plain : each;
+    return each.wide                                     ? *each.wide
+           : each.plain && each.plain->type->isInteger() ? *each.plain
+                                                         : each;
   };
   return combine(operand(first), op, operand(second), binding, types.number(Kind::Unsigned, 64));
 }
@@ -193,13 +201,15 @@ Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
       dropImpliedCasts(first, second);
     else if (isa<ConstantInt>(right) && second.plain)
       second = Expr(*second.plain);
-    if (operation.isShift() && type == types.number(Kind::Signed, 32)) dropImpliedCasts(first, second);
+    if (operation.isShift() && type == types.number(Kind::Signed, 32))
+      dropImpliedCasts(first, second);
     Expr result = combine(first, op, second, binding, type);
     if (!wide.text.empty()) result.wide = std::make_shared<Expr>(wide);
     return result;
   }
   // C computes narrower types as int, which a product of two ushorts can overflow.
-  const CType *promoted = types.number(opcode == Instruction::Mul ? Kind::Unsigned : Kind::Signed, 32);
+  const CType *promoted =
+      types.number(opcode == Instruction::Mul ? Kind::Unsigned : Kind::Signed, 32);
   if (opcode == Instruction::Mul) first = convert(first, promoted);
   return convert(combine(first, op, second, binding, promoted), type);
 }
@@ -214,7 +224,8 @@ Expr ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
   }
   if (operation.getType()->isIntOrIntVectorTy()) {
     if (auto index = globalIndex(operation)) return *index;
-    bool isWide = operation.getType()->isVectorTy() || operation.getType()->getIntegerBitWidth() >= 32;
+    bool isWide =
+        operation.getType()->isVectorTy() || operation.getType()->getIntegerBitWidth() >= 32;
     if (isWide && opcode == Instruction::Xor && match(&right, m_AllOnes()))
       return prefixed("~", use(left));
     if (isWide && opcode == Instruction::Sub && match(&left, m_Zero()))
@@ -232,10 +243,10 @@ Expr ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
 
 Condition ExpressionPrinter::comparison(const CmpInst &compare) {
   const Value &left = *compare.getOperand(0), &right = *compare.getOperand(1);
-  auto [first, second] = compare.isSigned() || (compare.isUnsigned() && !left.getType()->isPointerTy())
-                             ? std::pair(useSigned(left, compare.isSigned()),
-                                         useSigned(right, compare.isSigned()))
-                             : useAlike(left, right);
+  auto [first, second] =
+      compare.isSigned() || (compare.isUnsigned() && !left.getType()->isPointerTy())
+          ? std::pair(useSigned(left, compare.isSigned()), useSigned(right, compare.isSigned()))
+          : useAlike(left, right);
   if (isa<ConstantPointerNull>(right) && compare.isEquality()) second = Expr(*second.plain);
   Expr shortFirst = first, shortSecond = second;
   if (first.keepsValue && first.type->kind == Kind::Unsigned) {
@@ -252,7 +263,8 @@ Condition ExpressionPrinter::comparison(const CmpInst &compare) {
       return combine(shortFirst, op, shortSecond, Binding::Relation, raw);
     if (predicate == CmpInst::FCMP_ONE) return builtin("islessgreater", {first, second}, raw);
     if (predicate == CmpInst::FCMP_UNO) return builtin("isunordered", {first, second}, raw);
-    if (predicate == CmpInst::FCMP_FALSE) return convert(constant(*ConstantInt::getFalse(compare.getType())), raw);
+    if (predicate == CmpInst::FCMP_FALSE)
+      return convert(constant(*ConstantInt::getFalse(compare.getType())), raw);
     return std::nullopt;
   };
   auto holds = direct(compare.getPredicate()), fails = direct(compare.getInversePredicate());
@@ -270,7 +282,10 @@ Condition ExpressionPrinter::condition(const Value &value) {
     if (style.audience == Audience::People && value.getName().starts_with("tobool") &&
         match(&value, m_SpecificICmp(CmpInst::ICMP_NE, m_Value(left), m_Zero()))) {
       Expr tested = use(*left);
-      tested = {.text = tested.text, .binding = tested.binding, .type = types.boolean(), .isOnlyTruth = true};
+      tested = {.text = tested.text,
+                .binding = tested.binding,
+                .type = types.boolean(),
+                .isOnlyTruth = true};
       return {tested, negated(tested)};
     }
     if (const auto *compare = dyn_cast<CmpInst>(&value)) return comparison(*compare);
@@ -303,8 +318,9 @@ Expr ExpressionPrinter::conversion(const CastInst &cast) {
     Expr value = use(source);
     if (!cast.getType()->isIntOrIntVectorTy(1))
       return convert(value, types.withSign(type, value.type->kind == Kind::Signed));
-    Expr bit = combine(value, "&", convert(constant(*ConstantInt::get(source.getType(), 1)), value.type),
-                       Binding::Bitwise, value.type);
+    Expr bit =
+        combine(value, "&", convert(constant(*ConstantInt::get(source.getType(), 1)), value.type),
+                Binding::Bitwise, value.type);
     return type->lanes > 1 ? prefixed("-", convert(bit, type)) : convert(bit, type);
   }
   case Instruction::ZExt:
@@ -317,7 +333,8 @@ Expr ExpressionPrinter::conversion(const CastInst &cast) {
   case Instruction::SIToFP: return convert(extended(isa<SIToFPInst>(cast)), type);
   case Instruction::FPToSI: return convert(use(source), types.withSign(type, true));
   case Instruction::BitCast:
-    return reinterpret(source.getType()->isIntegerTy() ? useSigned(source, false) : use(source), type);
+    return reinterpret(source.getType()->isIntegerTy() ? useSigned(source, false) : use(source),
+                       type);
   case Instruction::AddrSpaceCast: return use(source);
   default: return convert(use(source), type);
   }
@@ -325,8 +342,10 @@ Expr ExpressionPrinter::conversion(const CastInst &cast) {
 
 Expr ExpressionPrinter::choice(const Instruction &select) {
   using namespace PatternMatch;
-  const Value &tested = *select.getOperand(0), &left = *select.getOperand(1), &right = *select.getOperand(2);
-  if (select.getType()->isIntegerTy(1) && match(&select, m_LogicalOp())) return condition(select).holds;
+  const Value &tested = *select.getOperand(0), &left = *select.getOperand(1),
+              &right = *select.getOperand(2);
+  if (select.getType()->isIntegerTy(1) && match(&select, m_LogicalOp()))
+    return condition(select).holds;
   Expr test = tested.getType()->isVectorTy() ? use(tested) : condition(tested).holds;
   Expr whenTrue, whenFalse;
   if (select.getType()->isPointerTy() && !isa<ConstantData>(left) && !isa<ConstantData>(right)) {
@@ -339,7 +358,8 @@ Expr ExpressionPrinter::choice(const Instruction &select) {
   }
   const CType *type = whenTrue.type;
   dropImpliedCasts(whenTrue, whenFalse);
-  if (test.type->lanes > 1) test = convert(test, types.number(Kind::Signed, type->bits(), type->lanes));
+  if (test.type->lanes > 1)
+    test = convert(test, types.number(Kind::Signed, type->bits(), type->lanes));
   return {test.within(Binding::LogicalOr) + " ? " + whenTrue.within(Binding::LogicalOr) + " : " +
               whenFalse.within(Binding::Choice),
           Binding::Choice, type};
@@ -355,7 +375,8 @@ Expr ExpressionPrinter::shuffle(const ShuffleVectorInst &shuffle) {
   for (int each : mask) {
     unsigned source = std::max(each, 0);
     swizzle += kLaneDigits[source % width];
-    lanes.push_back((source < width ? first : second).within(Binding::Primary) + ".s" + swizzle.back());
+    lanes.push_back((source < width ? first : second).within(Binding::Primary) + ".s" +
+                    swizzle.back());
   }
   if (*max_element(mask) < static_cast<int>(width))
     return {first.within(Binding::Primary) + ".s" + swizzle, Binding::Primary, type};

@@ -19,7 +19,8 @@ public:
       fold(each.otherwise);
     }
     for (auto at = static_cast<ptrdiff_t>(statements.size()) - 3; at >= 0; --at)
-      if (at + 2 < std::ssize(statements) && fold(statements[at], statements[at + 1], statements[at + 2]))
+      if (at + 2 < std::ssize(statements) &&
+          fold(statements[at], statements[at + 1], statements[at + 2]))
         statements.erase(statements.begin() + at, statements.begin() + at + 2);
   }
 
@@ -27,7 +28,8 @@ private:
   void count(const Statements &statements) {
     for (const Statement &each : statements) {
       for (StringRef rest : std::array<StringRef, 3>{each.text, each.step, each.test.holds.text})
-        for (size_t at = rest.find(kPlaceholderStart); at != StringRef::npos; at = rest.find(kPlaceholderStart, at + 1))
+        for (size_t at = rest.find(kPlaceholderStart); at != StringRef::npos;
+             at = rest.find(kPlaceholderStart, at + 1))
           ++mentions[rest.slice(at, rest.find(kPlaceholderEnd, at) + 1)];
       count(each.body);
       count(each.otherwise);
@@ -44,11 +46,12 @@ private:
       return false;
     StringRef text = user.kind == Kind::If ? user.test.holds.text : user.text;
     // The step has to run whatever the other operands are, and must not be seen by them.
-    if (!text.contains(old) || text.contains(variable) || text.contains('?') || text.contains("&&") ||
-        text.contains("||"))
+    if (!text.contains(old) || text.contains(variable) || text.contains('?') ||
+        text.contains("&&") || text.contains("||"))
       return false;
     for (std::string *each : {&user.text, &user.test.holds.text, &user.test.fails.text})
-      if (size_t at = each->find(old); at != std::string::npos) each->replace(at, old.size(), step.text);
+      if (size_t at = each->find(old); at != std::string::npos)
+        each->replace(at, old.size(), step.text);
     user.test.hasEffects = true;
     return true;
   }

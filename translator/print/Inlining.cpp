@@ -1,28 +1,30 @@
 #include "translator/print/Inlining.h"
 
 #include "translator/analyze/GpuOperations.h"
-#include "translator/support/KeptSource.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace cuport::print {
 namespace {
 
-/// Deeper expressions are hard to read, and compilers limit nesting. The source's own may be deeper.
+/// Deeper expressions are hard to read, and compilers limit nesting. The source's own may be
+/// deeper.
 constexpr unsigned kMaxDepth = 12;
 constexpr unsigned kMaxSourceDepth = 64;
 /// How often an address computation may be written out.
 constexpr unsigned kMaxCopies = 4;
 
-/// The block in which `use` is evaluated: a phi's operand is copied at the end of its edge's source.
+/// The block in which `use` is evaluated: a phi's operand is copied at the end of its edge's
+/// source.
 const BasicBlock *blockOf(const Use &use) {
   const auto *phi = dyn_cast<PHINode>(use.getUser());
   return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
@@ -33,7 +35,8 @@ bool isOnlyNamed(const Value &address) {
   return all_of(address.uses(), [](const Use &use) {
     const auto &user = *cast<Instruction>(use.getUser());
     if (isa<GetElementPtrInst>(user)) return isOnlyNamed(user);
-    return !user.isVolatile() && (isa<LoadInst, MemCpyInst>(user) || asKeptCall(user) || helperNameOf(user) == kStructLiteral ||
+    return !user.isVolatile() && (isa<LoadInst, MemCpyInst>(user) || asKeptCall(user) ||
+                                  helperNameOf(user) == kStructLiteral ||
                                   (isa<StoreInst>(user) && use.getOperandNo() == 1));
   });
 }
@@ -43,13 +46,16 @@ DenseSet<const Value *> localsOf(const Function &function) {
   DenseSet<const Value *> locals;
   if (!keepsShape(function)) return locals;
   for (const Argument &parameter : function.args())
-    if (parameter.hasPointeeInMemoryValueAttr() && isOnlyNamed(parameter)) locals.insert(&parameter);
+    if (parameter.hasPointeeInMemoryValueAttr() && isOnlyNamed(parameter))
+      locals.insert(&parameter);
   for (const Instruction &local : function.getEntryBlock())
     if (isa<AllocaInst>(local) && isOnlyNamed(local)) locals.insert(&local);
   return locals;
 }
 
-const Value *objectOf(const Value *address) { return address ? getUnderlyingObject(address, 0) : nullptr; }
+const Value *objectOf(const Value *address) {
+  return address ? getUnderlyingObject(address, 0) : nullptr;
+}
 
 bool accessesRestoredVariable(const Instruction &instruction) {
   const Value *object = objectOf(getLoadStorePointerOperand(&instruction));
@@ -83,7 +89,8 @@ class BlockInliner {
 public:
   BlockInliner(Audience audience, function_ref<bool(const Value &)> hasSourceName,
                const DenseSet<const Value *> &locals, DenseSet<const Value *> &inlined)
-      : isForPeople(audience == Audience::People), hasSourceName(hasSourceName), locals(locals), inlined(inlined) {}
+      : isForPeople(audience == Audience::People), hasSourceName(hasSourceName), locals(locals),
+        inlined(inlined) {}
 
   void run(const BasicBlock &block) {
     end = position = nextWrite = nextStatement = block.size();
@@ -126,7 +133,8 @@ private:
       return isFixed(instruction.getOperand(0)) &&
              cast<GetElementPtrInst>(instruction).hasAllConstantIndices();
     return isIndexRegister(operationOf(instruction)) ||
-           (isForPeople && isa<ICmpInst>(instruction) && instruction.getName().starts_with("tobool") &&
+           (isForPeople && isa<ICmpInst>(instruction) &&
+            instruction.getName().starts_with("tobool") &&
             all_of(instruction.operand_values(), isFixed));
   }
 
@@ -149,10 +157,11 @@ private:
   }
 
   bool mayRepeat(const Instruction &instruction) const {
-    if (!instruction.getType()->isVectorTy() && isa<GetElementPtrInst, SExtInst, ZExtInst>(instruction))
+    if (!instruction.getType()->isVectorTy() &&
+        isa<GetElementPtrInst, SExtInst, ZExtInst>(instruction))
       return true;
-    return instruction.hasOneUse() &&
-           (isa<BinaryOperator>(instruction) || (isForPeople && isa<LoadInst, CastInst>(instruction)));
+    return instruction.hasOneUse() && (isa<BinaryOperator>(instruction) ||
+                                       (isForPeople && isa<LoadInst, CastInst>(instruction)));
   }
 
   bool accessesLocal(const Instruction &instruction) const {
@@ -162,7 +171,8 @@ private:
   bool fits(const Instruction &instruction, const Placement &placement) const {
     auto isOutdated = [&](const Instruction &part) {
       return !seesSameLocals(part, placement.deadline) ||
-             (part.mayReadFromMemory() && !part.mayHaveSideEffects() && !accessesLocal(part) && nextWrite < placement.deadline);
+             (part.mayReadFromMemory() && !part.mayHaveSideEffects() && !accessesLocal(part) &&
+              nextWrite < placement.deadline);
     };
     if (hasSourceName(instruction) || anyPart(instruction, isOutdated)) return false;
     if (accessesRestoredVariable(instruction)) return true;
@@ -190,8 +200,10 @@ private:
     if (!isa<LoadInst, StoreInst>(instruction)) return {position, 0, INT64_MAX};
     const DataLayout &layout = instruction.getDataLayout();
     int64_t start = 0;
-    if (!locals.contains(GetPointerBaseWithConstantOffset(&address, start, layout))) return {position, 0, INT64_MAX};
-    Type *held = isa<LoadInst>(instruction) ? instruction.getType() : instruction.getOperand(0)->getType();
+    if (!locals.contains(GetPointerBaseWithConstantOffset(&address, start, layout)))
+      return {position, 0, INT64_MAX};
+    Type *held =
+        isa<LoadInst>(instruction) ? instruction.getType() : instruction.getOperand(0)->getType();
     return {position, start, start + static_cast<int64_t>(layout.getTypeStoreSize(held))};
   }
 
@@ -211,15 +223,17 @@ private:
 
   void noteAccesses(const Instruction &instruction) {
     if (instruction.mayHaveSideEffects() && !accessesLocal(instruction)) nextWrite = position;
-    if ((instruction.mayHaveSideEffects() || instruction.mayReadFromMemory()) && !accessesRestoredVariable(instruction))
+    if ((instruction.mayHaveSideEffects() || instruction.mayReadFromMemory()) &&
+        !accessesRestoredVariable(instruction))
       accesses.emplace_back(position, &instruction);
     if (!instruction.mayWriteToMemory()) return;
     for (const Use &operand : instruction.operands()) {
       const Value *object = objectOf(operand);
       const auto *call = dyn_cast<CallInst>(&instruction);
-      bool isOnlyRead = call && (isa<MemCpyInst>(call) ? operand.getOperandNo() == 1
-                                                       : call->isArgOperand(&operand) &&
-                                                             call->isByValArgument(operand.getOperandNo()));
+      bool isOnlyRead =
+          call && (isa<MemCpyInst>(call) ? operand.getOperandNo() == 1
+                                         : call->isArgOperand(&operand) &&
+                                               call->isByValArgument(operand.getOperandNo()));
       if (locals.contains(object) && !isOnlyRead)
         variableWrites[object].push_back(extentOf(instruction, *operand));
     }
@@ -245,7 +259,8 @@ DenseSet<const Value *> chooseInlined(const Function &function, Audience audienc
                                       function_ref<bool(const Value &)> hasSourceName) {
   DenseSet<const Value *> inlined;
   const DenseSet<const Value *> locals = localsOf(function);
-  for (const BasicBlock &block : function) BlockInliner(audience, hasSourceName, locals, inlined).run(block);
+  for (const BasicBlock &block : function)
+    BlockInliner(audience, hasSourceName, locals, inlined).run(block);
   // Running one unconditionally could fault or divide by zero.
   for (const Instruction &instruction : instructions(function))
     if (isLazy(instruction) && !instruction.use_empty() && !inlined.contains(&instruction))

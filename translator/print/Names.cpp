@@ -38,9 +38,12 @@ bool isBuiltin(StringRef name) {
       "vload|vstore|atomic_|atom_|native_|half_|async_|(read|write)_image|sub_group_|work_group_|"
       "bitfield_|intel_|amd_|arm_).*[^_]|"
       // Compilers know the C library's functions by name, and drivers link some of them.
-      "(a?(cos|sin|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|sqrt|cbrt|fabs|fm(a|ax|in|od)|floor|"
-      "ceil|trunc|l*r(int|ound)|nearbyint|ldexp|frexp|copysign|hypot|erfc?|[lt]gamma)[fl]|l?labs|ffs|"
-      "str(len|n?c(mp|py|at)|r?chr|str)|mem(cmp|chr)|bcmp|(m|c|re)alloc|free|abort|exit|s?rand|puts)$");
+      "(a?(cos|sin|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|sqrt|cbrt|fabs|fm(a|ax|in|od)|"
+      "floor|"
+      "ceil|trunc|l*r(int|ound)|nearbyint|ldexp|frexp|copysign|hypot|erfc?|[lt]gamma)[fl]|l?labs|"
+      "ffs|"
+      "str(len|n?c(mp|py|at)|r?chr|str)|mem(cmp|chr)|bcmp|(m|c|re)alloc|free|abort|exit|s?rand|"
+      "puts)$");
   return kBuiltin.match(name);
 }
 
@@ -69,22 +72,44 @@ std::string legalGlobalName(StringRef wanted) {
 
 std::string readableFunctionName(StringRef demangled) {
   // Longer spellings come first.
-  static constexpr std::pair<StringRef, StringRef> kWords[] = {
-      {"(anonymous namespace)::", ""}, {"operator()", "call"},       {"operator[]", "at"},
-      {"operator<<=", "shift_left_by"}, {"operator>>=", "shift_right_by"},
-      {"operator<<", "shift_left"},    {"operator>>", "shift_right"}, {"operator<=", "at_most"},
-      {"operator>=", "at_least"},      {"operator==", "equals"},     {"operator!=", "differs"},
-      {"operator++", "increment"},     {"operator--", "decrement"},  {"operator+=", "add_to"},
-      {"operator-=", "subtract_from"}, {"operator*=", "multiply_by"}, {"operator/=", "divide_by"},
-      {"operator+", "plus"},           {"operator-", "minus"},       {"operator*", "times"},
-      {"operator/", "divide"},         {"operator%", "modulo"},      {"operator<", "less"},
-      {"operator>", "greater"},        {"operator=", "assign"},      {"unsigned int", "uint"},
-      {"unsigned char", "uchar"},      {"unsigned short", "ushort"}, {"unsigned long long", "ulong"},
-      {"unsigned long", "ulong"},      {"long long", "long"},        {"*", "_ptr"},
-      {"-", "minus"},                  {">_", "_"}};
+  static constexpr std::pair<StringRef, StringRef> kWords[] = {{"(anonymous namespace)::", ""},
+                                                               {"operator()", "call"},
+                                                               {"operator[]", "at"},
+                                                               {"operator<<=", "shift_left_by"},
+                                                               {"operator>>=", "shift_right_by"},
+                                                               {"operator<<", "shift_left"},
+                                                               {"operator>>", "shift_right"},
+                                                               {"operator<=", "at_most"},
+                                                               {"operator>=", "at_least"},
+                                                               {"operator==", "equals"},
+                                                               {"operator!=", "differs"},
+                                                               {"operator++", "increment"},
+                                                               {"operator--", "decrement"},
+                                                               {"operator+=", "add_to"},
+                                                               {"operator-=", "subtract_from"},
+                                                               {"operator*=", "multiply_by"},
+                                                               {"operator/=", "divide_by"},
+                                                               {"operator+", "plus"},
+                                                               {"operator-", "minus"},
+                                                               {"operator*", "times"},
+                                                               {"operator/", "divide"},
+                                                               {"operator%", "modulo"},
+                                                               {"operator<", "less"},
+                                                               {"operator>", "greater"},
+                                                               {"operator=", "assign"},
+                                                               {"unsigned int", "uint"},
+                                                               {"unsigned char", "uchar"},
+                                                               {"unsigned short", "ushort"},
+                                                               {"unsigned long long", "ulong"},
+                                                               {"unsigned long", "ulong"},
+                                                               {"long long", "long"},
+                                                               {"*", "_ptr"},
+                                                               {"-", "minus"},
+                                                               {">_", "_"}};
   std::string name;
   while (!demangled.empty()) {
-    const auto *word = find_if(kWords, [&](auto &each) { return demangled.starts_with(each.first); });
+    const auto *word =
+        find_if(kWords, [&](auto &each) { return demangled.starts_with(each.first); });
     bool isWord = word != std::end(kWords);
     name += isWord ? word->second : demangled.take_front();
     demangled = demangled.drop_front(isWord ? word->first.size() : 1);

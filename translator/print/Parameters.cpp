@@ -22,7 +22,8 @@ constexpr uint64_t kDynamicSharedAlignment = 16;
 
 const CType *numberType(CTypes &types, const DIType *declared, const Type &type) {
   const CType *plain = types.ofValue(type), *source = types.ofSource(declared);
-  return source && source->isInteger() && plain->isInteger() && source->size == plain->size ? source : plain;
+  return source && source->isInteger() && plain->isInteger() && source->size == plain->size ? source
+                                                                                            : plain;
 }
 
 /// No access to shared memory in `function` relies on more.
@@ -31,7 +32,8 @@ uint64_t sharedAlignmentOf(const Function &function) {
   for (const Instruction &instruction : instructions(function)) {
     if (const CallInst *call = asKeptCall(instruction))
       alignment = std::max(alignment, sharedAlignmentOf(*call->getCalledFunction()));
-    if (none_of(instruction.operand_values(), [](auto *each) { return isPointerInto(*each, kSharedSpace); }))
+    if (none_of(instruction.operand_values(),
+                [](auto *each) { return isPointerInto(*each, kSharedSpace); }))
       continue;
     uint64_t own = 1;
     if (const auto *load = dyn_cast<LoadInst>(&instruction)) own = load->getAlign().value();
@@ -40,10 +42,12 @@ uint64_t sharedAlignmentOf(const Function &function) {
       own = store->getAlign().value();
     if (const auto *call = dyn_cast<CallInst>(&instruction)) {
       // A struct is copied, or an atomic has the width of its result.
-      bool copies = isa<MemCpyInst>(call) || any_of(call->getCalledFunction()->args(), [](auto &each) {
-                      return each.hasPointeeInMemoryValueAttr();
-                    });
-      own = copies ? kDynamicSharedAlignment : asKeptCall(*call) ? 1 : call->getType()->getScalarSizeInBits() / 8;
+      bool copies = isa<MemCpyInst>(call) ||
+                    any_of(call->getCalledFunction()->args(),
+                           [](auto &each) { return each.hasPointeeInMemoryValueAttr(); });
+      own = copies              ? kDynamicSharedAlignment
+            : asKeptCall(*call) ? 1
+                                : call->getType()->getScalarSizeInBits() / 8;
     }
     if (isa<PtrToIntInst>(instruction)) own = kDynamicSharedAlignment;
     alignment = std::max(alignment, own);
@@ -67,20 +71,24 @@ const CType *pointeeDeclaredBy(CTypes &types, const Instruction &user, const Val
 /// Clang records no type for `extern __shared__`, so this is that of the first use.
 const CType *dynamicSharedElement(CTypes &types, const Argument &parameter) {
   for (const Instruction &user : instructions(*parameter.getParent())) {
-    if (const CType *element = pointeeDeclaredBy(types, user, parameter); element && element->isNumber())
+    if (const CType *element = pointeeDeclaredBy(types, user, parameter);
+        element && element->isNumber())
       return element;
     if (getPointerOperand(&user) != &parameter) continue;
     const auto *element = dyn_cast<GetElementPtrInst>(&user);
-    Type *type = element ? element->getResultElementType() : getLoadStoreType(const_cast<Instruction *>(&user));
+    Type *type = element ? element->getResultElementType()
+                         : getLoadStoreType(const_cast<Instruction *>(&user));
     if (type->isFloatTy() || type->isDoubleTy()) return types.ofValue(*type);
-    if (type->isIntegerTy() && !type->isIntegerTy(1)) return types.withSign(types.ofValue(*type), true);
+    if (type->isIntegerTy() && !type->isIntegerTy(1))
+      return types.withSign(types.ofValue(*type), true);
   }
   return nullptr;
 }
 
 } // namespace
 
-const CType *objectType(CTypes &types, const DIType *declared, Type *held, const DataLayout &layout) {
+const CType *objectType(CTypes &types, const DIType *declared, Type *held,
+                        const DataLayout &layout) {
   const CType *type = types.ofSource(declared);
   if (type && type->size == layout.getTypeAllocSize(held)) return type;
   if (held->isArrayTy() && layout.getTypeAllocSize(held) > 0)
@@ -91,13 +99,16 @@ const CType *objectType(CTypes &types, const DIType *declared, Type *held, const
   return types.opaque(layout.getTypeAllocSize(held), layout.getABITypeAlign(held).value());
 }
 
-const CType *parameterType(CTypes &types, const Argument &parameter, Audience audience, bool mayAlias) {
+const CType *parameterType(CTypes &types, const Argument &parameter, Audience audience,
+                           bool mayAlias) {
   const Function &function = *parameter.getParent();
   const DIType *declared = declaredTypeOf(parameter);
   if (Type *held = parameter.getPointeeInMemoryValueType()) {
     const CType *type = objectType(types, declared, held, function.getDataLayout());
     uint64_t alignment = parameter.getParamAlign().value_or(Align(type->alignment)).value();
-    return type->kind == Kind::Struct && type->alignment == alignment ? type : types.opaque(type->size, alignment);
+    return type->kind == Kind::Struct && type->alignment == alignment
+               ? type
+               : types.opaque(type->size, alignment);
   }
   if (!parameter.getType()->isPointerTy()) return numberType(types, declared, *parameter.getType());
   unsigned space = parameter.getType()->getPointerAddressSpace();
@@ -108,7 +119,8 @@ const CType *parameterType(CTypes &types, const Argument &parameter, Audience au
   }
   if (hidden->kind == Hidden::DynamicShared) {
     // Drivers align local memory for the type that the parameter points to.
-    const CType *element = audience == Audience::People ? dynamicSharedElement(types, parameter) : nullptr;
+    const CType *element =
+        audience == Audience::People ? dynamicSharedElement(types, parameter) : nullptr;
     if (element && element->size >= sharedAlignmentOf(function))
       return types.pointer(element, {space, false, false, mayAlias});
     return types.pointer(types.number(Kind::Unsigned, 32, kDynamicSharedAlignment / 4),
@@ -117,7 +129,8 @@ const CType *parameterType(CTypes &types, const Argument &parameter, Audience au
   const CType *held = types.ofSource(declared);
   if (held && held->kind == Kind::Array) held = held->element;
   while (mayAlias && held && held->kind == Kind::Array) held = held->element;
-  return types.pointer(held ? held : types.byte(), {space, parameter.onlyReadsMemory(), false, mayAlias});
+  return types.pointer(held ? held : types.byte(),
+                       {space, parameter.onlyReadsMemory(), false, mayAlias});
 }
 
 const CType *resultType(CTypes &types, const Function &function) {

@@ -21,8 +21,8 @@ bool isConditionalBreak(const Statement &statement) {
 
 bool continues(const Statements &statements) {
   return std::ranges::any_of(statements, [](const Statement &each) {
-    return each.kind == Kind::Continue || (!each.isLoop() &&
-                                           (continues(each.body) || continues(each.otherwise)));
+    return each.kind == Kind::Continue ||
+           (!each.isLoop() && (continues(each.body) || continues(each.otherwise)));
   });
 }
 
@@ -37,7 +37,8 @@ std::string assignedBy(const Statement &statement) {
 }
 
 bool isCounter(const Statement &loop, const std::string &variable) {
-  return !variable.empty() && (loop.step.starts_with(variable) || loop.step.find(", " + variable) != std::string::npos);
+  return !variable.empty() &&
+         (loop.step.starts_with(variable) || loop.step.find(", " + variable) != std::string::npos);
 }
 
 /// `earlier` is what comes before the loop.
@@ -46,7 +47,8 @@ void polishLoop(Statement &loop, Statements &earlier) {
   if (!body.empty() && isConditionalBreak(body.front())) {
     loop.test = !body.front().test;
     body.erase(body.begin());
-  } else if (!body.empty() && loop.step.empty() && isConditionalBreak(body.back()) && !continues(body)) {
+  } else if (!body.empty() && loop.step.empty() && isConditionalBreak(body.back()) &&
+             !continues(body)) {
     loop.kind = Kind::DoLoop;
     loop.test = !body.back().test;
     body.pop_back();
@@ -66,9 +68,12 @@ void polishLoop(Statement &loop, Statements &earlier) {
 
 bool mentions(const Statement &statement, const std::string &variable) {
   auto inside = [&](const Statement &each) { return mentions(each, variable); };
-  return std::ranges::any_of(std::array{&statement.text, &statement.start, &statement.step, &statement.test.holds.text},
-                             [&](const std::string *text) { return text->find(variable) != std::string::npos; }) ||
-         std::ranges::any_of(statement.body, inside) || std::ranges::any_of(statement.otherwise, inside);
+  return std::ranges::any_of(
+             std::array{&statement.text, &statement.start, &statement.step,
+                        &statement.test.holds.text},
+             [&](const std::string *text) { return text->find(variable) != std::string::npos; }) ||
+         std::ranges::any_of(statement.body, inside) ||
+         std::ranges::any_of(statement.otherwise, inside);
 }
 
 /// A declaration fixes its variable's scope. Within that, it reads best beside the first use.
@@ -98,7 +103,9 @@ void polish(Statements &statements) {
     if (statement.kind == Kind::If) {
       if (statement.body.empty() ||
           (endsInJump(statement.otherwise) &&
-           (!endsInJump(statement.body) || (statement.otherwise.size() == 1 && (statement.body.size() > 1 || statement.otherwise[0].kind == Kind::Break))))) {
+           (!endsInJump(statement.body) ||
+            (statement.otherwise.size() == 1 &&
+             (statement.body.size() > 1 || statement.otherwise[0].kind == Kind::Break))))) {
         std::swap(statement.body, statement.otherwise);
         statement.test = !statement.test;
       }

@@ -2,6 +2,7 @@
 
 #include "translator/print/BlockPrinter.h"
 #include "translator/print/BodyWriter.h"
+#include "translator/print/FoldIncrements.h"
 #include "translator/print/Names.h"
 #include "translator/print/Parameters.h"
 #include "translator/print/Polish.h"
@@ -10,7 +11,6 @@
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
 #include "translator/support/StandardPasses.h"
-#include "translator/print/FoldIncrements.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -34,7 +34,8 @@ MapVector<const Value *, std::pair<Type *, Align>> objectsOf(const Function &fun
       objects[local] = {local->getAllocatedType(), local->getAlign()};
     for (const Value *operand : instruction.operand_values())
       if (const auto *shared = dyn_cast<GlobalVariable>(operand))
-        objects[shared] = {shared->getValueType(), function.getDataLayout().getPreferredAlign(shared)};
+        objects[shared] = {shared->getValueType(),
+                           function.getDataLayout().getPreferredAlign(shared)};
   }
   return objects;
 }
@@ -72,8 +73,9 @@ bool hasOwnLabel(const Function &function) {
 class ProgramPrinter::Definition {
 public:
   Definition(ProgramPrinter &program, Function &function, bool mayAlias)
-      : program(program), function(prepared(function)), isForPeople(program.audience == Audience::People),
-        objects(objectsOf(function)), comments(program.sourceText) {
+      : program(program), function(prepared(function)),
+        isForPeople(program.audience == Audience::People), objects(objectsOf(function)),
+        comments(program.sourceText) {
     if (!spell(mayAlias)) spell(true);
     if (isForPeople && !hasOwnLabel(function))
       removeGotos(body, [&] {
@@ -93,9 +95,10 @@ public:
     std::string text = (source ? comments.headingOf(*source) : "") + head + "(" + parameters;
     text += isForRuntime ? " CUPORT_EXTRA_PARAMETERS) {\n" : ") {\n";
     for (const Value *object : make_first_range(objects))
-      if (variables->numberOf(*object) >= function.arg_size() && (!isForPeople || !variables->isScoped(*object)))
+      if (variables->numberOf(*object) >= function.arg_size() &&
+          (!isForPeople || !variables->isScoped(*object)))
         writer.declareAtTop(variables->numberOf(*object),
-                                    isa<GlobalVariable>(object) ? "__local " : "");
+                            isa<GlobalVariable>(object) ? "__local " : "");
     return text + writer.write(isForRuntime ? "  CUPORT_PROLOGUE\n" : "") + "}\n";
   }
 
@@ -115,7 +118,8 @@ private:
                                    parameterType(types, parameter, program.audience, mayAlias));
     for (auto &[object, storage] : objects) {
       Variable &variable = variableOf(*object);
-      variable.type = objectType(types, variable.sourceType, storage.first, function.getDataLayout());
+      variable.type =
+          objectType(types, variable.sourceType, storage.first, function.getDataLayout());
       if (storage.second > variable.type->alignment) variable.alignment = storage.second.value();
     }
     ExpressionPrinter expressions(function.getDataLayout(), types, program.helpers, *variables,
@@ -139,9 +143,11 @@ private:
     SmallVector<Listed> listed;
     for (const Argument &parameter : function.args()) {
       if (&parameter == resultParameterOf(function)) continue;
-      std::string name = parameterNames.emplace_back(writer.nameAtTop(variables->numberOf(parameter)));
+      std::string name =
+          parameterNames.emplace_back(writer.nameAtTop(variables->numberOf(parameter)));
       bool isRestrict = parameter.hasNoAliasAttr() && !parameter.hasByValAttr();
-      listed.push_back({program.types.spell(variableOf(parameter).type, isRestrict ? "restrict " + name : name)});
+      listed.push_back({program.types.spell(variableOf(parameter).type,
+                                            isRestrict ? "restrict " + name : name)});
       if (isForPeople && isKernel(function)) listed.back().above = explanationOf(parameter);
     }
     // A comment is about the last parameter on its line.
@@ -153,7 +159,8 @@ private:
     }
     std::string text;
     for (const Listed &each : listed) {
-      if (!each.above.empty()) text += (text.ends_with("\n") ? "" : "\n") + ("    // " + each.above + "\n");
+      if (!each.above.empty())
+        text += (text.ends_with("\n") ? "" : "\n") + ("    // " + each.above + "\n");
       text += (text.empty() ? "" : text.ends_with("\n") ? "    " : " ") + each.declaration;
       if (&each != &listed.back()) text += ",";
       if (!each.beside.empty()) text += " //" + each.beside + "\n";
@@ -179,11 +186,15 @@ void ProgramPrinter::reserve(const std::string &sourceName) {
 }
 
 const Callee &ProgramPrinter::calleeOf(Function &function, bool mayAlias) {
-  if (auto known = callees.find({&function, mayAlias}); known != callees.end()) return known->second;
+  if (auto known = callees.find({&function, mayAlias}); known != callees.end())
+    return known->second;
   Definition definition(*this, function, mayAlias);
-  std::string name = keepsShape(function) ? shortNameOf(*function.getSubprogram()) + nameSuffixOf(function).str() : "body";
+  std::string name = keepsShape(function)
+                         ? shortNameOf(*function.getSubprogram()) + nameSuffixOf(function).str()
+                         : "body";
   Callee callee{claimFunctionName(name), definition.parameterTypes, resultType(types, function)};
-  std::string head = callee.result ? types.spell(callee.result, callee.name) : "void " + callee.name;
+  std::string head =
+      callee.result ? types.spell(callee.result, callee.name) : "void " + callee.name;
   if (function.hasFnAttribute(Attribute::NoInline))
     head.insert(0, "__attribute__((noinline)) ");
   else if (resultParameterOf(function))
@@ -203,15 +214,18 @@ PrintedKernel ProgramPrinter::add(Function &kernel, const KernelRequest &request
     name = claimFunctionName(request.sourceName + "_kernel");
   if (!request.preamble.empty()) functions += "\n" + request.preamble;
   Definition definition(*this, kernel, audience == Audience::Runtime);
-  functions += "\n" + definition.write(request.attributes + "__kernel void " + name, request.isForRuntime);
+  functions +=
+      "\n" + definition.write(request.attributes + "__kernel void " + name, request.isForRuntime);
   return {name, definition.parameterNames};
 }
 
 std::string ProgramPrinter::text() const {
   std::string text = "#pragma OPENCL FP_CONTRACT OFF\n";
   if (needsFp64()) text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-  if (audience == Audience::People && StringRef(helpers.source() + functions).contains("CUPORT_NVIDIA"))
-    text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA 1\n#endif\n";
+  if (audience == Audience::People &&
+      StringRef(helpers.source() + functions).contains("CUPORT_NVIDIA"))
+    text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA "
+            "1\n#endif\n";
   for (const std::string *part : {&types.definitions(), &helpers.source()})
     if (!part->empty()) text += "\n" + *part;
   return text + functions;

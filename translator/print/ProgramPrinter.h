@@ -28,7 +28,8 @@ public:
 
   /// Gives a kernel that will be added its name before any function or type can take it.
   void reserve(const std::string &sourceName);
-  /// Also prints the defined functions that it calls. No generic pointer may remain but to global memory.
+  /// Also prints the defined functions that it calls. No generic pointer may remain but to global
+  /// memory.
   PrintedKernel add(llvm::Function &kernel, const KernelRequest &request);
   std::string text() const;
   bool needsFp64() const { return types.usesDouble() || helpers.needsFp64(); }

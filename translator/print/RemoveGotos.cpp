@@ -12,8 +12,8 @@ using Kind = Statement::Kind;
 size_t countJumps(ArrayRef<Statement> statements, const std::string &label) {
   size_t count = 0;
   for (const Statement &each : statements)
-    count += (each.kind == Kind::Goto && each.text == label ? 1 : 0) + countJumps(each.body, label) +
-             countJumps(each.otherwise, label);
+    count += (each.kind == Kind::Goto && each.text == label ? 1 : 0) +
+             countJumps(each.body, label) + countJumps(each.otherwise, label);
   return count;
 }
 
@@ -25,7 +25,8 @@ bool hasLabel(ArrayRef<Statement> statements) {
 
 /// Makes each jump to `label` in `statements` set the flag and reach their end. Inside a loop or a
 /// switch, which `canBreak` says, it reaches the end of that.
-bool divert(Statements &statements, const std::string &label, const Condition &flag, bool canBreak) {
+bool divert(Statements &statements, const std::string &label, const Condition &flag,
+            bool canBreak) {
   bool hasJump = false;
   for (auto at = static_cast<ptrdiff_t>(statements.size()); at-- > 0;) {
     Statement &statement = statements[at];

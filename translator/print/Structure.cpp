@@ -51,10 +51,12 @@ public:
   Structurer(Function &function, PrintedBlocks printed, StructureStyle style)
       : style(style), dominators(function), loops(dominators), blocks(std::move(printed)) {
     for (const BasicBlock &block : function) layout.try_emplace(&block, layout.size());
-    for (Block block : ReversePostOrderTraversal<const Function *>(&function)) order.push_back(block);
+    for (Block block : ReversePostOrderTraversal<const Function *>(&function))
+      order.push_back(block);
     countEntries();
     for (Block block : reverse(order))
-      while (absorbCondition(block)) {}
+      while (absorbCondition(block)) {
+      }
     countEntries();
     for (const Loop *loop : loops.getLoopsInPreorder()) chooseEnding(*loop);
     for (Block block : drop_begin(order))
@@ -82,7 +84,9 @@ private:
         if (!dominators.dominates(edge.target, block)) ++entries[edge.target];
   }
 
-  bool isBranch(Block block) { return blocks[block].edges.size() == 2 && blocks[block].selector.empty(); }
+  bool isBranch(Block block) {
+    return blocks[block].edges.size() == 2 && blocks[block].selector.empty();
+  }
 
   /// Joins `if (a) { if (b) goto X; } goto Y;` and its mirror images into one test.
   bool absorbCondition(Block block) {
@@ -138,15 +142,20 @@ private:
   /// A latch that can be a for loop's step or a do loop's test is where `continue` leads.
   void chooseEnding(const Loop &loop) {
     Block latch = loop.getLoopLatch();
-    if (!latch || latch == loop.getHeader() || absorbedBy.contains(latch) || loops.getLoopFor(latch) != &loop)
+    if (!latch || latch == loop.getHeader() || absorbedBy.contains(latch) ||
+        loops.getLoopFor(latch) != &loop)
       return;
     const PrintedBlock &printed = blocks[latch];
-    auto isExpression = [](const Statement &each) { return each.kind == Kind::Simple && each.comment.empty(); };
+    auto isExpression = [](const Statement &each) {
+      return each.kind == Kind::Simple && each.comment.empty();
+    };
     bool isStep = isNamed(latch, {"for.inc"}) && printed.edges.size() == 1 &&
-                  all_of(printed.statements, isExpression) && all_of(printed.edges[0].copies, isExpression);
-    bool isTest = isNamed(latch, {"do.cond"}) && isBranch(latch) && all_of(printed.statements, isExpression) &&
-                  printed.edges[0].copies.empty() && printed.edges[1].copies.empty() &&
-                  printed.edges[0].target == loop.getHeader() && printed.edges[1].target == mainExitOf(loop) &&
+                  all_of(printed.statements, isExpression) &&
+                  all_of(printed.edges[0].copies, isExpression);
+    bool isTest = isNamed(latch, {"do.cond"}) && isBranch(latch) &&
+                  all_of(printed.statements, isExpression) && printed.edges[0].copies.empty() &&
+                  printed.edges[1].copies.empty() && printed.edges[0].target == loop.getHeader() &&
+                  printed.edges[1].target == mainExitOf(loop) &&
                   loop.getUniqueExitBlock() == printed.edges[1].target;
     if (!style.followsSource || (!isStep && !isTest)) return;
     endings[loop.getHeader()] = latch;
@@ -155,7 +164,8 @@ private:
 
   /// Whether `block` is a case of `chooser` into which another case may fall.
   bool isSharedCase(Block chooser, Block block) {
-    return !blocks[chooser].selector.empty() && entries[block] > 1 && isNamed(block, {"sw.bb", "sw.default"}) &&
+    return !blocks[chooser].selector.empty() && entries[block] > 1 &&
+           isNamed(block, {"sw.bb", "sw.default"}) &&
            any_of(blocks[chooser].edges, [&](const PrintedBlock::Edge &edge) {
              return edge.target == block && edge.copies.empty();
            });
@@ -212,7 +222,8 @@ private:
   void follow(Block from, PrintedBlock::Edge &edge, Exits exits, Statements &out) {
     append(out, std::move(edge.copies));
     Block target = edge.target;
-    if (placed.contains(target) || dominators.dominates(target, from)) return jump(from, target, exits, out);
+    if (placed.contains(target) || dominators.dominates(target, from))
+      return jump(from, target, exits, out);
     if (exits.nesting <= kMaxNesting) return writeSequence({target}, exits, out);
     tooDeep.push_back(target);
     jump(from, target, exits, out);
@@ -220,10 +231,14 @@ private:
 
   void writeCases(Block block, Exits exits, Statements &cases) {
     std::vector<PrintedBlock::Edge> &edges = blocks[block].edges;
-    bool fallsThrough = any_of(edges, [&](auto &edge) { return sharedCases.lookup(edge.target) == block; });
+    bool fallsThrough =
+        any_of(edges, [&](auto &edge) { return sharedCases.lookup(edge.target) == block; });
     if (fallsThrough)
-      std::ranges::sort(edges, {}, [&](const PrintedBlock::Edge &edge) { return layout[edge.target]; });
-    auto isShared = [&](size_t at) { return at < edges.size() && sharedCases.lookup(edges[at].target) == block; };
+      std::ranges::sort(edges, {},
+                        [&](const PrintedBlock::Edge &edge) { return layout[edge.target]; });
+    auto isShared = [&](size_t at) {
+      return at < edges.size() && sharedCases.lookup(edges[at].target) == block;
+    };
     exits.onBreak = exits.next;
     for (auto [at, edge] : enumerate(edges)) {
       Statement arm{Kind::Case, edge.labels};
@@ -233,9 +248,11 @@ private:
         writeSequence({edge.target}, inner, arm.body);
       else
         follow(block, edge, inner, arm.body);
-      if (!isShared(at + 1) && (arm.body.empty() || !arm.body.back().isJump())) arm.body.push_back({Kind::Break});
+      if (!isShared(at + 1) && (arm.body.empty() || !arm.body.back().isJump()))
+        arm.body.push_back({Kind::Break});
       bool isIdle = !isShared(at) && arm.body.size() == 1 && arm.body[0].kind == Kind::Break;
-      if (!isIdle || !arm.text.ends_with("default:") || isShared(at + 1)) cases.push_back(std::move(arm));
+      if (!isIdle || !arm.text.ends_with("default:") || isShared(at + 1))
+        cases.push_back(std::move(arm));
     }
   }
 
@@ -245,10 +262,13 @@ private:
       if (!returnsValue(block)) jump(block, nullptr, exits, out);
       return;
     }
-    if (printed.edges.size() == 1 && printed.selector.empty()) return follow(block, printed.edges[0], exits, out);
+    if (printed.edges.size() == 1 && printed.selector.empty())
+      return follow(block, printed.edges[0], exits, out);
     ++exits.nesting;
-    Statement branch{.kind = isBranch(block) ? Kind::If : Kind::Switch, .text = printed.selector,
-                     .test = printed.test, .position = printed.position};
+    Statement branch{.kind = isBranch(block) ? Kind::If : Kind::Switch,
+                     .text = printed.selector,
+                     .test = printed.test,
+                     .position = printed.position};
     if (branch.kind == Kind::If) {
       follow(block, printed.edges[0], exits, branch.body);
       follow(block, printed.edges[1], exits, branch.otherwise);
@@ -270,8 +290,11 @@ private:
 
   Statement loopAt(Block header, Block after, unsigned nesting) {
     const Loop &source = *loops.getLoopFor(header);
-    Statement loop{.kind = Kind::Loop, .pragma = style.keepsUnrolling ? unrollingOf(source) : "",
-                   .isWhile = style.followsSource && isNamed(header, {"while."}) && source.getLoopID(), .position = source.getStartLoc()};
+    Statement loop{.kind = Kind::Loop,
+                   .pragma = style.keepsUnrolling ? unrollingOf(source) : "",
+                   .isWhile =
+                       style.followsSource && isNamed(header, {"while."}) && source.getLoopID(),
+                   .position = source.getStartLoc()};
     Block ending = endings.lookup(header), again = ending ? ending : header;
     writeBlock(header, {again, again, after, nesting}, loop.body);
     loop.body.push_back({Kind::Label, labelOf(again, !ending)});
@@ -296,7 +319,8 @@ private:
         continue;
       }
       SmallVector<Block> followers = afterLoop.lookup(block);
-      out.push_back(loopAt(block, followers.empty() ? inner.next : followers.front(), exits.nesting + 1));
+      out.push_back(
+          loopAt(block, followers.empty() ? inner.next : followers.front(), exits.nesting + 1));
       writeSequence(followers, inner, out);
     }
   }

@@ -1,11 +1,11 @@
 #include "translator/print/Variables.h"
 
 #include "translator/lower/Symbols.h"
-#include "translator/support/Kernels.h"
-#include "translator/support/SourceInfo.h"
-#include "translator/support/KeptSource.h"
 #include "translator/print/Inlining.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
+#include "translator/support/Kernels.h"
+#include "translator/support/SourceInfo.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -20,7 +20,8 @@ namespace {
 /// Bounds the time that merging two sets of values takes.
 constexpr size_t kMaxPairs = 1024;
 
-/// The block in which `use` is evaluated: a phi's operand is copied at the end of its edge's source.
+/// The block in which `use` is evaluated: a phi's operand is copied at the end of its edge's
+/// source.
 const BasicBlock *blockOf(const Use &use) {
   const auto *phi = dyn_cast<PHINode>(use.getUser());
   return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
@@ -83,7 +84,8 @@ private:
 };
 
 Origin originOf(const DILocalVariable &variable) {
-  return isLibraryScope(*variable.getScope()) ? Origin() : Origin{variable.getScope(), variable.getLine()};
+  return isLibraryScope(*variable.getScope()) ? Origin()
+                                              : Origin{variable.getScope(), variable.getLine()};
 }
 
 } // namespace
@@ -117,16 +119,23 @@ unsigned Variables::numberOf(const Value &value) {
   if (asKeptCall(value)) variable.wantedName = "result";
   const auto *shared = dyn_cast<GlobalVariable>(&value);
   if (const DIGlobalVariable *source = shared ? debugInfoOf(*shared) : nullptr)
-    variable = {source->getName().str(), source->getType(), true, {dyn_cast_or_null<DILocalScope>(source->getScope()), source->getLine()}};
+    variable = {source->getName().str(),
+                source->getType(),
+                true,
+                {dyn_cast_or_null<DILocalScope>(source->getScope()), source->getLine()}};
   if (std::optional<SourceVariable> source = asRestoredVariable(value))
-    variable = {source->name, source->type, true, originOf(*source->whole), source->whole->isParameter()};
+    variable = {source->name, source->type, true, originOf(*source->whole),
+                source->whole->isParameter()};
   // The temporaries of a call are written whole before they are read.
   for (const Use &use : value.uses()) {
     const CallInst *call = isa<AllocaInst>(value) ? asKeptCall(*use.getUser()) : nullptr;
-    const Argument *parameter = call ? call->getCalledFunction()->getArg(use.getOperandNo()) : nullptr;
+    const Argument *parameter =
+        call ? call->getCalledFunction()->getArg(use.getOperandNo()) : nullptr;
     if (!parameter || !parameter->hasPointeeInMemoryValueAttr() || variable.sourceType) continue;
-    variable = {parameter->hasByValAttr() ? parameter->getName().str() : "tmp", declaredTypeOf(*parameter)};
-    if (value.getName().starts_with("tmp") || value.getName().starts_with("agg.tmp")) placed.insert(&value);
+    variable = {parameter->hasByValAttr() ? parameter->getName().str() : "tmp",
+                declaredTypeOf(*parameter)};
+    if (value.getName().starts_with("tmp") || value.getName().starts_with("agg.tmp"))
+      placed.insert(&value);
   }
   return entry->second;
 }
@@ -146,13 +155,16 @@ void Variables::readRecord(const DbgVariableRecord &record) {
   bool isInlinedCall = record.getDebugLoc().getInlinedAt();
   if (isa_and_nonnull<Argument>(value) && source.isParameter() && !isInlinedCall)
     variables[numberOf(*value)].origin = originOf(source);
-  if (!isa_and_nonnull<Instruction>(value) || record.isAddressOfVariable() != isa<AllocaInst>(value))
+  if (!isa_and_nonnull<Instruction>(value) ||
+      record.isAddressOfVariable() != isa<AllocaInst>(value))
     return;
   Variable &variable = variables[numberOf(*value)];
   if (record.isAddressOfVariable()) placed.insert(value);
   // Members, the parameters of inlined functions, and the locals of headers are no more than hints.
-  bool isOwn = !fragment && !(source.isParameter() && isInlinedCall) && !isLibraryScope(*source.getScope());
-  bool isBetter = isOwn || !variable.sourceType || (!variable.origin.scope && !isLibraryScope(*source.getScope()));
+  bool isOwn =
+      !fragment && !(source.isParameter() && isInlinedCall) && !isLibraryScope(*source.getScope());
+  bool isBetter = isOwn || !variable.sourceType ||
+                  (!variable.origin.scope && !isLibraryScope(*source.getScope()));
   if (variable.isFromSource || !isBetter) return;
   SourceVariable named{&source, source.getName().str(), source.getType()};
   if (fragment) named = memberOf(source, fragment->OffsetInBits / 8);
@@ -161,10 +173,12 @@ void Variables::readRecord(const DbgVariableRecord &record) {
 
 void Variables::readSourceNames(Function &function) {
   for (Instruction &position : instructions(function))
-    for (DbgVariableRecord &record : filterDbgVars(position.getDbgRecordRange())) readRecord(record);
+    for (DbgVariableRecord &record : filterDbgVars(position.getDbgRecordRange()))
+      readRecord(record);
 }
 
-/// A parameter that the source assigns to, or takes the address of, is a variable that starts from it.
+/// A parameter that the source assigns to, or takes the address of, is a variable that starts from
+/// it.
 void Variables::mergeParameters(Function &function) {
   DenseSet<const Value *> assigned;
   for (Instruction &instruction : function.getEntryBlock()) {
@@ -172,7 +186,8 @@ void Variables::mergeParameters(Function &function) {
     if (!store || !assigned.insert(store->getPointerOperand()).second) continue;
     const Value &value = *store->getValueOperand(), &storage = *store->getPointerOperand();
     if (!isa<Argument>(value) || !value.hasOneUse() || !isa<AllocaInst>(storage) ||
-        cast<AllocaInst>(storage).getAllocatedType() != value.getType() || !variables[numberOf(storage)].isParameter ||
+        cast<AllocaInst>(storage).getAllocatedType() != value.getType() ||
+        !variables[numberOf(storage)].isParameter ||
         (value.getType()->isPointerTy() && !isPlainVariable(storage)))
       continue;
     Origin origin = variables[numberOf(storage)].origin;
@@ -186,7 +201,8 @@ bool Variables::isOnlyNamed(const Value &address) const {
   return all_of(address.uses(), [&](const Use &use) {
     const User *user = use.getUser();
     if (isa<GetElementPtrInst>(user)) return isInlined(*user) && isOnlyNamed(*user);
-    return isa<LoadInst, MemCpyInst>(user) || asKeptCall(*user) || helperNameOf(*user) == kStructLiteral ||
+    return isa<LoadInst, MemCpyInst>(user) || asKeptCall(*user) ||
+           helperNameOf(*user) == kStructLiteral ||
            (isa<StoreInst>(user) && use.getOperandNo() == 1);
   });
 }
@@ -218,7 +234,8 @@ void Variables::coalescePhis(Function &function) {
         const auto *incoming = dyn_cast<Instruction>(operand);
         if (!incoming || isInlined(*incoming) || isa<AllocaInst>(incoming)) continue;
         unsigned kept = groupOf(phi), merged = groupOf(*incoming);
-        if (!variables[kept].isFromSource && variables[merged].isFromSource) std::swap(kept, merged);
+        if (!variables[kept].isFromSource && variables[merged].isFromSource)
+          std::swap(kept, merged);
         if (kept == merged ||
             (variables[merged].isFromSource &&
              variables[merged].wantedName != variables[kept].wantedName) ||

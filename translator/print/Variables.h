@@ -31,7 +31,7 @@ struct Variable {
   /// Set by the first statement that assigns to it.
   const CType *type = nullptr;
   bool isOldValue = false; ///< Of a restored variable, which nothing but its name can reach.
-  uint64_t alignment = 0; ///< If it needs more than its type has.
+  uint64_t alignment = 0;  ///< If it needs more than its type has.
 };
 
 /// A phi shares a variable with its operands wherever their lives do not overlap.

@@ -3,10 +3,10 @@
 #include "translator/support/Kernels.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/BinaryFormat/Dwarf.h>
 
 using namespace llvm;
 
@@ -112,7 +112,8 @@ const DIType *plainTypeOf(const DIType *type) {
 
 SourceVariable memberOf(const DILocalVariable &variable, uint64_t offset) {
   SourceVariable member{&variable, variable.getName().str(), variable.getType()};
-  while (enterPart(member, offset)) {}
+  while (enterPart(member, offset)) {
+  }
   return member;
 }
 
@@ -134,9 +135,10 @@ std::optional<SourceVariable> asRestoredVariable(const Value &value) {
 
 void setRestoredVariable(AllocaInst &storage, const SourceVariable &variable) {
   LLVMContext &context = storage.getContext();
-  storage.setMetadata(kVariable, MDNode::get(context, {const_cast<DILocalVariable *>(variable.whole),
-                                                       MDString::get(context, variable.name),
-                                                       const_cast<DIType *>(variable.type)}));
+  storage.setMetadata(kVariable,
+                      MDNode::get(context, {const_cast<DILocalVariable *>(variable.whole),
+                                            MDString::get(context, variable.name),
+                                            const_cast<DIType *>(variable.type)}));
 }
 
 void setFusedProduct(Instruction &fused, const Instruction &product) {

@@ -22,7 +22,8 @@ std::string asLineComment(StringRef raw) {
     text += static_cast<unsigned char>(letter) < ' ' || letter == '\x7f' ? ' ' : letter;
   if (!json::isUTF8(text)) text = json::fixUTF8(text);
   StringRef rest = text;
-  while (rest.consume_back("\\") || rest.consume_back(" ") || rest.consume_back("?\?/")) {}
+  while (rest.consume_back("\\") || rest.consume_back(" ") || rest.consume_back("?\?/")) {
+  }
   return rest.str();
 }
 
@@ -69,7 +70,8 @@ private:
   StringRef takeCode(StringRef rest) {
     char first = rest.front();
     // An apostrophe after a digit separates digits.
-    bool isLiteral = first == '"' || (first == '\'' && (line.code.empty() || !isAlnum(line.code.back())));
+    bool isLiteral =
+        first == '"' || (first == '\'' && (line.code.empty() || !isAlnum(line.code.back())));
     line.code += first;
     size_t end = 1;
     if (!isLiteral) return rest.substr(end);
@@ -115,9 +117,11 @@ bool SourceText::mentions(const DILocation *position, StringRef identifier) {
   const std::vector<SourceLine> &lines = linesOf(position->getFile());
   if (position->getLine() >= lines.size()) return false;
   StringRef code = lines[position->getLine()].code;
-  for (size_t at = code.find(identifier); at != StringRef::npos; at = code.find(identifier, at + 1)) {
+  for (size_t at = code.find(identifier); at != StringRef::npos;
+       at = code.find(identifier, at + 1)) {
     size_t end = at + identifier.size();
-    if ((at == 0 || !isWordLetter(code[at - 1])) && (end == code.size() || !isWordLetter(code[end])))
+    if ((at == 0 || !isWordLetter(code[at - 1])) &&
+        (end == code.size() || !isWordLetter(code[end])))
       return true;
   }
   return false;
