@@ -23,10 +23,13 @@ struct Range {
 
 Range rangeOn(const Context &context, const cuportRange &bytes) {
   const Allocation allocation = findAllocation(bytes.start);
-  require(allocation && bytes.bytes <= allocation.address + allocation.bytes - reinterpret_cast<uintptr_t>(bytes.start),
+  require(allocation && bytes.bytes <= allocation.address + allocation.bytes -
+                                           reinterpret_cast<uintptr_t>(bytes.start),
           "a range does not lie in one CUDA allocation");
-  require(!allocation.slab->buffer || &allocation.owner->context == &context, "a range lies on another device");
-  return {bytes, allocation.slab, !allocation.slab->buffer && context.info.memoryModel != MemoryModel::Host};
+  require(!allocation.slab->buffer || &allocation.owner->context == &context,
+          "a range lies on another device");
+  return {bytes, allocation.slab,
+          !allocation.slab->buffer && context.info.memoryModel != MemoryModel::Host};
 }
 
 /// `owned` gets the buffer if it is a new one.
@@ -41,17 +44,20 @@ cuportBuffer open(const Range &range, const Context &context, ClBuffer &owned) {
   if (whole)
     owned.reset(CL_CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region));
   else
-    owned.reset(CL_CREATE(clCreateBuffer, context.handle(),
-                          CL_MEM_READ_WRITE | (range.isStaged ? CL_MEM_COPY_HOST_PTR : CL_MEM_USE_HOST_PTR),
-                          region.size, start - lead));
+    owned.reset(
+        CL_CREATE(clCreateBuffer, context.handle(),
+                  CL_MEM_READ_WRITE | (range.isStaged ? CL_MEM_COPY_HOST_PTR : CL_MEM_USE_HOST_PTR),
+                  region.size, start - lead));
   return {owned.get(), lead};
 }
 
-void run(const cuportOpenClWork &work, const std::vector<Range> &ranges, bool isStaged, Queue &queue) {
+void run(const cuportOpenClWork &work, const std::vector<Range> &ranges, bool isStaged,
+         Queue &queue) {
   if (isStaged) queue.finish();
   std::vector<ClBuffer> owned(ranges.size());
   std::vector<cuportBuffer> buffers;
-  for (size_t i = 0; i < ranges.size(); ++i) buffers.push_back(open(ranges[i], queue.context, owned[i]));
+  for (size_t i = 0; i < ranges.size(); ++i)
+    buffers.push_back(open(ranges[i], queue.context, owned[i]));
   const char *failure = nullptr;
   queue.issue([&](cl_command_queue handle) {
     failure = work.enqueue(work.data, handle, buffers.data());
@@ -65,7 +71,8 @@ void run(const cuportOpenClWork &work, const std::vector<Range> &ranges, bool is
 
 } // namespace
 
-cudaError_t cuportLaunchOpenCl(cudaStream_t handle, cuportOpenClWork work, const cuportRange *ranges, size_t rangeCount) {
+cudaError_t cuportLaunchOpenCl(cudaStream_t handle, cuportOpenClWork work,
+                               const cuportRange *ranges, size_t rangeCount) {
   return apiCall(__func__, [&] {
     const std::shared_ptr<void> life(work.data, work.release ? work.release : [](void *) {});
     require(work.enqueue && (ranges || rangeCount == 0), "the work or its ranges are null");
@@ -74,7 +81,9 @@ cudaError_t cuportLaunchOpenCl(cudaStream_t handle, cuportOpenClWork work, const
     bool isStaged = false;
     for (size_t i = 0; i < rangeCount; ++i)
       isStaged |= checked.emplace_back(rangeOn(stream->device.context, ranges[i])).isStaged;
-    submit(*stream, QueueWork{[work, checked, isStaged, life](Queue &queue) { run(work, checked, isStaged, queue); },
+    submit(*stream, QueueWork{[work, checked, isStaged, life](Queue &queue) {
+                                run(work, checked, isStaged, queue);
+                              },
                               isStaged || work.waits});
   });
 }

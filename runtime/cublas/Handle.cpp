@@ -5,17 +5,21 @@ using namespace cuport::blas;
 
 namespace {
 
-cublasStatus_t copyMatrix(int rows, int columns, int size, const void *from, int fromLead, void *to, int toLead,
-                          const cudaStream_t *stream) {
-  if (rows < 0 || columns < 0 || size <= 0 || fromLead <= 0 || toLead <= 0) return CUBLAS_STATUS_INVALID_VALUE;
+cublasStatus_t copyMatrix(int rows, int columns, int size, const void *from, int fromLead, void *to,
+                          int toLead, const cudaStream_t *stream) {
+  if (rows < 0 || columns < 0 || size <= 0 || fromLead <= 0 || toLead <= 0)
+    return CUBLAS_STATUS_INVALID_VALUE;
   const size_t bytes = size;
   const cudaError_t code =
-      stream ? cudaMemcpy2DAsync(to, toLead * bytes, from, fromLead * bytes, rows * bytes, columns, cudaMemcpyDefault, *stream)
-             : cudaMemcpy2D(to, toLead * bytes, from, fromLead * bytes, rows * bytes, columns, cudaMemcpyDefault);
+      stream ? cudaMemcpy2DAsync(to, toLead * bytes, from, fromLead * bytes, rows * bytes, columns,
+                                 cudaMemcpyDefault, *stream)
+             : cudaMemcpy2D(to, toLead * bytes, from, fromLead * bytes, rows * bytes, columns,
+                            cudaMemcpyDefault);
   return code == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
 
-cublasStatus_t copyVector(int n, int size, const void *x, int incx, void *y, int incy, const cudaStream_t *stream) {
+cublasStatus_t copyVector(int n, int size, const void *x, int incx, void *y, int incy,
+                          const cudaStream_t *stream) {
   if (incx == 1 && incy == 1 && n > 0) return copyMatrix(n, 1, size, x, n, y, n, stream);
   return copyMatrix(1, n, size, x, incx, y, incy, stream);
 }
@@ -56,10 +60,18 @@ cublasStatus_t cublasCreate(cublasHandle_t *handle) {
   });
 }
 
-cublasStatus_t cublasDestroy(cublasHandle_t handle) { return guarded(handle, [&] { delete handle; }); }
-cublasStatus_t cublasGetVersion(cublasHandle_t, int *version) { return guarded([&] { deref(version) = CUBLAS_VERSION; }); }
-cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) { return guarded(handle, [&] { handle->stream = stream; }); }
-cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *stream) { return guarded(handle, [&] { deref(stream) = handle->stream; }); }
+cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+  return guarded(handle, [&] { delete handle; });
+}
+cublasStatus_t cublasGetVersion(cublasHandle_t, int *version) {
+  return guarded([&] { deref(version) = CUBLAS_VERSION; });
+}
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
+  return guarded(handle, [&] { handle->stream = stream; });
+}
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *stream) {
+  return guarded(handle, [&] { deref(stream) = handle->stream; });
+}
 
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
   return guarded(handle, [&] {
@@ -68,30 +80,44 @@ cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t m
   });
 }
 
-cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *mode) { return guarded(handle, [&] { deref(mode) = handle->pointerMode; }); }
+cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *mode) {
+  return guarded(handle, [&] { deref(mode) = handle->pointerMode; });
+}
 
 // These three only permit shortcuts or lend memory, and none is taken.
-cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) { return guarded(handle, [&] { handle->mathMode = mode; }); }
-cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t) { return guarded(handle, [] {}); }
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *, size_t) { return guarded(handle, [] {}); }
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
+  return guarded(handle, [&] { handle->mathMode = mode; });
+}
+cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t) {
+  return guarded(handle, [] {});
+}
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *, size_t) {
+  return guarded(handle, [] {});
+}
 
-cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode) { return guarded(handle, [&] { deref(mode) = handle->mathMode; }); }
+cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode) {
+  return guarded(handle, [&] { deref(mode) = handle->mathMode; });
+}
 const char *cublasGetStatusName(cublasStatus_t status) { return textOf(status).name; }
 const char *cublasGetStatusString(cublasStatus_t status) { return textOf(status).meaning; }
 
 // Addresses tell the direction of a copy.
-#define COPIES(way) \
-  cublasStatus_t cublas##way##Vector(int n, int size, const void *x, int incx, void *y, int incy) { \
-    return copyVector(n, size, x, incx, y, incy, nullptr); \
-  } \
-  cublasStatus_t cublas##way##VectorAsync(int n, int size, const void *x, int incx, void *y, int incy, cudaStream_t stream) { \
-    return copyVector(n, size, x, incx, y, incy, &stream); \
-  } \
-  cublasStatus_t cublas##way##Matrix(int rows, int columns, int size, const void *A, int lda, void *B, int ldb) { \
-    return copyMatrix(rows, columns, size, A, lda, B, ldb, nullptr); \
-  } \
-  cublasStatus_t cublas##way##MatrixAsync(int rows, int columns, int size, const void *A, int lda, void *B, int ldb, cudaStream_t stream) { \
-    return copyMatrix(rows, columns, size, A, lda, B, ldb, &stream); \
+#define COPIES(way)                                                                                \
+  cublasStatus_t cublas##way##Vector(int n, int size, const void *x, int incx, void *y,            \
+                                     int incy) {                                                   \
+    return copyVector(n, size, x, incx, y, incy, nullptr);                                         \
+  }                                                                                                \
+  cublasStatus_t cublas##way##VectorAsync(int n, int size, const void *x, int incx, void *y,       \
+                                          int incy, cudaStream_t stream) {                         \
+    return copyVector(n, size, x, incx, y, incy, &stream);                                         \
+  }                                                                                                \
+  cublasStatus_t cublas##way##Matrix(int rows, int columns, int size, const void *A, int lda,      \
+                                     void *B, int ldb) {                                           \
+    return copyMatrix(rows, columns, size, A, lda, B, ldb, nullptr);                               \
+  }                                                                                                \
+  cublasStatus_t cublas##way##MatrixAsync(int rows, int columns, int size, const void *A, int lda, \
+                                          void *B, int ldb, cudaStream_t stream) {                 \
+    return copyMatrix(rows, columns, size, A, lda, B, ldb, &stream);                               \
   }
 COPIES(Set)
 COPIES(Get)

@@ -34,7 +34,8 @@ template <class Body> cublasStatus_t guarded(Body body) {
   } catch (cublasStatus_t status) {
     return status;
   } catch (const libraries::RuntimeFailure &failure) {
-    return failure.code == cudaErrorMemoryAllocation ? CUBLAS_STATUS_ALLOC_FAILED : CUBLAS_STATUS_EXECUTION_FAILED;
+    return failure.code == cudaErrorMemoryAllocation ? CUBLAS_STATUS_ALLOC_FAILED
+                                                     : CUBLAS_STATUS_EXECUTION_FAILED;
   } catch (const std::bad_alloc &) {
     return CUBLAS_STATUS_ALLOC_FAILED;
   }

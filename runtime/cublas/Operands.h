@@ -53,7 +53,8 @@ template <class T> class Vector : public Array<T, size_t> {
 public:
   Vector(cublasHandle_t handle, T *x, int n, int increment)
       : Array<T, size_t>{x, size_t(n - 1) * std::max(increment, 1) + 1, {std::max(increment, 1)}},
-        stream(handle->stream), n(n), given(strided(x, n, increment)), copy(increment > 0 ? 0 : n, stream) {
+        stream(handle->stream), n(n), given(strided(x, n, increment)),
+        copy(increment > 0 ? 0 : n, stream) {
     if (!copy.get()) return;
     Kernels<Plain>::copy(stream, n, {given.start, given.step}, {copy.get(), 1});
     this->start = copy.get();
@@ -102,7 +103,11 @@ inline bool isEmpty(std::initializer_list<int> sizes) {
 /// stream has reached the call, takes the buffers in the same order.
 class Binder {
 public:
-  template <class Plain> requires std::is_scalar_v<Plain> Plain declare(Plain value) { return value; }
+  template <class Plain>
+    requires std::is_scalar_v<Plain>
+  Plain declare(Plain value) {
+    return value;
+  }
   template <class T> Scalar<T> declare(Scalar<T> number) {
     if (number.onDevice) ranges.push_back({number.onDevice, sizeof(T), false});
     waits |= number.onDevice != nullptr;
@@ -119,7 +124,8 @@ public:
   template <class T> std::tuple<Native<T>> bind(Scalar<T> number) {
     if (number.onDevice) {
       const cuportBuffer &place = *buffers++;
-      hasFailed |= clEnqueueReadBuffer(queue, place.buffer, CL_TRUE, place.offset, sizeof(T), &number.value, 0, nullptr, nullptr) != CL_SUCCESS;
+      hasFailed |= clEnqueueReadBuffer(queue, place.buffer, CL_TRUE, place.offset, sizeof(T),
+                                       &number.value, 0, nullptr, nullptr) != CL_SUCCESS;
     }
     return {std::bit_cast<Native<T>>(number.value)};
   }
@@ -137,28 +143,42 @@ public:
 };
 
 /// Calls `routine` in the handle's stream, with a queue and no event after `arguments`.
-template <class Routine, class... Arguments> void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) {
+template <class Routine, class... Arguments>
+void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) {
   Binder declared;
   const std::tuple kept{declared.declare(arguments)...};
-  libraries::launchOpenCl(handle->stream, declared.ranges, declared.waits,
+  libraries::launchOpenCl(
+      handle->stream, declared.ranges, declared.waits,
       [=](cl_command_queue queue, const cuportBuffer *buffers) -> std::string {
-    Binder binder{.queue = queue, .buffers = buffers};
-    // Braces fix the order in which the buffers are taken.
-    const auto bound = std::apply([&](const auto &...each) { return std::tuple<decltype(binder.bind(each))...>{binder.bind(each)...}; }, kept);
-    if (binder.hasFailed) return "a cuBLAS argument is misaligned, or could not be read";
-    const clblast::StatusCode status = std::apply(
-        [&](const auto &...parts) { return std::apply(routine, std::tuple_cat(parts..., std::tuple(&queue, nullptr))); }, bound);
-    if (status == clblast::StatusCode::kSuccess) return {};
-    if (status == clblast::StatusCode::kNoDoublePrecision) return "cuBLAS needs double precision, which the device lacks";
-    return "CLBlast answered a cuBLAS call with status " + std::to_string(static_cast<int>(status));
-  });
-  ([&] {
-    if constexpr (requires { arguments.writeBack(); }) arguments.writeBack();
-  }(), ...);
+        Binder binder{.queue = queue, .buffers = buffers};
+        // Braces fix the order in which the buffers are taken.
+        const auto bound = std::apply(
+            [&](const auto &...each) {
+              return std::tuple<decltype(binder.bind(each))...>{binder.bind(each)...};
+            },
+            kept);
+        if (binder.hasFailed) return "a cuBLAS argument is misaligned, or could not be read";
+        const clblast::StatusCode status = std::apply(
+            [&](const auto &...parts) {
+              return std::apply(routine, std::tuple_cat(parts..., std::tuple(&queue, nullptr)));
+            },
+            bound);
+        if (status == clblast::StatusCode::kSuccess) return {};
+        if (status == clblast::StatusCode::kNoDoublePrecision)
+          return "cuBLAS needs double precision, which the device lacks";
+        return "CLBlast answered a cuBLAS call with status " +
+               std::to_string(static_cast<int>(status));
+      });
+  (
+      [&] {
+        if constexpr (requires { arguments.writeBack(); }) arguments.writeBack();
+      }(),
+      ...);
 }
 
 /// Has `compute` write one value on the device, and takes it to `result` as the pointer mode says.
-template <class T, class Compute> void deliver(cublasHandle_t handle, T *result, bool isZero, Compute compute) {
+template <class T, class Compute>
+void deliver(cublasHandle_t handle, T *result, bool isZero, Compute compute) {
   require(result);
   const bool isOnHost = handle->pointerMode == CUBLAS_POINTER_MODE_HOST;
   const Temporary<T> copy(isOnHost ? 1 : 0, handle->stream);

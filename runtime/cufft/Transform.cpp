@@ -19,7 +19,8 @@ struct Transform::Built {
   std::mutex mutex;
 };
 
-Transform::Transform(Extent extent, bool isDouble) : extent(extent), isDouble(isDouble), built(std::make_unique<Built>()) {}
+Transform::Transform(Extent extent, bool isDouble)
+    : extent(extent), isDouble(isDouble), built(std::make_unique<Built>()) {}
 
 Transform::~Transform() {
   if (built->outcome == VKFFT_SUCCESS) deleteVkFFT(&built->application);
@@ -31,8 +32,10 @@ std::string Transform::enqueue(cl_command_queue queue, cuportBuffer signals, boo
   const std::lock_guard lock(built->mutex);
   built->buffer = signals.buffer;
   if (!built->outcome) {
-    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), static_cast<void *>(&built->device), nullptr);
-    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void *>(&built->context), nullptr);
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                          static_cast<void *>(&built->device), nullptr);
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                          static_cast<void *>(&built->context), nullptr);
     built->bytes = bytes();
     VkFFTConfiguration settings = {};
     for (size_t size : {extent.columns, extent.rows, extent.planes})
@@ -53,8 +56,11 @@ std::string Transform::enqueue(cl_command_queue queue, cuportBuffer signals, boo
   launch.buffer = &built->buffer;
   launch.bufferOffset = signals.offset;
   VkFFTResult result = *built->outcome;
-  if (result == VKFFT_SUCCESS) result = VkFFTAppend(&built->application, isInverse ? 1 : -1, &launch);
-  return result == VKFFT_SUCCESS ? "" : "VkFFT answered a cuFFT call with status " + std::to_string(result);
+  if (result == VKFFT_SUCCESS)
+    result = VkFFTAppend(&built->application, isInverse ? 1 : -1, &launch);
+  return result == VKFFT_SUCCESS
+             ? ""
+             : "VkFFT answered a cuFFT call with status " + std::to_string(result);
 }
 
 } // namespace cuport::fft

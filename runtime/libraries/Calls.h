@@ -37,14 +37,16 @@ private:
 /// Returns why it failed, or nothing.
 using Enqueue = std::function<std::string(_cl_command_queue *, const cuportBuffer *)>;
 
-inline void launchOpenCl(cudaStream_t stream, const std::vector<cuportRange> &ranges, bool waits, Enqueue enqueue) {
+inline void launchOpenCl(cudaStream_t stream, const std::vector<cuportRange> &ranges, bool waits,
+                         Enqueue enqueue) {
   auto call = [](void *data, _cl_command_queue *queue, const cuportBuffer *buffers) {
     static thread_local std::string failure;
     failure = (*static_cast<Enqueue *>(data))(queue, buffers);
     return failure.empty() ? nullptr : failure.c_str();
   };
   auto release = [](void *data) { delete static_cast<Enqueue *>(data); };
-  check(cuportLaunchOpenCl(stream, {call, release, new Enqueue(std::move(enqueue)), waits}, ranges.data(), ranges.size()));
+  check(cuportLaunchOpenCl(stream, {call, release, new Enqueue(std::move(enqueue)), waits},
+                           ranges.data(), ranges.size()));
 }
 
 } // namespace cuport::libraries

@@ -27,18 +27,23 @@ struct LinearAddress {
 
   void add(const Value &value, uint64_t scale, Extension extension) {
     if (const auto *fixed = dyn_cast<ConstantInt>(&value)) {
-      offset += scale * (extension == Extension::Unsigned ? fixed->getZExtValue() : fixed->getSExtValue());
+      offset += scale *
+                (extension == Extension::Unsigned ? fixed->getZExtValue() : fixed->getSExtValue());
       return;
     }
-    if (++steps > kMaxSteps || !expand(value, scale, extension)) terms[{&value, extension}] += scale;
+    if (++steps > kMaxSteps || !expand(value, scale, extension))
+      terms[{&value, extension}] += scale;
   }
 
 private:
   bool expand(const Value &value, uint64_t scale, Extension extension) {
     if (const auto *element = dyn_cast<GetElementPtrInst>(&value)) return expandElement(*element);
-    if (isa<AddrSpaceCastInst>(value) || (isa<SExtInst, ZExtInst>(value) && extension == Extension::None)) {
+    if (isa<AddrSpaceCastInst>(value) ||
+        (isa<SExtInst, ZExtInst>(value) && extension == Extension::None)) {
       add(*cast<User>(value).getOperand(0), scale,
-          isa<SExtInst>(value) ? Extension::Signed : isa<ZExtInst>(value) ? Extension::Unsigned : extension);
+          isa<SExtInst>(value)   ? Extension::Signed
+          : isa<ZExtInst>(value) ? Extension::Unsigned
+                                 : extension);
       return true;
     }
     const auto *operation = dyn_cast<OverflowingBinaryOperator>(&value);
@@ -47,7 +52,8 @@ private:
     const auto *fixed = dyn_cast<ConstantInt>(&right);
     unsigned opcode = operation->getOpcode();
     bool isExact = extension == Extension::None ||
-                   (extension == Extension::Signed ? operation->hasNoSignedWrap() : operation->hasNoUnsignedWrap()) ||
+                   (extension == Extension::Signed ? operation->hasNoSignedWrap()
+                                                   : operation->hasNoUnsignedWrap()) ||
                    // `4 * i + 3` cannot carry.
                    (opcode == Instruction::Add && fixed && isa<Instruction>(value) &&
                     haveNoCommonBitsSet(&left, &right, cast<Instruction>(value).getDataLayout()));
@@ -68,7 +74,8 @@ private:
     for (auto step = gep_type_begin(element); step != gep_type_end(element); ++step) {
       const Value &index = *step.getOperand();
       if (StructType *record = step.getStructTypeOrNull())
-        offset += layout.getStructLayout(record)->getElementOffset(cast<ConstantInt>(index).getZExtValue());
+        offset += layout.getStructLayout(record)->getElementOffset(
+            cast<ConstantInt>(index).getZExtValue());
       else
         add(index, step.getSequentialElementStride(layout),
             index.getType()->isIntegerTy(64) ? Extension::None : Extension::Signed);
@@ -87,10 +94,13 @@ struct AccessSet {
 };
 
 bool areDistinct(const Value *one, const Value *other) {
-  auto isRoot = [](const Value *object) { return isIdentifiedObject(object) || isa<Argument>(object); };
+  auto isRoot = [](const Value *object) {
+    return isIdentifiedObject(object) || isa<Argument>(object);
+  };
   // Global and shared memory are apart, as is a restricted parameter from every other.
   return one != other && isRoot(one) && isRoot(other) &&
-         (isIdentifiedObject(one) || isIdentifiedObject(other) || one->getType() != other->getType());
+         (isIdentifiedObject(one) || isIdentifiedObject(other) ||
+          one->getType() != other->getType());
 }
 
 class RunFinder {
@@ -101,8 +111,11 @@ public:
     if (!pointer || instruction.isVolatile() || instruction.isAtomic()) return closeAll();
     LinearAddress address;
     address.add(*pointer, 1, Extension::None);
-    AccessSet own{address.terms, getUnderlyingObject(pointer), isa<StoreInst>(instruction),
-                  instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction)), {}};
+    AccessSet own{address.terms,
+                  getUnderlyingObject(pointer),
+                  isa<StoreInst>(instruction),
+                  instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction)),
+                  {}};
     auto offset = static_cast<int64_t>(address.offset);
     auto belongs = [&](const AccessSet &set) {
       return set.isStore == own.isStore && set.size == own.size && set.terms == own.terms &&

@@ -42,12 +42,15 @@ bool reachesBarriersTogether(Function &kernel, Races races) {
 }
 
 bool reachesWarpOperationsTogether(Function &kernel) {
-  return isNeverPartial(kernel, isWarpOperation, [](const Instruction &value, ShapeLookup) -> std::optional<Shape> {
-    GpuOperation operation = operationOf(value);
-    if (!isIndexRegister(operation) || axisOf(value) != 0) return std::nullopt;
-    if (operation == ThreadIndex) return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
-    return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
-  });
+  return isNeverPartial(kernel, isWarpOperation,
+                        [](const Instruction &value, ShapeLookup) -> std::optional<Shape> {
+                          GpuOperation operation = operationOf(value);
+                          if (!isIndexRegister(operation) || axisOf(value) != 0)
+                            return std::nullopt;
+                          if (operation == ThreadIndex)
+                            return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
+                          return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
+                        });
 }
 
 } // namespace cuport

@@ -18,7 +18,8 @@ enum class Races : uint8_t {
 /// Whether all threads of a block pass the same barriers.
 bool reachesBarriersTogether(llvm::Function &kernel, Races races);
 
-/// Whether all lanes of a warp pass the same warp operations, in a block whose rows are whole warps.
+/// Whether all lanes of a warp pass the same warp operations, in a block whose rows are whole
+/// warps.
 bool reachesWarpOperationsTogether(llvm::Function &kernel);
 
 } // namespace cuport

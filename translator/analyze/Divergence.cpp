@@ -90,7 +90,8 @@ void Divergence::part(BasicBlock *block, const Loop *level) {
     for (BasicBlock *next : flow.stepsFrom(flow.blocks()[index], level)) step(next, way);
   }
   if (!leavesLevel || !divergentLoops.insert(level).second) return;
-  for (BasicBlock *exit : flow.stepsFrom(level->getHeader(), level->getParentLoop())) joins.insert(exit);
+  for (BasicBlock *exit : flow.stepsFrom(level->getHeader(), level->getParentLoop()))
+    joins.insert(exit);
   part(level->getHeader(), level->getParentLoop());
 }
 
@@ -110,7 +111,8 @@ void Divergence::findPartialBlocks() {
   for (BasicBlock *block : flow.blocks()) {
     const Loop *loop = flow.loops.getLoopFor(block);
     if (divergentBranches.contains(block)) markUntilMeeting(block, loop);
-    if (flow.loops.isLoopHeader(block) && isDivergent(loop)) markUntilMeeting(block, loop->getParentLoop());
+    if (flow.loops.isLoopHeader(block) && isDivergent(loop))
+      markUntilMeeting(block, loop->getParentLoop());
   }
 }
 

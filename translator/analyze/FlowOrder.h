@@ -6,8 +6,8 @@
 
 namespace cuport {
 
-/// Gives `function` one return, no switch, and loops with one entry, one latch, exit blocks of their
-/// own, and phis there for the values that leave.
+/// Gives `function` one return, no switch, and loops with one entry, one latch, exit blocks of
+/// their own, and phis there for the values that leave.
 void normalizeFlow(llvm::Function &function);
 
 /// Every edge but a back edge goes forward, and each loop's blocks are adjacent.

@@ -67,9 +67,9 @@ unsigned axisOf(const Value &value) { return rowOf(value).axis; }
 const char *reductionOf(const Value &value) { return rowOf(value).reduction; }
 
 unsigned intrinsicOf(GpuOperation operation, unsigned axis) {
-  return find_if(kRows, [&](const Row &row) {
-           return row.operation == operation && row.axis == axis;
-         })->intrinsic;
+  return find_if(kRows,
+                 [&](const Row &row) { return row.operation == operation && row.axis == axis; })
+      ->intrinsic;
 }
 
 bool isSignal(const Instruction &instruction) {

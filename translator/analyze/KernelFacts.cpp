@@ -53,9 +53,9 @@ bool isWaiting(const Loop &loop, const LoopInfo &loops) {
     if (mayPoll(*input, isFenced)) return true;
     inputs.insert(input->value_op_begin(), input->value_op_end());
     // A flag that a branch sets, or an exit under a branch, may depend on any test in the loop.
-    bool isChosen = isa<PHINode>(input) ? input->getParent() != loop.getHeader() ||
-                                              input->getNumOperands() > 2
-                                        : input->isTerminator() && input->getParent() != loop.getHeader();
+    bool isChosen = isa<PHINode>(input)
+                        ? input->getParent() != loop.getHeader() || input->getNumOperands() > 2
+                        : input->isTerminator() && input->getParent() != loop.getHeader();
     if (!isChosen || std::exchange(dependsOnFlow, true)) continue;
     for (const BasicBlock *block : loop.blocks())
       if (loops.getLoopFor(block) == &loop) inputs.insert(block->getTerminator());

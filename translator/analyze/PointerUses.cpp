@@ -28,10 +28,12 @@ bool isOnlyLoadedFrom(const Value &pointer, bool throughChoices) {
 bool isSameComputation(const Value &one, const Value &other, unsigned depth) {
   const auto *left = dyn_cast<Instruction>(&one), *right = dyn_cast<Instruction>(&other);
   if (&one == &other || !left || !right) return &one == &other;
-  return depth > 0 && !isa<PHINode, AllocaInst>(left) && !left->mayReadOrWriteMemory() && left->isSameOperationAs(right) &&
-         equal(left->operand_values(), right->operand_values(), [&](const Value *first, const Value *second) {
-           return isSameComputation(*first, *second, depth - 1);
-         });
+  return depth > 0 && !isa<PHINode, AllocaInst>(left) && !left->mayReadOrWriteMemory() &&
+         left->isSameOperationAs(right) &&
+         equal(left->operand_values(), right->operand_values(),
+               [&](const Value *first, const Value *second) {
+                 return isSameComputation(*first, *second, depth - 1);
+               });
 }
 
 } // namespace cuport

@@ -56,7 +56,8 @@ Spread spreadOf(const Shape &shape) {
   auto lanes = static_cast<uint64_t>(shape.stride) * (kPartLanes - 1);
   if (unsigned bits = bit_width(lanes); bits <= shape.partZeroBits()) spread.part = bits;
   if (!shape.partStride || *shape.partStride < 0) return spread;
-  if (unsigned bits = bit_width(lanes + *shape.partStride); bits <= shape.zeroBits) spread.gang = bits;
+  if (unsigned bits = bit_width(lanes + *shape.partStride); bits <= shape.zeroBits)
+    spread.gang = bits;
   return spread;
 }
 
@@ -118,7 +119,8 @@ Shape shapeOfArithmetic(const BinaryOperator &operation, ShapeLookup shapeOf) {
     if (!left.isUniformInPart() || !right.isUniformInPart()) return {};
     return bounded({true, 0, left.isUniform() && right.isUniform() ? left.partStride : std::nullopt,
                     left.partZeroBits() + right.partZeroBits()});
-  case Instruction::Shl: return isCount ? scaled(left, int64_t{1} << fixed->getZExtValue()) : Shape{};
+  case Instruction::Shl:
+    return isCount ? scaled(left, int64_t{1} << fixed->getZExtValue()) : Shape{};
   case Instruction::LShr:
   case Instruction::AShr: return isCount ? highBits(left, fixed->getZExtValue()) : Shape{};
   case Instruction::UDiv:
@@ -157,7 +159,8 @@ Shape either(const Shape &left, const Shape &right) {
   bool isExact = left.isExact && right.isExact;
   if (left.partStride == right.partStride)
     return {true, left.stride, left.partStride, std::min(left.zeroBits, right.zeroBits), isExact};
-  return {true, left.stride, std::nullopt, std::min(left.partZeroBits(), right.partZeroBits()), isExact};
+  return {true, left.stride, std::nullopt, std::min(left.partZeroBits(), right.partZeroBits()),
+          isExact};
 }
 
 Shape shapeOfDivision(const Instruction &division, const Shape &dividend) {
@@ -174,7 +177,8 @@ Shape shapeOfOperation(const Instruction &instruction, ShapeLookup shapeOf) {
   const auto *operation = dyn_cast<BinaryOperator>(&instruction);
   if (const auto *element = dyn_cast<GetElementPtrInst>(&instruction))
     shape = shapeOfAddress(*element, shapeOf);
-  else if (operation && operation->getType()->isIntegerTy() && !operation->getType()->isIntegerTy(1))
+  else if (operation && operation->getType()->isIntegerTy() &&
+           !operation->getType()->isIntegerTy(1))
     shape = shapeOfArithmetic(*operation, shapeOf);
   else if (const auto *cast = dyn_cast<CastInst>(&instruction))
     shape = shapeOfCast(*cast, shapeOf(*cast->getOperand(0)));
@@ -184,7 +188,8 @@ Shape shapeOfOperation(const Instruction &instruction, ShapeLookup shapeOf) {
     shape = shapeOf(*instruction.getOperand(0));
 
   auto all = [&](bool (Shape::*has)() const) {
-    return all_of(instruction.operand_values(), [&](const Value *each) { return (shapeOf(*each).*has)(); });
+    return all_of(instruction.operand_values(),
+                  [&](const Value *each) { return (shapeOf(*each).*has)(); });
   };
   if (!shape.isUniform() && all(&Shape::isUniform)) return Shape::uniform();
   if (!shape.isAffine && all(&Shape::isUniformInPart)) return {true};

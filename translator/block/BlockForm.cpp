@@ -28,10 +28,12 @@ block::PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isV
   relaxAtomics(code);
   block::simplifyThread(code, facts);
   block::markStreams(code);
-  bool yields = (facts.hasWarpOperations && block::meetAcrossBranches(code)) || facts.hasWaitingLoops;
+  bool yields =
+      (facts.hasWarpOperations && block::meetAcrossBranches(code)) || facts.hasWaitingLoops;
   if (facts.hasWaitingLoops) block::insertYields(code);
   bool pauses = facts.hasBarriers || yields;
-  kernel.runsInStep = !pauses || (!yields && !facts.hasGridBarriers && reachesBarriersTogether(code, Races::MayHappen));
+  kernel.runsInStep = !pauses || (!yields && !facts.hasGridBarriers &&
+                                  reachesBarriersTogether(code, Races::MayHappen));
   block::lowerWarpOperations(code);
   kernel.memory = block::placeMemory(code, pauses, isVector);
   kernel.regions = block::splitIntoRegions(code);
@@ -46,7 +48,8 @@ bool storesInLoop(Function &kernel) {
   return any_of(instructionsOf<StoreInst>(kernel), [&](const StoreInst *store) {
     const Loop *loop = loops.getLoopFor(store->getParent());
     const Value *object = getUnderlyingObject(store->getPointerOperand(), 0);
-    return loop && !isa<AllocaInst>(object) && !isPointerInto(*object, kSharedSpace) && !hasBarrier(*loop);
+    return loop && !isa<AllocaInst>(object) && !isPointerInto(*object, kSharedSpace) &&
+           !hasBarrier(*loop);
   });
 }
 
@@ -68,18 +71,23 @@ void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
   if (plain.runsInStep && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
     fast = prepare(*separate, facts);
   // Threads that share memory with no barrier count on their warp.
-  bool needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
-                       any_of(kernel.args(), [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
+  bool needsLockstep =
+      facts.seesWarps() || facts.sharedBytes > 0 ||
+      any_of(kernel.args(), [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
   bool mayRunAlone = plain.regions.all.size() == 1 && !needsLockstep;
   bool isTooLarge = false;
   auto add = [&](Layout layout, bool isSeparate) {
-    variant.label = std::string("block, ") + nameOf(layout) + (isSeparate ? ", separate allocations" : "");
+    variant.label =
+        std::string("block, ") + nameOf(layout) + (isSeparate ? ", separate allocations" : "");
     variant.needsSeparateAllocations = isSeparate;
-    variant.blockShapes = blockShapesOf(layout, layout == Layout::Single ? needsLockstep : facts.seesWarps());
-    emitWorkerKernel(isSeparate ? *fast : plain, {layout}, variant, [&](Function &code, image::Variant made) {
-      isTooLarge = layout == Layout::WholeRows && (!plain.isCompact || mayRunAlone) && block::buildEffortOf(code) > kMaxBuildEffort;
-      if (!isTooLarge) sink(code, std::move(made));
-    });
+    variant.blockShapes =
+        blockShapesOf(layout, layout == Layout::Single ? needsLockstep : facts.seesWarps());
+    emitWorkerKernel(
+        isSeparate ? *fast : plain, {layout}, variant, [&](Function &code, image::Variant made) {
+          isTooLarge = layout == Layout::WholeRows && (!plain.isCompact || mayRunAlone) &&
+                       block::buildEffortOf(code) > kMaxBuildEffort;
+          if (!isTooLarge) sink(code, std::move(made));
+        });
   };
   add(Layout::WholeRows, fast.has_value());
   if (isTooLarge) {

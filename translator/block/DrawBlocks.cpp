@@ -16,7 +16,9 @@ BlockDrawer::BlockDrawer(Emitter &emit, Worker &worker, Term ticket, Term worker
 }
 
 Term BlockDrawer::draw() {
-  return emit(emit.CreateAtomicRMW(AtomicRMWInst::Add, ticket, emit.i32(1), {}, AtomicOrdering::Monotonic)).resize(64);
+  return emit(emit.CreateAtomicRMW(AtomicRMWInst::Add, ticket, emit.i32(1), {},
+                                   AtomicOrdering::Monotonic))
+      .resize(64);
 }
 
 /// Each worker draws one ticket too many, and whoever draws the last leaves the counter at zero.
@@ -48,7 +50,8 @@ void BlockDrawer::runRange(Term first, Term end, function_ref<void()> body) {
   emit.loop(
       first, [&](Term block) { return block < end; },
       [&](Term block) {
-        for (auto [index, counter] : zip(worker.blockIndex, counters)) index = emit(counter).load(word);
+        for (auto [index, counter] : zip(worker.blockIndex, counters))
+          index = emit(counter).load(word);
         body();
         Term carry = emit.i32(1);
         for (auto [index, counter, size] : zip(worker.blockIndex, counters, worker.gridSize)) {
@@ -61,7 +64,8 @@ void BlockDrawer::runRange(Term first, Term end, function_ref<void()> body) {
 }
 
 void BlockDrawer::runAll(bool oneByOne, function_ref<void()> body) {
-  Term size = oneByOne ? emit.i64(1) : blocks.apply(Instruction::UDiv, workers * kChunksPerWorker) + 1;
+  Term size =
+      oneByOne ? emit.i64(1) : blocks.apply(Instruction::UDiv, workers * kChunksPerWorker) + 1;
   Term chunks = (blocks + size - 1).apply(Instruction::UDiv, size);
   Term last = emit.loop(
       draw(), [&](Term chunk) { return chunk < chunks; },

@@ -11,7 +11,9 @@ using namespace llvm;
 namespace cuport::block {
 namespace {
 
-unsigned baseCountOf(const Shape &shape) { return !shape.isAffine ? 0 : shape.partStride ? 1 : kParts; }
+unsigned baseCountOf(const Shape &shape) {
+  return !shape.isAffine ? 0 : shape.partStride ? 1 : kParts;
+}
 
 } // namespace
 
@@ -36,14 +38,17 @@ Term GangValues::splat(Value *scalar) {
 Constant *GangValues::steps(Type *element, int64_t stride) {
   SmallVector<Constant *, kPartLanes> lanes;
   for (int64_t lane = 0; lane < kPartLanes; ++lane)
-    lanes.push_back(ConstantInt::get(element, APInt(64, lane * stride).trunc(element->getIntegerBitWidth())));
+    lanes.push_back(
+        ConstantInt::get(element, APInt(64, lane * stride).trunc(element->getIntegerBitWidth())));
   return ConstantVector::get(lanes);
 }
 
 void GangValues::set(const Value &value, Lanes lanes) {
   if (std::optional<int64_t> distance = lanes.shape.partStride; lanes.shape.isAffine && distance) {
     Term first = emit(lanes.bases[0]);
-    lanes.bases[1] = *distance == 0 ? first : first.type()->isPointerTy() ? first.offset(*distance) : first + *distance;
+    lanes.bases[1] = *distance == 0                ? first
+                     : first.type()->isPointerTy() ? first.offset(*distance)
+                                                   : first + *distance;
   }
   for (Value *part : concat<Value *>(lanes.bases, lanes.vectors))
     if (isa_and_nonnull<Instruction>(part) && !part->hasName()) part->setName(value.getName());
@@ -90,10 +95,12 @@ std::optional<Term> GangValues::bitsOfRamp(ICmpInst &compare) {
   Shape shape = shapeOf(*ramp);
   // Aligned like this, the count cannot wrap inside the gang.
   if (shape.needsVector() || shape.stride != 1 || shape.partStride != kPartLanes ||
-      shape.zeroBits < Log2_32(kWarpSize) || !shapeOf(*bound).isUniform() || !ramp->getType()->isIntegerTy())
+      shape.zeroBits < Log2_32(kWarpSize) || !shapeOf(*bound).isUniform() ||
+      !ramp->getType()->isIntegerTy())
     return std::nullopt;
   Term first = base(*ramp), limit = base(*bound), distance = limit - first;
-  Term isInside = distance < kWarpSize, bit = emit.i32(1) << (distance.resize(32) & (kWarpSize - 1));
+  Term isInside = distance < kWarpSize, bit = emit.i32(1)
+                                              << (distance.resize(32) & (kWarpSize - 1));
   if (compare.isEquality()) {
     Term equal = isInside.choose(bit, emit.i32(0));
     return predicate == CmpInst::ICMP_EQ ? equal : ~equal;
@@ -110,12 +117,15 @@ Term GangValues::bitsOf(Value &condition) {
   Shape shape = shapeOf(condition);
   if (shape.isUniform()) return base(condition).resize(32, true);
   if (shape.isUniformInPart())
-    return (base(condition, 0).resize(32, true) & 0xFFFF) | (base(condition, 1).resize(32, true) << kPartLanes);
+    return (base(condition, 0).resize(32, true) & 0xFFFF) |
+           (base(condition, 1).resize(32, true) << kPartLanes);
   if (auto *compare = dyn_cast<ICmpInst>(&condition))
     if (std::optional<Term> bits = bitsOfRamp(*compare)) return *bits;
   // A side that needs no vector is better combined as bits.
   Value *left = nullptr, *right = nullptr;
-  auto isLeaf = [&](Value *side) { return side->hasOneUse() && (shapeOf(*side).isAffine || isa<ICmpInst>(side)); };
+  auto isLeaf = [&](Value *side) {
+    return side->hasOneUse() && (shapeOf(*side).isAffine || isa<ICmpInst>(side));
+  };
   bool isAnd = match(&condition, m_LogicalAnd(m_Value(left), m_Value(right)));
   if ((isAnd || match(&condition, m_LogicalOr(m_Value(left), m_Value(right)))) &&
       ((shapeOf(*left).isAffine && isLeaf(right)) || shapeOf(*right).isAffine))
@@ -129,8 +139,10 @@ Term GangValues::bitsOf(Value &condition) {
 
 SmallVector<Value *, 4> GangValues::componentsOf(Value &value, const Shape &shape) {
   SmallVector<Value *, 4> components;
-  for (unsigned part = 0; shape.needsVector() && part < kParts; ++part) components.push_back(vector(value, part));
-  for (unsigned part = 0; part < baseCountOf(shape); ++part) components.push_back(base(value, part));
+  for (unsigned part = 0; shape.needsVector() && part < kParts; ++part)
+    components.push_back(vector(value, part));
+  for (unsigned part = 0; part < baseCountOf(shape); ++part)
+    components.push_back(base(value, part));
   return components;
 }
 
@@ -154,12 +166,14 @@ Term GangValues::partOf(Value *mask, unsigned part) {
 
 Term GangValues::maskVector(Value *mask, unsigned part) {
   SmallVector<uint32_t, kPartLanes> bits;
-  for (unsigned lane = 0; lane < kPartLanes; ++lane) bits.push_back(1U << (part * kPartLanes + lane));
+  for (unsigned lane = 0; lane < kPartLanes; ++lane)
+    bits.push_back(1U << (part * kPartLanes + lane));
   Constant *own = ConstantDataVector::get(emit.getContext(), bits);
   return (splat(mask) & own) == own;
 }
 
-Term GangValues::fromActivePart(Value *mask, unsigned part, function_ref<Value *(unsigned)> choose) {
+Term GangValues::fromActivePart(Value *mask, unsigned part,
+                                function_ref<Value *(unsigned)> choose) {
   Value *own = choose(part), *other = choose(1 - part);
   return own == other ? emit(own) : (partOf(mask, part) != 0).choose(own, other);
 }

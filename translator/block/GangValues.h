@@ -21,7 +21,9 @@ public:
   Shape shapeOf(const llvm::Value &value) const { return divergence.shapeOf(value); }
   /// Fills in the second base where the shape tells it.
   void set(const llvm::Value &value, Lanes lanes);
-  void setUniform(const llvm::Value &value, llvm::Value *scalar) { set(value, {shapeOf(value), {scalar}}); }
+  void setUniform(const llvm::Value &value, llvm::Value *scalar) {
+    set(value, {shapeOf(value), {scalar}});
+  }
   void setVectors(const llvm::Value &value, llvm::function_ref<llvm::Value *(unsigned part)> make);
   Term base(llvm::Value &value, unsigned part = 0);
   Term vector(llvm::Value &value, unsigned part);
@@ -43,7 +45,8 @@ public:
   Term partOf(llvm::Value *mask, unsigned part);
   Term maskVector(llvm::Value *mask, unsigned part);
   /// `choose(part)` if that part has an active lane, and otherwise the other's.
-  Term fromActivePart(llvm::Value *mask, unsigned part, llvm::function_ref<llvm::Value *(unsigned)> choose);
+  Term fromActivePart(llvm::Value *mask, unsigned part,
+                      llvm::function_ref<llvm::Value *(unsigned)> choose);
   static bool isFull(const llvm::Value *mask);
 
   Emitter &emit;

@@ -56,13 +56,17 @@ Term LaneLoop::at(Value &value, Term lane) {
   Type *type = values.scalarTypeOf(value.getType());
   if (!shape.needsVector()) {
     bool isOneRun = shape.partStride == shape.stride * kPartLanes;
-    Term first = isOneRun ? values.base(value) : (lane < kPartLanes).choose(values.base(value, 0), values.base(value, 1));
+    Term first = isOneRun
+                     ? values.base(value)
+                     : (lane < kPartLanes).choose(values.base(value, 0), values.base(value, 1));
     if (shape.stride == 0) return first;
-    Term steps = (isOneRun ? lane : lane & (kPartLanes - 1)).resize(type->isPointerTy() ? 64 : first.bits());
+    Term steps =
+        (isOneRun ? lane : lane & (kPartLanes - 1)).resize(type->isPointerTy() ? 64 : first.bits());
     return type->isPointerTy() ? first.offset(steps * shape.stride) : first + steps * shape.stride;
   }
   if (isComputedPerLane(value))
-    return emit(emitScalarCopy(values, cast<Instruction>(value), [&](Value &operand) { return at(operand, lane); }));
+    return emit(emitScalarCopy(values, cast<Instruction>(value),
+                               [&](Value &operand) { return at(operand, lane); }));
   Type *element = storedTypeOf(value.getType());
   Term stored = place(spilled.at(&value), element, lane).load(element);
   return type->isIntegerTy(1) ? stored != 0 : stored.as(type);
@@ -96,7 +100,8 @@ void LaneLoop::keep(const Value &value, Term lane, Value *scalar) {
 void LaneLoop::collect(const Value &value) {
   Type *element = storedTypeOf(value.getType());
   values.setVectors(value, [&](unsigned part) {
-    Term lanes = place(arrayFor(value), element, emit.i32(part * kPartLanes)).load(values.vectorTypeOf(element));
+    Term lanes = place(arrayFor(value), element, emit.i32(part * kPartLanes))
+                     .load(values.vectorTypeOf(element));
     return value.getType()->isIntegerTy(1) ? lanes != 0 : lanes;
   });
 }
@@ -104,7 +109,8 @@ void LaneLoop::collect(const Value &value) {
 void LaneLoop::runEach(Instruction &instruction, Value *mask) {
   for (Value *operand : instruction.operand_values()) prepare(*operand);
   run(mask, [&](Term lane) {
-    Value *result = emitScalarCopy(values, instruction, [&](Value &operand) { return at(operand, lane); });
+    Value *result =
+        emitScalarCopy(values, instruction, [&](Value &operand) { return at(operand, lane); });
     if (!instruction.use_empty()) keep(instruction, lane, result);
   });
   if (!instruction.use_empty()) collect(instruction);

@@ -17,7 +17,8 @@ private:
 
 class LaneLoop {
 public:
-  LaneLoop(GangValues &values, LaneArrays &arrays) : values(values), emit(values.emit), arrays(arrays) {}
+  LaneLoop(GangValues &values, LaneArrays &arrays)
+      : values(values), emit(values.emit), arrays(arrays) {}
 
   /// Makes a thread's value available to `at`. Call it before `run`.
   void prepare(llvm::Value &value);

@@ -11,7 +11,9 @@ namespace {
 constexpr unsigned kGangBits = 5;
 
 /// The lowest `count` lanes, of at least one.
-Term lowLanes(Emitter &emit, Term count) { return emit.i32(UINT32_MAX) >> (emit.i32(kWarpSize) - count); }
+Term lowLanes(Emitter &emit, Term count) {
+  return emit.i32(UINT32_MAX) >> (emit.i32(kWarpSize) - count);
+}
 
 /// The tests of `size` fold away when a launch fixes it.
 Term maskOf(Emitter &emit, Layout layout, Term x, Term y, Term sizeX, Term sizeY) {

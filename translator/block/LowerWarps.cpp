@@ -39,7 +39,8 @@ Term sourceLaneOf(Emitter &emit, CallInst &shuffle) {
 /// Adds what `lane` contributes to a ballot, match or reduction.
 Term combined(CallInst &call, Term result, Term lane, Term other) {
   if (operationOf(call) == Ballot) return result | (other << lane);
-  if (operationOf(call) == Match) return result | ((other == contributionOf(call)).resize(32) << lane);
+  if (operationOf(call) == Match)
+    return result | ((other == contributionOf(call)).resize(32) << lane);
   StringRef kind = reductionOf(call);
   if (kind.ends_with("min")) return result.min(other, kind == "min");
   if (kind.ends_with("max")) return result.max(other, kind == "max");
@@ -61,7 +62,9 @@ Value *lower(CallInst &call) {
   if (operation == ActiveMask) return voteOf(emit, emit.getTrue());
   return resultFromLanes(
       emit, call,
-      [&](Term lane) { return emit(mark(emit, Marker::Permute, call.getType(), {contributionOf(call), lane})); },
+      [&](Term lane) {
+        return emit(mark(emit, Marker::Permute, call.getType(), {contributionOf(call), lane}));
+      },
       [&](Term lane) { return ((voteOf(emit, emit.getTrue()) >> lane) & 1) != 0; });
 }
 
@@ -80,7 +83,9 @@ void waitForMembers(CallInst &call) {
 
 } // namespace
 
-Term voteOf(Emitter &emit, Value *condition) { return emit(mark(emit, Marker::Vote, emit.getInt32Ty(), {condition})); }
+Term voteOf(Emitter &emit, Value *condition) {
+  return emit(mark(emit, Marker::Vote, emit.getInt32Ty(), {condition}));
+}
 
 Value *membersOf(const CallInst &call) {
   GpuOperation operation = operationOf(call);
@@ -88,16 +93,20 @@ Value *membersOf(const CallInst &call) {
   return call.getArgOperand(operation == Reduce ? 1 : 0);
 }
 
-Value *contributionOf(const CallInst &call) { return call.getArgOperand(operationOf(call) == Reduce ? 0 : 1); }
+Value *contributionOf(const CallInst &call) {
+  return call.getArgOperand(operationOf(call) == Reduce ? 0 : 1);
+}
 
-Term resultFromLanes(Emitter &emit, CallInst &call, function_ref<Term(Term)> read, function_ref<Term(Term)> takesPart) {
+Term resultFromLanes(Emitter &emit, CallInst &call, function_ref<Term(Term)> read,
+                     function_ref<Term(Term)> takesPart) {
   if (isShuffle(operationOf(call))) return read(sourceLaneOf(emit, call));
   Term result = emit.variable(emit.getInt32Ty(), "combined");
   result.store(emit.i32(neutralValueOf(call)));
   emit.loop(
       emit.i32(0), [](Term lane) { return lane < kWarpSize; },
       [&](Term lane) {
-        Term before = result.load(emit.getInt32Ty()), after = combined(call, before, lane, read(lane));
+        Term before = result.load(emit.getInt32Ty()),
+             after = combined(call, before, lane, read(lane));
         Term isMember = ((emit(membersOf(call)) >> lane) & 1) != 0;
         result.store((isMember & takesPart(lane)).choose(after, before));
         return lane + 1;
@@ -132,8 +141,7 @@ void insertYields(Function &kernel) {
     });
   }
   for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (!waits.empty() && membersOf(*call))
-      waitForMembers(*call);
+    if (!waits.empty() && membersOf(*call)) waitForMembers(*call);
   runStandardPasses(kernel, "mem2reg");
 }
 

@@ -58,7 +58,8 @@ bool isWorkerLocal(const Instruction &access) { return access.hasMetadata(kWorke
 
 void setObjectNumber(Instruction &access, unsigned number) {
   LLVMContext &context = access.getContext();
-  access.setMetadata(kObject, MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), number))));
+  access.setMetadata(kObject, MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(
+                                                       Type::getInt32Ty(context), number))));
 }
 
 bool mayOverlapAcrossLanes(const Instruction &one, const Instruction &other) {

@@ -39,7 +39,8 @@ std::vector<CallInst *> callsThatMayMeet(Function &kernel) {
   });
   std::vector<CallInst *> meeting;
   copy_if(calls, std::back_inserter(meeting), [&](CallInst *call) {
-    return any_of(calls, [&](CallInst *other) { return mayMeet(*call, *other, divergence.flow.dominators); });
+    return any_of(
+        calls, [&](CallInst *other) { return mayMeet(*call, *other, divergence.flow.dominators); });
   });
   return meeting;
 }
@@ -53,10 +54,13 @@ void meetThrough(GlobalVariable &board, CallInst &call) {
     return emit(&board).offset((gang * kWarpSize + lane).resize(64) * sizeof(uint64_t));
   };
   auto post = [&](Term value) {
-    emit.CreateStore(value, place(emit.intrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, emit.getInt32Ty())), true);
+    emit.CreateStore(value,
+                     place(emit.intrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, emit.getInt32Ty())),
+                     true);
   };
   auto wait = [&] { mark(emit, Marker::YieldToMeet, emit.getVoidTy()); };
-  Term lacksMembers = voteOf(emit, (emit(membersOf(call)) & ~voteOf(emit, emit.getTrue())) != 0) != 0;
+  Term lacksMembers =
+      voteOf(emit, (emit(membersOf(call)) & ~voteOf(emit, emit.getTrue())) != 0) != 0;
   if (call.getType()->isVoidTy()) return emit.ifThen(lacksMembers, wait);
 
   Term result = emit.variable(call.getType(), call.getName());
@@ -65,7 +69,8 @@ void meetThrough(GlobalVariable &board, CallInst &call) {
     wait();
     auto read = [&](Term lane) { return emit(emit.CreateLoad(entry, place(lane), true)); };
     result.store(resultFromLanes(
-        emit, call, [&](Term lane) { return read(lane).resize(32); }, [&](Term lane) { return read(lane) != 0; }));
+        emit, call, [&](Term lane) { return read(lane).resize(32); },
+        [&](Term lane) { return read(lane) != 0; }));
     wait();
     post(emit.i64(0));
   });
@@ -80,7 +85,8 @@ void clearAtStart(GlobalVariable &board, Function &kernel) {
   emit.loop(
       emit.i32(0), [](Term lane) { return lane < kWarpSize; },
       [&](Term lane) {
-        emit.CreateStore(emit.i64(0), emit(&board).offset((first + lane).resize(64) * sizeof(uint64_t)), true);
+        emit.CreateStore(emit.i64(0),
+                         emit(&board).offset((first + lane).resize(64) * sizeof(uint64_t)), true);
         return lane + 1;
       });
 }
@@ -90,9 +96,11 @@ void clearAtStart(GlobalVariable &board, Function &kernel) {
 bool meetAcrossBranches(Function &kernel) {
   std::vector<CallInst *> calls = callsThatMayMeet(kernel);
   if (calls.empty()) return false;
-  Type *type = ArrayType::get(Type::getInt64Ty(kernel.getContext()), uint64_t{kMaxGangs} * kWarpSize);
-  auto *board = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
-                                   "board", nullptr, GlobalValue::NotThreadLocal, kSharedSpace);
+  Type *type =
+      ArrayType::get(Type::getInt64Ty(kernel.getContext()), uint64_t{kMaxGangs} * kWarpSize);
+  auto *board = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage,
+                                   UndefValue::get(type), "board", nullptr,
+                                   GlobalValue::NotThreadLocal, kSharedSpace);
   clearAtStart(*board, kernel);
   for (CallInst *call : calls) meetThrough(*board, *call);
   runStandardPasses(kernel, "mem2reg");

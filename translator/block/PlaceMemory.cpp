@@ -35,12 +35,15 @@ void describeAccesses(Function &kernel) {
   for (Instruction *access : instructionsOf<Instruction>(kernel)) {
     if (!addressOf(*access)) continue;
     SmallVector<const Value *> objects = objectsBehind(addressOf(*access));
-    if (all_of(objects, [](const Value *each) { return isa<AllocaInst>(each) || isPointerInto(*each, kSharedSpace); }))
+    if (all_of(objects, [](const Value *each) {
+          return isa<AllocaInst>(each) || isPointerInto(*each, kSharedSpace);
+        }))
       setWorkerLocal(*access);
     if (all_of(objects, IsaPred<AllocaInst>))
       setObjectNumber(*access, 0);
     else if (objects.size() == 1 && isa<Argument, GlobalVariable>(objects.front()))
-      setObjectNumber(*access, numbers.try_emplace(objects.front(), numbers.size() + 1).first->second);
+      setObjectNumber(*access,
+                      numbers.try_emplace(objects.front(), numbers.size() + 1).first->second);
   }
 }
 
@@ -87,7 +90,8 @@ public:
     }
     runStandardPasses(kernel, "dce");
     if (record.use_empty()) return;
-    uint64_t offset = reserve(layout.getTypeAllocSize(record.getParamByValType()), record.getParamAlign());
+    uint64_t offset =
+        reserve(layout.getTypeAllocSize(record.getParamByValType()), record.getParamAlign());
     memory.copies.push_back({record.getArgNo(), offset});
     Emitter emit(start());
     moveTo(emit, record, workerMemory(emit).offset(offset));
@@ -96,7 +100,8 @@ public:
   void placeShared(GlobalVariable &variable) {
     Emitter emit(start());
     moveTo(emit, variable,
-           workerMemory(emit).offset(reserve(layout.getTypeAllocSize(variable.getValueType()), variable.getAlign())));
+           workerMemory(emit).offset(
+               reserve(layout.getTypeAllocSize(variable.getValueType()), variable.getAlign())));
   }
 
   void placeDynamicShared(Argument &parameter) {
@@ -106,9 +111,11 @@ public:
 
   void placePrivate(AllocaInst &local, bool keepsGangsApart, bool interleaves) {
     Emitter emit(start());
-    uint64_t bytes = alignTo(local.getAllocationSize(layout).value_or(TypeSize::getZero()), local.getAlign());
+    uint64_t bytes =
+        alignTo(local.getAllocationSize(layout).value_or(TypeSize::getZero()), local.getAlign());
     uint64_t gangBytes = alignTo(bytes * kWarpSize, kObjectAlignment);
-    Term base = workerMemory(emit).offset(reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), local.getAlign()));
+    Term base = workerMemory(emit).offset(
+        reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), local.getAlign()));
     if (keepsGangsApart)
       base = base.offset(emit(mark(emit, Marker::Gang, emit.getInt32Ty())).resize(64) * gangBytes);
     auto accesses = interleaves ? exclusiveAccessesOf(local) : std::nullopt;
@@ -129,7 +136,8 @@ private:
   }
 
   uint64_t reserve(uint64_t bytes, MaybeAlign alignment) {
-    uint64_t offset = alignTo(memory.bytes, std::max(kObjectAlignment, alignment.valueOrOne().value()));
+    uint64_t offset =
+        alignTo(memory.bytes, std::max(kObjectAlignment, alignment.valueOrOne().value()));
     memory.bytes = offset + bytes;
     return offset;
   }
@@ -149,9 +157,11 @@ private:
     for (Instruction *access : accesses) {
       Emitter emit(*access);
       Term offset = emit(addressOf(*access)).asInteger() - emit(base).asInteger();
-      Term spread = sizeOf(*access) == unit ? offset * kWarpSize
-                                            : (offset & ~(unit - 1)) * kWarpSize + (offset & (unit - 1));
-      access->setOperand(isa<StoreInst>(access) ? 1 : 0, emit(base).offset(spread).offset(laneOf(emit) * unit));
+      Term spread = sizeOf(*access) == unit
+                        ? offset * kWarpSize
+                        : (offset & ~(unit - 1)) * kWarpSize + (offset & (unit - 1));
+      access->setOperand(isa<StoreInst>(access) ? 1 : 0,
+                         emit(base).offset(spread).offset(laneOf(emit) * unit));
     }
   }
 
@@ -161,7 +171,7 @@ private:
 
 } // namespace
 
-WorkerMemory placeMemory(Function &kernel,  bool keepsGangsApart, bool interleaves) {
+WorkerMemory placeMemory(Function &kernel, bool keepsGangsApart, bool interleaves) {
   expandConstantExpressions(kernel);
   describeAccesses(kernel);
   Placer placer(kernel);
@@ -170,7 +180,8 @@ WorkerMemory placeMemory(Function &kernel,  bool keepsGangsApart, bool interleav
     if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
   }
   for (GlobalVariable *variable : factsOf(kernel).sharedVariables) placer.placeShared(*variable);
-  for (AllocaInst *local : instructionsOf<AllocaInst>(kernel)) placer.placePrivate(*local, keepsGangsApart, interleaves);
+  for (AllocaInst *local : instructionsOf<AllocaInst>(kernel))
+    placer.placePrivate(*local, keepsGangsApart, interleaves);
   placer.memory.bytes = alignTo(placer.memory.bytes, kObjectAlignment);
   return placer.memory;
 }

@@ -24,6 +24,6 @@ struct WorkerMemory {
 /// global and any size fits. With `interleaves` it mixes the lanes of a private array, which makes
 /// an access with one index for all lanes a vector. Without `keepsGangsApart`, each gang runs to
 /// its end and the next reuses its memory.
-WorkerMemory placeMemory(llvm::Function &kernel,  bool keepsGangsApart, bool interleaves);
+WorkerMemory placeMemory(llvm::Function &kernel, bool keepsGangsApart, bool interleaves);
 
 } // namespace cuport::block

@@ -14,7 +14,8 @@ namespace {
 /// A bound on an index computed from the index registers, in a grid of at most kSmallGrid blocks.
 double largestValueOf(const Value &value, unsigned depth = 8) {
   constexpr double kUnknown = 0x1p64;
-  if (const auto *fixed = dyn_cast<ConstantInt>(&value)) return static_cast<double>(fixed->getZExtValue());
+  if (const auto *fixed = dyn_cast<ConstantInt>(&value))
+    return static_cast<double>(fixed->getZExtValue());
   switch (operationOf(value)) {
   case GpuOperation::ThreadIndex:
   case GpuOperation::BlockSize: return kMaxBlockThreads;
@@ -22,9 +23,13 @@ double largestValueOf(const Value &value, unsigned depth = 8) {
   default: break;
   }
   const auto *operation = dyn_cast<BinaryOperator>(&value);
-  if (!operation || depth == 0 || !is_contained({Instruction::Add, Instruction::Mul}, operation->getOpcode())) return kUnknown;
-  double left = largestValueOf(*operation->getOperand(0), depth - 1), right = largestValueOf(*operation->getOperand(1), depth - 1);
-  return std::min(operation->getOpcode() == Instruction::Add ? left + right : left * right, kUnknown);
+  if (!operation || depth == 0 ||
+      !is_contained({Instruction::Add, Instruction::Mul}, operation->getOpcode()))
+    return kUnknown;
+  double left = largestValueOf(*operation->getOperand(0), depth - 1),
+         right = largestValueOf(*operation->getOperand(1), depth - 1);
+  return std::min(operation->getOpcode() == Instruction::Add ? left + right : left * right,
+                  kUnknown);
 }
 
 /// `int warp = index / 32` is one value for a warp only if the index is not negative.
@@ -45,7 +50,8 @@ std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup
   case GpuOperation::LaneIndex:
     return layout == Layout::Single ? Shape::uniform() : Shape{true, 1, kPartLanes, 32};
   case GpuOperation::BlockSize:
-    return Shape::uniform(layout == Layout::WholeRows && axisOf(value) == 0 ? Log2_32(kWarpSize) : 0);
+    return Shape::uniform(layout == Layout::WholeRows && axisOf(value) == 0 ? Log2_32(kWarpSize)
+                                                                            : 0);
   default: break;
   }
   Marker marker = markerOf(value);
@@ -74,7 +80,8 @@ Plan::Plan(const Regions &regions, Layout layout)
   };
   for (bool hasChanged = true; std::exchange(hasChanged, false);)
     for (auto [region, analysis] : zip(regions.all, divergence)) {
-      analysis = std::make_unique<Divergence>(**region.code, [&](const Instruction &value, ShapeLookup shapeOf) {
+      analysis = std::make_unique<Divergence>(**region.code, [&](const Instruction &value,
+                                                                 ShapeLookup shapeOf) {
         if (markerOf(value) == Marker::Saved) return std::optional(shapeOfSlot(numberIn(value)));
         auto shape = layout == Layout::WholeRows ? shapeInSmallGrid(value, shapeOf) : std::nullopt;
         needsSmallGrid |= shape.has_value();

@@ -21,21 +21,26 @@ public:
   void run(Function &code) {
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
       if (given) values.setUniform(parameter, given);
-    widenFlow(values, worker.arrays, divergence, gang.mask, !worker.isCompact, [&](Instruction &instruction, Value *mask) {
-      if (!readIndex(instruction) && !answerMarker(instruction, mask)) operations.widen(instruction, mask);
-    });
+    widenFlow(values, worker.arrays, divergence, gang.mask, !worker.isCompact,
+              [&](Instruction &instruction, Value *mask) {
+                if (!readIndex(instruction) && !answerMarker(instruction, mask))
+                  operations.widen(instruction, mask);
+              });
   }
 
 private:
   /// A thread's indices from its rank. The quotients are small enough to be exact in floats.
   Value *flatIndex(unsigned axis, unsigned part) {
-    Term rank = values.splat(emit(gang.first[0]) + part * kPartLanes) + values.steps(emit.getInt32Ty(), 1);
+    Term rank =
+        values.splat(emit(gang.first[0]) + part * kPartLanes) + values.steps(emit.getInt32Ty(), 1);
     Type *reals = values.vectorTypeOf(emit.getFloatTy());
     for (unsigned each = 0; each < 2; ++each) {
       Value *size = worker.distinctThreads[each];
-      Value *reciprocal = emit.CreateFDiv(ConstantFP::get(emit.getFloatTy(), 1), emit.CreateSIToFP(size, emit.getFloatTy()));
+      Value *reciprocal = emit.CreateFDiv(ConstantFP::get(emit.getFloatTy(), 1),
+                                          emit.CreateSIToFP(size, emit.getFloatTy()));
       Value *middle = emit.CreateFAdd(emit.CreateSIToFP(rank, reals), ConstantFP::get(reals, 0.5));
-      Term quotient = emit(emit.CreateFPToSI(emit.CreateFMul(middle, values.splat(reciprocal)), rank.type()));
+      Term quotient =
+          emit(emit.CreateFPToSI(emit.CreateFMul(middle, values.splat(reciprocal)), rank.type()));
       if (each == axis) return rank - quotient * values.splat(size);
       rank = quotient;
     }
@@ -59,14 +64,17 @@ private:
 
   /// Memory holds a pointer as an integer, and a bool as 32 bits.
   Type *savedTypeOf(Type *type) {
-    return type->isPointerTy() ? emit.getInt64Ty() : type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(32) : type;
+    return type->isPointerTy()           ? emit.getInt64Ty()
+           : type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(32)
+                                         : type;
   }
 
   /// Calls `visit` with the address of each component of a slot.
   void forEachComponent(uint64_t slot, Type *type, function_ref<void(size_t, Type *, Term)> visit) {
     uint64_t offset = plan.slotOffsets[slot];
     Term state = emit(worker.state).offset(emit(gang.number).resize(64) * plan.gangStateBytes);
-    for (auto [index, component] : enumerate(values.componentTypesOf(type, plan.slotShapes[slot]))) {
+    for (auto [index, component] :
+         enumerate(values.componentTypesOf(type, plan.slotShapes[slot]))) {
       visit(index, component, state.offset(offset));
       offset += savedSizeOf(*type) * (component->isVectorTy() ? kPartLanes : 1);
     }
@@ -74,7 +82,8 @@ private:
 
   Term loadComponent(Term address, Type *type) {
     Type *saved = savedTypeOf(type);
-    Term value = emit(emit.CreateAlignedLoad(saved, address, Align(saved->getScalarSizeInBits() / 8)));
+    Term value =
+        emit(emit.CreateAlignedLoad(saved, address, Align(saved->getScalarSizeInBits() / 8)));
     return type->isIntOrIntVectorTy(1) ? value.isNegative() : value.as(type);
   }
 
@@ -89,14 +98,16 @@ private:
   void save(Instruction &marker, Value *mask) {
     Value &value = *marker.getOperand(1);
     auto components = values.componentsOf(value, plan.slotShapes[numberIn(marker)]);
-    forEachComponent(numberIn(marker), value.getType(), [&](size_t index, Type *type, Term address) {
-      Term stored = emit(components[index]);
-      if (plan.splitsGangs && !GangValues::isFull(mask))
-        stored = values.maskVector(mask, index).choose(stored, loadComponent(address, type));
-      Type *saved = savedTypeOf(type);
-      emit.CreateAlignedStore(type->isIntOrIntVectorTy(1) ? emit.CreateSExt(stored, saved) : stored.as(saved),
-                              address, Align(saved->getScalarSizeInBits() / 8));
-    });
+    forEachComponent(
+        numberIn(marker), value.getType(), [&](size_t index, Type *type, Term address) {
+          Term stored = emit(components[index]);
+          if (plan.splitsGangs && !GangValues::isFull(mask))
+            stored = values.maskVector(mask, index).choose(stored, loadComponent(address, type));
+          Type *saved = savedTypeOf(type);
+          emit.CreateAlignedStore(type->isIntOrIntVectorTy(1) ? emit.CreateSExt(stored, saved)
+                                                              : stored.as(saved),
+                                  address, Align(saved->getScalarSizeInBits() / 8));
+        });
   }
 
   Value *parameterField(Instruction &marker) {

@@ -43,7 +43,8 @@ bool canRepeat(const Value &value, unsigned &budget) {
       (instruction->isIntDivRem() && !isa<Constant>(instruction->getOperand(1))))
     return false;
   --budget;
-  return all_of(instruction->operand_values(), [&](const Value *each) { return canRepeat(*each, budget); });
+  return all_of(instruction->operand_values(),
+                [&](const Value *each) { return canRepeat(*each, budget); });
 }
 
 class Splitter {
@@ -86,7 +87,8 @@ private:
     }
     for (size_t i = 0; i < liveIn.size(); ++i)
       for (BasicBlock *earlier : predecessors(liveIn[i])) need(earlier);
-    return to_vector(make_filter_range(liveIn, [&](BasicBlock *each) { return pauses.contains(each); }));
+    return to_vector(
+        make_filter_range(liveIn, [&](BasicBlock *each) { return pauses.contains(each); }));
   }
 
   static Value *repeat(Value *value, Instruction &before) {
@@ -107,9 +109,11 @@ private:
       if (crossed.empty()) continue;
       unsigned budget = kMaxRepeated;
       bool repeats = canRepeat(*value, budget);
-      auto &fills = carried.emplace_back(value, SmallVector<std::pair<BasicBlock *, Value *>>()).second;
+      auto &fills =
+          carried.emplace_back(value, SmallVector<std::pair<BasicBlock *, Value *>>()).second;
       for (BasicBlock *pause : crossed)
-        fills.emplace_back(pause, repeats ? repeat(value, pause->getSingleSuccessor()->front()) : nullptr);
+        fills.emplace_back(pause,
+                           repeats ? repeat(value, pause->getSingleSuccessor()->front()) : nullptr);
     }
     for (auto &[value, fills] : carried) {
       Type *type = value->getType();
@@ -137,7 +141,8 @@ private:
     for (BasicBlock *next : successors(block)) {
       unsigned target = pauses.lookup(next->getSingleSuccessor());
       After kind = regions.all[target].after;
-      if (target != region && (kind == After::Spinning || kind == After::WaitingForWarp)) return next;
+      if (target != region && (kind == After::Spinning || kind == After::WaitingForWarp))
+        return next;
     }
     return nullptr;
   }
@@ -173,7 +178,12 @@ private:
     paused.CreateRetVoid();
     for (auto [block, copy] : zip(reached, blocks)) {
       for (PHINode &phi : copy->phis())
-        phi.removeIncomingValueIf([&](unsigned i) { return !reached.contains(phi.getIncomingBlock(i)) || forcedYieldOf(phi.getIncomingBlock(i), region); }, false);
+        phi.removeIncomingValueIf(
+            [&](unsigned i) {
+              return !reached.contains(phi.getIncomingBlock(i)) ||
+                     forcedYieldOf(phi.getIncomingBlock(i), region);
+            },
+            false);
       if (BasicBlock *forced = forcedYieldOf(block, region))
         ReplaceInstWithInst(copy->getTerminator(), BranchInst::Create(forced));
       if (!pauses.contains(block)) continue;

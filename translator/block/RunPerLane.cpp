@@ -39,7 +39,8 @@ bool isIrregular(const Value &value, const Divergence &divergence, unsigned dept
   if (divergence.shapeOf(value).isAffine) return false;
   const auto &instruction = cast<Instruction>(value);
   if (depth == 0 || instruction.mayReadFromMemory()) return true;
-  if (instruction.getOpcode() == Instruction::Mul && !isa<Constant>(instruction.getOperand(1))) return true;
+  if (instruction.getOpcode() == Instruction::Mul && !isa<Constant>(instruction.getOperand(1)))
+    return true;
   return any_of(instruction.operand_values(), [&](const Value *each) {
     return isIrregular(*each, divergence, isa<PHINode>(value) ? depth / 2 : depth - 1);
   });
@@ -54,7 +55,8 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
   }
   if (const Value *address = getLoadStorePointerOperand(&instruction)) {
     Shape shape = divergence.shapeOf(*address);
-    if (shape.isUniformInPart()) return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
+    if (shape.isUniformInPart())
+      return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
     if (MemoryWidener::isContiguous(instruction, divergence)) return kContiguousAccess;
     return shape.isAffine || isIrregular(*address, divergence) ? kScatteredAccess : kRegularAccess;
   }
@@ -64,7 +66,8 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
   return helperNameOf(instruction).empty() ? kOperation : kMathFunction;
 }
 
-/// `a[to[i]] = a[i]` is a race, but one that a GPU's lockstep settles: all lanes load before any stores.
+/// `a[to[i]] = a[i]` is a race, but one that a GPU's lockstep settles: all lanes load before any
+/// stores.
 bool mayPassValues(const Piece &piece) {
   SmallVector<const Instruction *> accesses;
   for (const BasicBlock *block : piece.blocks)
@@ -72,8 +75,8 @@ bool mayPassValues(const Piece &piece) {
       if (isa<LoadInst, StoreInst>(each)) accesses.push_back(&each);
   return any_of(accesses, [&](const Instruction *store) {
     return isa<StoreInst>(store) && any_of(accesses, [&](const Instruction *load) {
-      return isa<LoadInst>(load) && mayOverlapAcrossLanes(*store, *load);
-    });
+             return isa<LoadInst>(load) && mayOverlapAcrossLanes(*store, *load);
+           });
   });
 }
 
@@ -88,7 +91,8 @@ public:
       for (Instruction &instruction : *block) {
         if (isGiven(instruction)) widen(instruction, mask);
         for (Value *operand : instruction.operand_values())
-          if (!isGiven(instruction) && isa<Instruction>(operand) && !isOwn(*operand)) inputs.insert(operand);
+          if (!isGiven(instruction) && isa<Instruction>(operand) && !isOwn(*operand))
+            inputs.insert(operand);
       }
       for (BasicBlock *target : successors(block))
         if (!members.contains(target)) {
@@ -99,7 +103,8 @@ public:
     for (Value *input : inputs) loop.prepare(*input);
     loop.run(mask, [&](Term lane) { copyBlocks(lane); });
     for (Instruction *output : outputs) loop.collect(*output);
-    for (PieceExit &exit : exits) exit.mask = exits.size() == 1 ? mask : emit(exit.mask).load(emit.getInt32Ty());
+    for (PieceExit &exit : exits)
+      exit.mask = exits.size() == 1 ? mask : emit(exit.mask).load(emit.getInt32Ty());
     return exits;
   }
 
@@ -145,9 +150,11 @@ private:
       for (Instruction &instruction : drop_end(*block)) {
         emit.SetCurrentDebugLocation(instruction.getDebugLoc());
         if (isGiven(instruction)) continue;
-        Value *copy = isa<PHINode>(instruction)
-                          ? emit.CreatePHI(values.scalarTypeOf(instruction.getType()), 2, instruction.getName())
-                          : emitScalarCopy(values, instruction, [&](Value &each) { return scalarOf(each); });
+        Value *copy =
+            isa<PHINode>(instruction)
+                ? emit.CreatePHI(values.scalarTypeOf(instruction.getType()), 2,
+                                 instruction.getName())
+                : emitScalarCopy(values, instruction, [&](Value &each) { return scalarOf(each); });
         copies[&instruction] = copy;
       }
       auto *branch = cast<BranchInst>(emit.Insert(block->getTerminator()->clone()));
@@ -155,7 +162,8 @@ private:
       if (branch->isConditional()) branch->setCondition(scalarOf(*branch->getCondition()));
       for (unsigned side = 0; side < branch->getNumSuccessors(); ++side) {
         BasicBlock *target = branch->getSuccessor(side);
-        auto exit = find_if(exits, [&](const PieceExit &each) { return each.from == block && each.to == target; });
+        auto exit = find_if(
+            exits, [&](const PieceExit &each) { return each.from == block && each.to == target; });
         branch->setSuccessor(side, exit == exits.end() ? blocks[target] : leave(*exit, lane, end));
       }
     }
@@ -187,14 +195,17 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
   Cost total = kOverhead;
   for (const BasicBlock *block : piece.blocks) {
     if (!isa<BranchInst>(block->getTerminator())) return false;
-    double weight = std::pow(kIterations, loops.getLoopDepth(block) - loops.getLoopDepth(piece.predecessor));
+    double weight =
+        std::pow(kIterations, loops.getLoopDepth(block) - loops.getLoopDepth(piece.predecessor));
     for (const Instruction &instruction : *block) {
       if (instruction.isVolatile() || isa<FenceInst>(instruction) ||
           (markerOf(instruction) != Marker::None && !isGiven(instruction)))
         return false;
       // Only vectors can be put together from lanes.
       for (const User *user : instruction.users())
-        if (!members.contains(cast<Instruction>(user)->getParent()) && divergence.shapeOf(*user).isAffine) return false;
+        if (!members.contains(cast<Instruction>(user)->getParent()) &&
+            divergence.shapeOf(*user).isAffine)
+          return false;
       Cost cost = costOf(instruction, divergence);
       total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
     }
@@ -202,8 +213,8 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
   return total.lane * piece.lanes < total.gang && (piece.lanes == 1 || !mayPassValues(piece));
 }
 
-SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece, Value *mask,
-                                  function_ref<void(Instruction &, Value *)> widen) {
+SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece,
+                                  Value *mask, function_ref<void(Instruction &, Value *)> widen) {
   return PerLaneRunner(values, arrays, piece).run(mask, widen);
 }
 

@@ -26,7 +26,8 @@ struct PieceExit {
 
 /// Returns the lanes that leave by each edge; the values that they carry out are set as vectors.
 /// `widen` emits the index registers and markers that the piece reads.
-llvm::SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece, llvm::Value *mask,
-                                        llvm::function_ref<void(llvm::Instruction &, llvm::Value *)> widen);
+llvm::SmallVector<PieceExit>
+runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece, llvm::Value *mask,
+           llvm::function_ref<void(llvm::Instruction &, llvm::Value *)> widen);
 
 } // namespace cuport::block

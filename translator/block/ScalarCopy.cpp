@@ -24,31 +24,39 @@ Term copyAtomic(Emitter &emit, Instruction &access, ArrayRef<Value *> operands) 
                          : (old == first).choose(last, old));
     return old;
   }
-  if (update) return emit(emit.CreateAtomicRMW(update->getOperation(), address, first, {}, kRelaxed));
-  return emit(emit.CreateExtractValue(emit.CreateAtomicCmpXchg(address, first, last, {}, kRelaxed, kRelaxed), 0));
+  if (update)
+    return emit(emit.CreateAtomicRMW(update->getOperation(), address, first, {}, kRelaxed));
+  return emit(emit.CreateExtractValue(
+      emit.CreateAtomicCmpXchg(address, first, last, {}, kRelaxed, kRelaxed), 0));
 }
 
 } // namespace
 
-Value *emitScalarCopy(GangValues &values, Instruction &instruction, function_ref<Value *(Value &)> operand) {
+Value *emitScalarCopy(GangValues &values, Instruction &instruction,
+                      function_ref<Value *(Value &)> operand) {
   Emitter &emit = values.emit;
   SmallVector<Value *, 4> operands;
-  for (Value *each : instruction.operand_values()) operands.push_back(isa<Function>(each) ? each : operand(*each));
+  for (Value *each : instruction.operand_values())
+    operands.push_back(isa<Function>(each) ? each : operand(*each));
   if (isa<AddrSpaceCastInst, FreezeInst, ExtractValueInst>(instruction)) return operands[0];
   Type *type = values.scalarTypeOf(instruction.getType());
   bool isVolatile = instruction.isVolatile() && !isWorkerLocal(instruction);
   if (auto *load = dyn_cast<LoadInst>(&instruction))
-    return emit(emit.CreateAlignedLoad(type->isPointerTy() ? emit.getInt64Ty() : type, operands[0], load->getAlign(), isVolatile))
+    return emit(emit.CreateAlignedLoad(type->isPointerTy() ? emit.getInt64Ty() : type, operands[0],
+                                       load->getAlign(), isVolatile))
         .as(type);
   if (auto *store = dyn_cast<StoreInst>(&instruction))
-    return emit.CreateAlignedStore(asStored(emit(operands[0])), operands[1], store->getAlign(), isVolatile);
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return copyAtomic(emit, instruction, operands).as(type);
+    return emit.CreateAlignedStore(asStored(emit(operands[0])), operands[1], store->getAlign(),
+                                   isVolatile);
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return copyAtomic(emit, instruction, operands).as(type);
 
   Instruction *copy = instruction.clone();
   copy->mutateType(type);
   for (Use &use : copy->operands()) use.set(operands[use.getOperandNo()]);
   emit.Insert(copy);
-  Constant *folded = type->isIntegerTy() ? ConstantFoldInstruction(copy, instruction.getDataLayout()) : nullptr;
+  Constant *folded =
+      type->isIntegerTy() ? ConstantFoldInstruction(copy, instruction.getDataLayout()) : nullptr;
   if (!folded) return copy;
   copy->eraseFromParent();
   return folded;

@@ -13,8 +13,7 @@ using After = Region::After;
 constexpr unsigned kRoundsBeforeStall = 16;
 
 void repeatWhile(Emitter &emit, function_ref<Term()> body) {
-  emit.loop(
-      emit.getTrue(), [](Term goesOn) { return goesOn; }, [&](Term) { return body(); });
+  emit.loop(emit.getTrue(), [](Term goesOn) { return goesOn; }, [&](Term) { return body(); });
 }
 
 } // namespace
@@ -72,7 +71,9 @@ void LaneQueues::runQueue(Worker &worker, const Plan &plan, unsigned region) {
       if (regions.all[target].after == After::Spinning) add(spinning(gang.number), lanes);
     };
     auto spinningLanes = [&]() -> Value * { return spinning(gang.number).load(word); };
-    auto run = [&] { runRegion(emit, worker, regions, plan, region, gang, {pause, spinningLanes}); };
+    auto run = [&] {
+      runRegion(emit, worker, regions, plan, region, gang, {pause, spinningLanes});
+    };
     if (region == 0) return run();
     Term lanes = ready(region, gang.number).load(word);
     emit.ifThen(lanes != 0, [&] {
@@ -98,7 +99,9 @@ Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes, bool ma
   Type *flag = emit.getInt1Ty();
   for (auto *flags : {&hasReady, &hasWaiting}) {
     flags->resize(regions.all.size());
-    for (Value *&each : *flags) emit(each = emit.variable(flag, flags == &hasReady ? "ready" : "waiting")).store(emit.getFalse());
+    for (Value *&each : *flags)
+      emit(each = emit.variable(flag, flags == &hasReady ? "ready" : "waiting"))
+          .store(emit.getFalse());
   }
   auto forEachAfter = [&](After after, function_ref<void(unsigned)> visit) {
     for (auto [number, region] : enumerate(regions.all))
@@ -113,11 +116,14 @@ Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes, bool ma
   emit.ifThen(resumes, [&] {
     // The flags did not last, and an empty queue does no harm.
     for (auto [region, ready, waiting] : drop_begin(zip(regions.all, hasReady, hasWaiting)))
-      emit(region.isYield() && region.after != After::Meeting ? ready : waiting).store(emit.getTrue());
+      emit(region.isYield() && region.after != After::Meeting ? ready : waiting)
+          .store(emit.getTrue());
     releaseAll(After::GridBarrier);
   });
   auto isRunnable = [&] { return anyOf(hasReady, [](const Region &) { return true; }); };
-  auto isSpinning = [&] { return anyOf(hasReady, [](const Region &each) { return each.after == After::Spinning; }); };
+  auto isSpinning = [&] {
+    return anyOf(hasReady, [](const Region &each) { return each.after == After::Spinning; });
+  };
   Term spins = emit.variable(emit.getInt32Ty(), "spins");
   spins.store(emit.i32(0));
   repeatWhile(emit, [&] {
@@ -135,7 +141,8 @@ Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes, bool ma
     spins.store(spun);
     return runs & (spun < kRoundsBeforeStall);
   });
-  return anyOf(hasWaiting, [](const Region &each) { return each.after == After::GridBarrier; }) | isSpinning();
+  return anyOf(hasWaiting, [](const Region &each) { return each.after == After::GridBarrier; }) |
+         isSpinning();
 }
 
 } // namespace cuport::block

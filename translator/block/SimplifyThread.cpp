@@ -5,8 +5,8 @@
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
-#include "translator/support/Kernels.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -64,20 +64,25 @@ void preferUnsigned(Function &kernel) {
 
 void setHint(Loop &loop, ArrayRef<Metadata *> hint) {
   LLVMContext &context = loop.getHeader()->getContext();
-  loop.setLoopID(makePostTransformationMetadata(context, nullptr, {}, {MDNode::get(context, hint)}));
+  loop.setLoopID(
+      makePostTransformationMetadata(context, nullptr, {}, {MDNode::get(context, hint)}));
 }
 
 /// Tells LLVM that no parameter points into shared memory, which generic pointers hide from it.
 void separateSharedMemory(Function &kernel) {
   MDBuilder builder(kernel.getContext());
-  MDNode *shared = MDNode::get(kernel.getContext(), builder.createAnonymousAliasScope(builder.createAnonymousAliasScopeDomain()));
+  MDNode *shared =
+      MDNode::get(kernel.getContext(),
+                  builder.createAnonymousAliasScope(builder.createAnonymousAliasScopeDomain()));
   for (Instruction &access : instructions(kernel)) {
     if (!isa<LoadInst, StoreInst>(access)) continue;
     SmallVector<const Value *> objects;
     getUnderlyingObjects(getLoadStorePointerOperand(&access), objects, nullptr, 0);
     if (all_of(objects, [](const Value *each) { return isPointerInto(*each, kSharedSpace); }))
       access.setMetadata(LLVMContext::MD_alias_scope, shared);
-    else if (all_of(objects, [](const Value *each) { return isa<Argument>(each) && !isPointerInto(*each, kSharedSpace); }))
+    else if (all_of(objects, [](const Value *each) {
+               return isa<Argument>(each) && !isPointerInto(*each, kSharedSpace);
+             }))
       access.setMetadata(LLVMContext::MD_noalias, shared);
   }
 }
@@ -89,7 +94,8 @@ void hoistInvariants(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (hasBarrier(*loop)) setHint(*loop, {MDString::get(kernel.getContext(), "llvm.licm.disable")});
+    if (hasBarrier(*loop))
+      setHint(*loop, {MDString::get(kernel.getContext(), "llvm.licm.disable")});
   runStandardPasses(kernel, "loop-mssa(licm),early-cse<memssa>,simplifycfg");
 }
 
@@ -120,14 +126,17 @@ void unrollRowLoops(Function &kernel) {
           walk->getStepRecurrence(evolution) == evolution.getConstant(APInt(64, size)))
         widest = std::max(widest, size);
     }
-    bool isWorthIt = widest > 0 && loop->getNumBlocks() == 1 && body.size() <= kMaxRowLoopSize &&
-                     !divergence.isDivergent(divergence.flow.loops.getLoopFor(&body)) &&
-                     none_of(body, [](const Instruction &each) { return each.mayHaveSideEffects(); });
+    bool isWorthIt =
+        widest > 0 && loop->getNumBlocks() == 1 && body.size() <= kMaxRowLoopSize &&
+        !divergence.isDivergent(divergence.flow.loops.getLoopFor(&body)) &&
+        none_of(body, [](const Instruction &each) { return each.mayHaveSideEffects(); });
     hasAny |= isWorthIt;
     LLVMContext &context = kernel.getContext();
     if (isWorthIt)
       setHint(*loop, {MDString::get(context, "llvm.loop.unroll.count"),
-                      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), std::min<uint64_t>(kCacheLine / widest, kPartLanes)))});
+                      ConstantAsMetadata::get(
+                          ConstantInt::get(Type::getInt32Ty(context),
+                                           std::min<uint64_t>(kCacheLine / widest, kPartLanes)))});
     else
       setHint(*loop, {MDString::get(context, "llvm.loop.unroll.disable")});
   }
@@ -154,7 +163,8 @@ void unrollShuffleLoops(Function &kernel) {
                (step->isShift() || step->isIntDivRem() || step->getOpcode() == Instruction::Mul);
       });
     bool isWorthIt = hasShuffle && halves && loop->isInnermost() && size <= kMaxUnrolledLoopSize;
-    setHint(*loop, {MDString::get(context, isWorthIt ? "llvm.loop.unroll.full" : "llvm.loop.unroll.disable")});
+    setHint(*loop, {MDString::get(context, isWorthIt ? "llvm.loop.unroll.full"
+                                                     : "llvm.loop.unroll.disable")});
   }
   runStandardPasses(kernel, "loop(loop-unroll-full)");
 }

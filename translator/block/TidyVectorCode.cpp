@@ -21,7 +21,8 @@ void foldSplats(Function &kernel) {
   for (CallInst *call : instructionsOf<CallInst>(kernel))
     if (helperNameOf(*call) == kVectorLiteral && call->arg_size() == 1)
       if (auto *scalar = dyn_cast<Constant>(call->getArgOperand(0)))
-        replace(*call, ConstantVector::getSplat(cast<VectorType>(call->getType())->getElementCount(), scalar));
+        replace(*call, ConstantVector::getSplat(
+                           cast<VectorType>(call->getType())->getElementCount(), scalar));
 }
 
 void outlineGathers(Function &kernel) {
@@ -36,7 +37,8 @@ void outlineGathers(Function &kernel) {
     Emitter emit(*call);
     replace(*call, callHelper(emit, helperNameOf(*call).str() + "_outlined", call->getType(),
                               SmallVector<Value *>(call->args()),
-                              call->mayWriteToMemory() ? Effects::Any : Effects::ReadsMemory, helperUseOf(*call)));
+                              call->mayWriteToMemory() ? Effects::Any : Effects::ReadsMemory,
+                              helperUseOf(*call)));
   }
 }
 
@@ -54,7 +56,8 @@ size_t buildEffortOf(const Function &kernel) {
   size_t effort = 0;
   for (const Instruction &instruction : instructions(kernel)) {
     const auto *call = dyn_cast<CallInst>(&instruction);
-    if (call && !call->getCalledFunction()->isDeclaration()) return buildEffortOf(*call->getCalledFunction());
+    if (call && !call->getCalledFunction()->isDeclaration())
+      return buildEffortOf(*call->getCalledFunction());
     effort += StringSwitch<size_t>(helperNameOf(instruction))
                   .Cases("", kVectorLiteral, "prefetch", "even_lanes", "odd_lanes", 1)
                   .Cases("gather", "scatter", "load_strided", 80)

@@ -27,8 +27,10 @@ struct Mask {
 
 class FlowWidener {
 public:
-  FlowWidener(GangValues &values, LaneArrays &arrays, const Divergence &divergence, InstructionWidener widen)
-      : values(values), emit(values.emit), arrays(arrays), divergence(divergence), flow(divergence.flow), widen(widen) {
+  FlowWidener(GangValues &values, LaneArrays &arrays, const Divergence &divergence,
+              InstructionWidener widen)
+      : values(values), emit(values.emit), arrays(arrays), divergence(divergence),
+        flow(divergence.flow), widen(widen) {
     for (BasicBlock *block : drop_begin(flow.blocks())) adopt(block);
   }
 
@@ -71,7 +73,8 @@ private:
     const Loop *level = levelOf(block);
     BasicBlock *owner = flow.dominators.getNode(block)->getIDom()->getBlock();
     bool isInLevel = flow.loops.getLoopFor(owner) == level;
-    for (const Loop *loop = flow.loops.getLoopFor(owner); loop != level; loop = loop->getParentLoop())
+    for (const Loop *loop = flow.loops.getLoopFor(owner); loop != level;
+         loop = loop->getParentLoop())
       owner = loop->getHeader();
     if (isInLevel && block->getSinglePredecessor() && !owner->getSingleSuccessor())
       arms.insert(block);
@@ -82,7 +85,8 @@ private:
   bool gainsFromFullMask(BasicBlock *block, const Loop *level) const {
     size_t size = 0;
     bool gains = false;
-    SmallVector<std::pair<const DomTreeNode *, bool>> pending{{flow.dominators.getNode(block), true}};
+    SmallVector<std::pair<const DomTreeNode *, bool>> pending{
+        {flow.dominators.getNode(block), true}};
     while (!pending.empty() && size <= kMaxCopiedSize) {
       auto [node, hasSameLanes] = pending.pop_back_val();
       const BasicBlock *current = node->getBlock();
@@ -95,7 +99,8 @@ private:
                  return address && divergence.shapeOf(*address).stride != 0;
                });
       for (const DomTreeNode *child : node->children())
-        pending.emplace_back(child, hasSameLanes && !(arms.contains(child->getBlock()) && isDivergent(*current)));
+        pending.emplace_back(
+            child, hasSameLanes && !(arms.contains(child->getBlock()) && isDivergent(*current)));
     }
     return gains && size <= kMaxCopiedSize;
   }
@@ -106,7 +111,8 @@ private:
   }
 
   void branch(Value *condition, function_ref<void()> whenTrue, function_ref<void()> whenFalse) {
-    if (auto *known = dyn_cast<ConstantInt>(condition)) return known->isOne() ? whenTrue() : whenFalse();
+    if (auto *known = dyn_cast<ConstantInt>(condition))
+      return known->isOne() ? whenTrue() : whenFalse();
     BasicBlock *after = emit.splitBlock("end");
     emit.ifThen(condition, [&] {
       whenTrue();
@@ -143,7 +149,8 @@ private:
     // Otherwise an old value would seem to live on around an outer loop.
     for (const PHINode &phi : block->phis())
       for (Value *variable : variablesOf(phi))
-        emit(variable).store(Constant::getNullValue(cast<AllocaInst>(variable)->getAllocatedType()));
+        emit(variable).store(
+            Constant::getNullValue(cast<AllocaInst>(variable)->getAllocatedType()));
   }
 
   /// With `keptBy`, lanes outside that mask keep their values.
@@ -153,7 +160,8 @@ private:
       auto components = values.componentsOf(*phi.getIncomingValueForBlock(from), shape);
       for (auto [part, variable] : enumerate(variablesOf(phi))) {
         Value *value = components[part];
-        if (keptBy && !shape.isAffine) value = values.maskVector(keptBy, part).choose(value, read(emit, variable));
+        if (keptBy && !shape.isAffine)
+          value = values.maskVector(keptBy, part).choose(value, read(emit, variable));
         emit(variable).store(value);
       }
     }
@@ -163,31 +171,38 @@ private:
     Arrivals &own = arrivals[to];
     bool leavesLoop = loop && !loop->contains(to), isJoin = divergence.isJoin(to);
     if (!own.firstSource) own.firstSource = from;
-    bool isAlone = !isJoin || GangValues::isFull(mask.lanes) || (own.firstSource == from && !leavesLoop);
+    bool isAlone =
+        !isJoin || GangValues::isFull(mask.lanes) || (own.firstSource == from && !leavesLoop);
     assignPhis(from, to, isAlone ? nullptr : mask.lanes);
     own.isAllOrNone &= mask.lanes == own.ownersMask;
     emit(own.lanes).store(isJoin ? read(emit, own.lanes) | mask.lanes : emit(mask.lanes));
     emit(own.isReached).store(emit.getTrue());
     // Where all lanes leave a loop together, none is left to run the rest of it.
     BasicBlock *after = nullptr;
-    for (; loop && !loop->contains(to) && !divergence.isDivergent(loop); loop = loop->getParentLoop())
+    for (; loop && !loop->contains(to) && !divergence.isDivergent(loop);
+         loop = loop->getParentLoop())
       after = openLoops.at(loop).after;
     if (after) jumpTo(after);
   }
 
   /// Runs `first`, and the blocks that it dominates in `within`, lane by lane if that is faster.
-  bool tryPerLane(BasicBlock *predecessor, BasicBlock *first, const Loop *within, unsigned lanes, Mask mask) {
+  bool tryPerLane(BasicBlock *predecessor, BasicBlock *first, const Loop *within, unsigned lanes,
+                  Mask mask) {
     Piece piece{{first}, predecessor, lanes};
     for (size_t i = 0; i < piece.blocks.size(); ++i) {
       if (i > kMaxPieceBlocks) return false;
       for (const DomTreeNode *child : flow.dominators.getNode(piece.blocks[i])->children())
-        if (!within || within->contains(child->getBlock())) piece.blocks.push_back(child->getBlock());
+        if (!within || within->contains(child->getBlock()))
+          piece.blocks.push_back(child->getBlock());
     }
-    sort(piece.blocks, [&](BasicBlock *one, BasicBlock *other) { return flow.indexOf(one) < flow.indexOf(other); });
+    sort(piece.blocks, [&](BasicBlock *one, BasicBlock *other) {
+      return flow.indexOf(one) < flow.indexOf(other);
+    });
     if (!isFasterPerLane(piece, divergence)) return false;
     const Loop *level = flow.loops.getLoopFor(predecessor);
     for (const PieceExit &exit : runPerLane(values, arrays, piece, mask.lanes, widen))
-      emit.ifThen(emit(exit.mask) != 0, [&] { follow(exit.from, exit.to, level, {exit.mask, mask.copiesLeft}); });
+      emit.ifThen(emit(exit.mask) != 0,
+                  [&] { follow(exit.from, exit.to, level, {exit.mask, mask.copiesLeft}); });
     return true;
   }
 
@@ -197,10 +212,13 @@ private:
     const Value *left = nullptr, *right = nullptr;
     if (outcome ? match(&condition, m_LogicalAnd(m_Value(left), m_Value(right)))
                 : match(&condition, m_LogicalOr(m_Value(left), m_Value(right))))
-      return (left->hasOneUse() && holdsForOneLane(*left, outcome)) || (right->hasOneUse() && holdsForOneLane(*right, outcome));
+      return (left->hasOneUse() && holdsForOneLane(*left, outcome)) ||
+             (right->hasOneUse() && holdsForOneLane(*right, outcome));
     const auto *compare = dyn_cast<ICmpInst>(&condition);
-    if (!compare || compare->getPredicate() != (outcome ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE)) return false;
-    Shape first = divergence.shapeOf(*compare->getOperand(0)), second = divergence.shapeOf(*compare->getOperand(1));
+    if (!compare || compare->getPredicate() != (outcome ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE))
+      return false;
+    Shape first = divergence.shapeOf(*compare->getOperand(0)),
+          second = divergence.shapeOf(*compare->getOperand(1));
     return first.isAffine && second.isAffine && first.stride != second.stride;
   }
 
@@ -208,7 +226,8 @@ private:
     if (arms.contains(to)) {
       const auto *jump = cast<BranchInst>(from->getTerminator());
       bool isForOne = holdsForOneLane(*jump->getCondition(), jump->getSuccessor(0) == to);
-      if (isDivergent(*from) && tryPerLane(from, to, level, isForOne ? 1 : kLanesInBranch, mask)) return;
+      if (isDivergent(*from) && tryPerLane(from, to, level, isForOne ? 1 : kLanesInBranch, mask))
+        return;
       assignPhis(from, to, nullptr);
       return isDivergent(*from) ? enter(to, level, mask) : run(to, level, mask);
     }
@@ -220,10 +239,12 @@ private:
 
   void runBlock(BasicBlock *block, const Loop *level, Mask mask) {
     for (PHINode &phi : block->phis())
-      values.setComponents(phi, to_vector(map_range(variablesOf(phi), [&](Value *variable) -> Value * {
+      values.setComponents(phi,
+                           to_vector(map_range(variablesOf(phi), [&](Value *variable) -> Value * {
                              return read(emit, variable);
                            })));
-    for (Instruction &instruction : make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
+    for (Instruction &instruction :
+         make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
       emit.SetCurrentDebugLocation(instruction.getDebugLoc());
       widen(instruction, mask.lanes);
     }
@@ -244,7 +265,9 @@ private:
 
   void runLoop(const Loop &loop, Mask mask) {
     bool isDivergent = divergence.isDivergent(&loop);
-    if (isDivergent && tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop, kLanesInLoop, mask)) return;
+    if (isDivergent &&
+        tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop, kLanesInLoop, mask))
+      return;
     Value *next = nullptr;
     if (isDivergent) {
       next = emit.variable(emit.getInt32Ty(), "looping");
@@ -299,10 +322,12 @@ private:
 
 } // namespace
 
-void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask, bool copiesForFullMasks, InstructionWidener widen) {
+void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask,
+               bool copiesForFullMasks, InstructionWidener widen) {
   bool isPartial = isa<Constant>(mask) && !GangValues::isFull(mask);
   FlowWidener(values, arrays, divergence, widen)
-      .enter(divergence.flow.blocks().front(), nullptr, {mask, isPartial || !copiesForFullMasks ? 0 : kMaxNestedCopies});
+      .enter(divergence.flow.blocks().front(), nullptr,
+             {mask, isPartial || !copiesForFullMasks ? 0 : kMaxNestedCopies});
 }
 
 } // namespace cuport::block

@@ -10,7 +10,7 @@ using InstructionWidener = llvm::function_ref<void(llvm::Instruction &, llvm::Va
 
 /// `mask` has a bit for each lane that enters, and is not zero. Code nests as the region's blocks
 /// dominate each other, so values stay in SSA form; only masks and phis go through variables.
-void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, llvm::Value *mask,
-               bool copiesForFullMasks, InstructionWidener widen);
+void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence,
+               llvm::Value *mask, bool copiesForFullMasks, InstructionWidener widen);
 
 } // namespace cuport::block

@@ -15,7 +15,9 @@ using namespace llvm;
 namespace cuport::block {
 namespace {
 
-Value &addressOf(const Instruction &access) { return *access.getOperand(isa<StoreInst>(access) ? 1 : 0); }
+Value &addressOf(const Instruction &access) {
+  return *access.getOperand(isa<StoreInst>(access) ? 1 : 0);
+}
 
 Type *heldBy(const Instruction &access) {
   return isa<StoreInst>(access) ? access.getOperand(0)->getType() : access.getType();
@@ -34,7 +36,8 @@ bool needsLaneLoop(const Instruction &access) {
 /// Whether so few elements lie between two lanes' that whole vectors are worth moving.
 bool isDense(const Instruction &access, const Shape &address) {
   int64_t size = sizeOf(access);
-  return address.isAffine && address.stride > 0 && address.stride % size == 0 && address.stride <= kMaxDenseStride * size;
+  return address.isAffine && address.stride > 0 && address.stride % size == 0 &&
+         address.stride <= kMaxDenseStride * size;
 }
 
 /// `array[index ^ flips]`, where the indices are an aligned run: the step of a sort or an FFT. The
@@ -50,28 +53,41 @@ std::optional<Butterfly> asButterfly(GangValues &values, const Instruction &acce
   Value *index = nullptr, *flips = nullptr;
   Value *widened = element ? element->getOperand(element->getNumIndices()) : nullptr;
   if (!widened || !match(widened, m_ZExtOrSExt(m_Xor(m_Value(index), m_Value(flips)))) ||
-      static_cast<int64_t>(access.getDataLayout().getTypeAllocSize(element->getResultElementType())) != sizeOf(access) ||
-      !all_of(drop_end(element->operand_values()), [&](Value *each) { return values.shapeOf(*each).isUniformInPart(); }))
+      static_cast<int64_t>(access.getDataLayout().getTypeAllocSize(
+          element->getResultElementType())) != sizeOf(access) ||
+      !all_of(drop_end(element->operand_values()),
+              [&](Value *each) { return values.shapeOf(*each).isUniformInPart(); }))
     return std::nullopt;
   if (values.shapeOf(*index).isUniformInPart()) std::swap(index, flips);
   Shape ramp = values.shapeOf(*index);
   if (ramp.needsVector() || ramp.stride != 1 || ramp.partZeroBits() < Log2_32(kPartLanes) ||
       !values.shapeOf(*flips).isUniformInPart())
     return std::nullopt;
-  
-  Term lowest = ((values.base(*index, part) ^ values.base(*flips, part)) & ~(kPartLanes - uint64_t{1})).resize(widened->getType()->getIntegerBitWidth(), isa<SExtInst>(widened));
-  Value *first = emitScalarCopy(values, *element, [&](Value &each) { return &each == widened ? lowest : values.base(each, part); });
+
+  Term lowest =
+      ((values.base(*index, part) ^ values.base(*flips, part)) & ~(kPartLanes - uint64_t{1}))
+          .resize(widened->getType()->getIntegerBitWidth(), isa<SExtInst>(widened));
+  Value *first = emitScalarCopy(values, *element, [&](Value &each) {
+    return &each == widened ? lowest : values.base(each, part);
+  });
   return Butterfly{values.emit(first), values.base(*flips, part).resize(32)};
 }
 
 /// The piece of `run` that holds `access`, when it is cut into powers of two of at most `bytes`.
-ArrayRef<Instruction *> rowOf(ArrayRef<Instruction *> run, const Instruction &access, int64_t bytes) {
-  auto longest = [&] { return std::min({bit_floor(run.size()), size_t{kPartLanes}, static_cast<size_t>(bytes / sizeOf(access))}); };
-  while (!run.empty() && !is_contained(run.take_front(longest()), &access)) run = run.drop_front(longest());
+ArrayRef<Instruction *> rowOf(ArrayRef<Instruction *> run, const Instruction &access,
+                              int64_t bytes) {
+  auto longest = [&] {
+    return std::min(
+        {bit_floor(run.size()), size_t{kPartLanes}, static_cast<size_t>(bytes / sizeOf(access))});
+  };
+  while (!run.empty() && !is_contained(run.take_front(longest()), &access))
+    run = run.drop_front(longest());
   return run.take_front(longest());
 }
 
-bool comesFirst(const Instruction *one, const Instruction *other) { return one->comesBefore(other); }
+bool comesFirst(const Instruction *one, const Instruction *other) {
+  return one->comesBefore(other);
+}
 
 } // namespace
 
@@ -81,9 +97,10 @@ bool MemoryWidener::isContiguous(const Instruction &access, const Divergence &di
   return shape.isAffine && shape.stride == sizeOf(access) && !needsLaneLoop(access);
 }
 
-Term MemoryWidener::call(StringRef helper, Type *element, ArrayRef<Value *> arguments, bool isStore) {
-  return emit(callHelper(emit, helper, isStore ? emit.getVoidTy() : values.vectorTypeOf(element), arguments,
-                         isStore ? Effects::Any : Effects::ReadsMemory,
+Term MemoryWidener::call(StringRef helper, Type *element, ArrayRef<Value *> arguments,
+                         bool isStore) {
+  return emit(callHelper(emit, helper, isStore ? emit.getVoidTy() : values.vectorTypeOf(element),
+                         arguments, isStore ? Effects::Any : Effects::ReadsMemory,
                          {kPartLanes, elementNameOf(*element), ""}));
 }
 
@@ -96,7 +113,8 @@ Term MemoryWidener::affineAddress(const Instruction &access, Value *mask, unsign
     allocationLimit = allocationLimit ? std::min(allocationLimit, limit) : limit;
   }
   if (!mask) return values.base(address, part);
-  return values.fromActivePart(mask, part, [&](unsigned each) { return values.base(address, each); });
+  return values.fromActivePart(mask, part,
+                               [&](unsigned each) { return values.base(address, each); });
 }
 
 ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
@@ -104,7 +122,8 @@ ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
   if (isNew) entry->second = adjacentAccessesIn(*access.getParent());
   for (const AccessRun &run : entry->second)
     if (is_contained(run, &access) && none_of(run, [&](const Instruction *each) {
-          return needsLaneLoop(*each) || values.shapeOf(addressOf(*each)).stride != values.shapeOf(addressOf(access)).stride;
+          return needsLaneLoop(*each) || values.shapeOf(addressOf(*each)).stride !=
+                                             values.shapeOf(addressOf(access)).stride;
         }))
       return run;
   return {};
@@ -122,15 +141,20 @@ bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
   std::array<SmallVector<Value *>, kParts> fields;
   for (unsigned part = 0; part < kParts; ++part) {
     // A short row is one wider element, and those may turn out to be neighbours.
-    if (unsigned bits = element->getScalarSizeInBits(); row.size() * bits <= 64 && !(shape.isAffine && GangValues::isFull(mask))) {
-      Term words = call("gather", emit.getIntNTy(row.size() * bits), {values.vector(pointer, part) + start, values.partOf(mask, part)});
+    if (unsigned bits = element->getScalarSizeInBits();
+        row.size() * bits <= 64 && !(shape.isAffine && GangValues::isFull(mask))) {
+      Term words = call("gather", emit.getIntNTy(row.size() * bits),
+                        {values.vector(pointer, part) + start, values.partOf(mask, part)});
       for (unsigned index = 0; index < row.size(); ++index)
-        fields[part].push_back(emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
+        fields[part].push_back(
+            emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
       continue;
     }
     if (shape.isAffine && GangValues::isFull(mask)) {
       Term first = affineAddress(load, nullptr, part);
-      fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) { return first.offset(start + lane * shape.stride); });
+      fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) {
+        return first.offset(start + lane * shape.stride);
+      });
       continue;
     }
     Term addresses = values.fromActivePart(mask, part, [&](unsigned each) {
@@ -138,11 +162,14 @@ bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
                         {values.vector(pointer, each), values.partOf(mask, each)});
     });
     fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) {
-      return (emit(emit.CreateExtractElement(addresses, lane)) + start).as(values.scalarTypeOf(pointer.getType()));
+      return (emit(emit.CreateExtractElement(addresses, lane)) + start)
+          .as(values.scalarTypeOf(pointer.getType()));
     });
   }
   for (auto [index, member] : enumerate(row))
-    values.setVectors(*member, [&](unsigned part) { return emit(fields[part][index]).as(values.vectorTypeOf(member->getType())); });
+    values.setVectors(*member, [&](unsigned part) {
+      return emit(fields[part][index]).as(values.vectorTypeOf(member->getType()));
+    });
   return true;
 }
 
@@ -154,14 +181,17 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
   if (shape.isAffine && shape.stride == size) {
     // Scratch memory has margins, so idle lanes beside an active one may read it.
     if (GangValues::isFull(mask) || isWorkerLocal(load))
-      return emit(emit.CreateAlignedLoad(values.vectorTypeOf(load.getType()), affineAddress(load, mask, part), Align()));
+      return emit(emit.CreateAlignedLoad(values.vectorTypeOf(load.getType()),
+                                         affineAddress(load, mask, part), Align()));
     return call("load_some", load.getType(), {affineAddress(load, nullptr, part), bits});
   }
   if (std::optional<Butterfly> butterfly = asButterfly(values, load, part)) {
     bits = emit.helper("flip_bits", bits.type(), {bits, butterfly->flips});
-    return call("flip_lanes", load.getType(), {call("load_some", load.getType(), {butterfly->first, bits}), butterfly->flips});
+    return call("flip_lanes", load.getType(),
+                {call("load_some", load.getType(), {butterfly->first, bits}), butterfly->flips});
   }
-  if (!shape.isAffine || !GangValues::isFull(mask)) return call("gather", load.getType(), {values.vector(pointer, part), bits});
+  if (!shape.isAffine || !GangValues::isFull(mask))
+    return call("gather", load.getType(), {values.vector(pointer, part), bits});
   Term first = affineAddress(load, nullptr, part);
   if (isDense(load, shape)) return loadDense(values, first, load.getType(), shape.stride / size);
   return call("load_strided", load.getType(), {first, emit.i64(shape.stride)});
@@ -176,7 +206,8 @@ void MemoryWidener::prefetch(Instruction &access) {
   if (ArrayRef<Instruction *> run = runOf(access); !run.empty() && run.front() != &access) return;
   for (unsigned part = 0; part < (shape.partStride == 0 ? 1 : kParts); ++part)
     for (int64_t line = 0; line < shape.stride * kPartLanes; line += kCacheLine)
-      callHelper(emit, "prefetch", emit.getVoidTy(), {values.base(addressOf(access), part).offset(kDistance + line)}, Effects::Any);
+      callHelper(emit, "prefetch", emit.getVoidTy(),
+                 {values.base(addressOf(access), part).offset(kDistance + line)}, Effects::Any);
 }
 
 void MemoryWidener::load(LoadInst &load, Value *mask) {
@@ -184,12 +215,14 @@ void MemoryWidener::load(LoadInst &load, Value *mask) {
   if (shape.isUniformInPart()) {
     Lanes lanes{values.shapeOf(load)};
     for (unsigned part = 0; part < (shape.isUniform() ? 1 : kParts); ++part)
-      lanes.bases[part] = emitScalarCopy(values, load, [&](Value &) { return affineAddress(load, mask, part); });
+      lanes.bases[part] =
+          emitScalarCopy(values, load, [&](Value &) { return affineAddress(load, mask, part); });
     return values.set(load, lanes);
   }
   if (needsLaneLoop(load)) return LaneLoop(values, arrays).runEach(load, mask);
   prefetch(load);
-  bool movesWholeVectors = isDense(load, shape) && (shape.stride == sizeOf(load) || GangValues::isFull(mask));
+  bool movesWholeVectors =
+      isDense(load, shape) && (shape.stride == sizeOf(load) || GangValues::isFull(mask));
   if (movesWholeVectors || !loadWithRun(load, mask))
     values.setVectors(load, [&](unsigned part) { return loadPart(load, mask, part); });
 }
@@ -201,10 +234,11 @@ bool MemoryWidener::storeWithRun(StoreInst &store, Value *mask) {
   if (static_cast<int64_t>(fields.size()) * sizeOf(store) != shape.stride) return false;
   if (*max_element(fields, comesFirst) != &store) return true;
   for (unsigned part = 0; part < kParts; ++part)
-    storeDense(values, affineAddress(*fields.front(), nullptr, part),
-               to_vector(map_range(fields, [&](Instruction *field) -> Value * {
-                 return values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(heldBy(store)));
-               })));
+    storeDense(
+        values, affineAddress(*fields.front(), nullptr, part),
+        to_vector(map_range(fields, [&](Instruction *field) -> Value * {
+          return values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(heldBy(store)));
+        })));
   return true;
 }
 
@@ -217,10 +251,12 @@ bool MemoryWidener::storeAsWords(StoreInst &store, Value *mask) {
   for (unsigned part = 0; part < kParts; ++part) {
     Term words = values.splat(ConstantInt::get(word, 0));
     for (auto [index, field] : enumerate(row)) {
-      Term value = values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(emit.getIntNTy(bits)));
+      Term value =
+          values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(emit.getIntNTy(bits)));
       words = words | (emit(emit.CreateZExt(value, words.type())) << index * bits);
     }
-    call("scatter", word, {values.vector(addressOf(*row.front()), part), words, values.partOf(mask, part)}, true);
+    call("scatter", word,
+         {values.vector(addressOf(*row.front()), part), words, values.partOf(mask, part)}, true);
   }
   return true;
 }
@@ -248,7 +284,8 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
     if (std::optional<Butterfly> butterfly = asButterfly(values, store, part))
       call(storeSome, value.getType(),
            {butterfly->first, call("flip_lanes", value.getType(), {lanes, butterfly->flips}),
-            emit.helper("flip_bits", bits.type(), {bits, butterfly->flips})}, true);
+            emit.helper("flip_bits", bits.type(), {bits, butterfly->flips})},
+           true);
     else if (!shape.isAffine)
       call("scatter", value.getType(), {values.vector(pointer, part), lanes, bits}, true);
     else if (GangValues::isFull(mask))
@@ -274,14 +311,17 @@ void MemoryWidener::combineAtomics(AtomicRMWInst &update, Value *mask) {
         current.store(expected.as(type));
         loop.run(mask, [&](Term lane) {
           Term old = current.load(type);
-          current.store(updatedValue(emit, update.getOperation(), old, loop.at(operand, lane), true));
+          current.store(
+              updatedValue(emit, update.getOperation(), old, loop.at(operand, lane), true));
           if (!update.use_empty()) loop.keep(update, lane, old);
         });
         Term wanted = current.load(type).asInteger();
         // A maximum that stands needs no write.
         emit.ifThen(wanted != expected, [&] {
-          seen.store(emit.CreateExtractValue(
-              emit.CreateAtomicCmpXchg(address, expected, wanted, {}, AtomicOrdering::Monotonic, AtomicOrdering::Monotonic), 0));
+          seen.store(emit.CreateExtractValue(emit.CreateAtomicCmpXchg(address, expected, wanted, {},
+                                                                      AtomicOrdering::Monotonic,
+                                                                      AtomicOrdering::Monotonic),
+                                             0));
         });
         return seen.load(word) != expected;
       });

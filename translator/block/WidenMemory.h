@@ -28,7 +28,8 @@ private:
   void prefetch(llvm::Instruction &access);
   Term loadPart(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
   Term affineAddress(const llvm::Instruction &access, llvm::Value *mask, unsigned part);
-  Term call(llvm::StringRef helper, llvm::Type *element, llvm::ArrayRef<llvm::Value *> arguments, bool isStore = false);
+  Term call(llvm::StringRef helper, llvm::Type *element, llvm::ArrayRef<llvm::Value *> arguments,
+            bool isStore = false);
   void combineAtomics(llvm::AtomicRMWInst &update, llvm::Value *mask);
 
   GangValues &values;

@@ -34,11 +34,13 @@ Value *OperationWidener::baseOf(Instruction &instruction, Value *mask, unsigned 
   Value *base = emitScalarCopy(values, instruction, [&](Value &operand) {
     // An idle part may hold a zero divisor.
     return instruction.isIntDivRem()
-               ? values.fromActivePart(mask, part, [&](unsigned each) { return values.base(operand, each); })
+               ? values.fromActivePart(mask, part,
+                                       [&](unsigned each) { return values.base(operand, each); })
                : values.base(operand, part);
   });
   // A base is the value of a lane that may be idle.
-  if (auto *copy = dyn_cast<BinaryOperator>(base); copy && !shape.isUniform() && !GangValues::isFull(mask))
+  if (auto *copy = dyn_cast<BinaryOperator>(base);
+      copy && !shape.isUniform() && !GangValues::isFull(mask))
     copy->dropPoisonGeneratingFlags();
   return base;
 }
@@ -50,9 +52,12 @@ Value *OperationWidener::vectorAddress(GetElementPtrInst &element, unsigned part
     auto *fixed = dyn_cast<ConstantInt>(step.getOperand());
     if (fixed && fixed->isZero()) continue;
     if (StructType *record = step.getStructTypeOrNull())
-      address = address + layout.getStructLayout(record)->getElementOffset(fixed->getZExtValue()).getFixedValue();
+      address =
+          address +
+          layout.getStructLayout(record)->getElementOffset(fixed->getZExtValue()).getFixedValue();
     else
-      address = address + emit(emit.CreateSExtOrTrunc(values.vector(*step.getOperand(), part), address.type())) *
+      address = address + emit(emit.CreateSExtOrTrunc(values.vector(*step.getOperand(), part),
+                                                      address.type())) *
                               step.getSequentialElementStride(layout).getFixedValue();
   }
   return address;
@@ -60,24 +65,28 @@ Value *OperationWidener::vectorAddress(GetElementPtrInst &element, unsigned part
 
 Value *OperationWidener::vectorDivision(BinaryOperator &division, unsigned part) {
   Instruction::BinaryOps opcode = division.getOpcode();
-  Term left = values.vector(*division.getOperand(0), part), right = values.vector(*division.getOperand(1), part);
+  Term left = values.vector(*division.getOperand(0), part),
+       right = values.vector(*division.getOperand(1), part);
   auto *fixed = dyn_cast<ConstantInt>(division.getOperand(1));
   if (fixed) return left.apply(opcode, right);
   bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   Type *words = values.vectorTypeOf(emit.getInt32Ty());
-  Value *wide = callHelper(emit, "divide_lanes", words,
-                           {emit.CreateIntCast(left, words, isSigned), emit.CreateIntCast(right, words, isSigned)},
-                           Effects::None, {kPartLanes, isSigned ? "int" : "uint", ""});
+  Value *wide = callHelper(
+      emit, "divide_lanes", words,
+      {emit.CreateIntCast(left, words, isSigned), emit.CreateIntCast(right, words, isSigned)},
+      Effects::None, {kPartLanes, isSigned ? "int" : "uint", ""});
   Term quotient = emit(emit.CreateTrunc(wide, left.type()));
-  return opcode == Instruction::SDiv || opcode == Instruction::UDiv ? quotient : left - quotient * right;
+  return opcode == Instruction::SDiv || opcode == Instruction::UDiv ? quotient
+                                                                    : left - quotient * right;
 }
 
 Value *OperationWidener::vectorCall(CallInst &call, unsigned part) {
   auto *intrinsic = dyn_cast<IntrinsicInst>(&call);
   SmallVector<Value *> arguments;
   for (Value *argument : call.args())
-    arguments.push_back(intrinsic && argument->getType()->isIntegerTy(1) ? emit.getFalse()
-                                                                         : static_cast<Value *>(values.vector(*argument, part)));
+    arguments.push_back(intrinsic && argument->getType()->isIntegerTy(1)
+                            ? emit.getFalse()
+                            : static_cast<Value *>(values.vector(*argument, part)));
   Type *type = values.vectorTypeOf(call.getType());
   if (intrinsic) return emit.CreateIntrinsic(type, intrinsic->getIntrinsicID(), arguments);
   HelperUse use = helperUseOf(call);
@@ -86,22 +95,30 @@ Value *OperationWidener::vectorCall(CallInst &call, unsigned part) {
 }
 
 Value *OperationWidener::vectorOf(Instruction &instruction, unsigned part) {
-  auto operand = [&](unsigned index) { return values.vector(*instruction.getOperand(index), part); };
-  if (auto *element = dyn_cast<GetElementPtrInst>(&instruction)) return vectorAddress(*element, part);
+  auto operand = [&](unsigned index) {
+    return values.vector(*instruction.getOperand(index), part);
+  };
+  if (auto *element = dyn_cast<GetElementPtrInst>(&instruction))
+    return vectorAddress(*element, part);
   if (auto *call = dyn_cast<CallInst>(&instruction)) return vectorCall(*call, part);
   if (instruction.isIntDivRem()) return vectorDivision(cast<BinaryOperator>(instruction), part);
   Type *type = values.vectorTypeOf(instruction.getType());
-  if (isa<AddrSpaceCastInst, PtrToIntInst, IntToPtrInst>(instruction)) return emit.CreateZExtOrTrunc(operand(0), type);
-  if (auto *cast = dyn_cast<CastInst>(&instruction)) return emit.CreateCast(cast->getOpcode(), operand(0), type);
+  if (isa<AddrSpaceCastInst, PtrToIntInst, IntToPtrInst>(instruction))
+    return emit.CreateZExtOrTrunc(operand(0), type);
+  if (auto *cast = dyn_cast<CastInst>(&instruction))
+    return emit.CreateCast(cast->getOpcode(), operand(0), type);
   if (isa<FreezeInst, ExtractValueInst>(instruction)) return operand(0);
   if (isa<UnaryOperator>(instruction)) return emit.CreateFNeg(operand(0));
   Term first = operand(0), second = operand(1);
-  if (auto *operation = dyn_cast<BinaryOperator>(&instruction)) return first.apply(operation->getOpcode(), second);
-  if (auto *compare = dyn_cast<CmpInst>(&instruction)) return first.compare(compare->getPredicate(), second);
+  if (auto *operation = dyn_cast<BinaryOperator>(&instruction))
+    return first.apply(operation->getOpcode(), second);
+  if (auto *compare = dyn_cast<CmpInst>(&instruction))
+    return first.compare(compare->getPredicate(), second);
   if (!isa<SelectInst>(instruction))
     internalError(Twine("'") + instruction.getOpcodeName() + "' has no vector form", &instruction);
   Value &condition = *instruction.getOperand(0);
-  return (values.shapeOf(condition).isUniformInPart() ? values.base(condition, part) : first).choose(second, operand(2));
+  return (values.shapeOf(condition).isUniformInPart() ? values.base(condition, part) : first)
+      .choose(second, operand(2));
 }
 
 void OperationWidener::permute(CallInst &call, Value *mask) {
@@ -111,7 +128,8 @@ void OperationWidener::permute(CallInst &call, Value *mask) {
     LaneLoop lanes(values, arrays);
     lanes.prepare(value);
     Term from = values.base(source), found = lanes.at(value, from);
-    return values.setUniform(call, isFull ? found : (((emit(mask) >> from) & 1) != 0).choose(found, found.like(0)));
+    return values.setUniform(
+        call, isFull ? found : (((emit(mask) >> from) & 1) != 0).choose(found, found.like(0)));
   }
   auto active = [&](unsigned part) {
     Term lanes = values.vector(value, part);
@@ -138,7 +156,8 @@ void OperationWidener::widen(Instruction &instruction, Value *mask) {
     return values.setUniform(instruction, values.bitsOf(*instruction.getOperand(0)) & mask);
 
   Lanes lanes{values.shapeOf(instruction)};
-  if (instruction.getType()->isVoidTy() || (lanes.shape.needsVector() && hasNoVectorForm(instruction)))
+  if (instruction.getType()->isVoidTy() ||
+      (lanes.shape.needsVector() && hasNoVectorForm(instruction)))
     return LaneLoop(values, arrays).runEach(instruction, mask);
   for (unsigned part = 0; part < kParts; ++part) {
     if (lanes.shape.needsVector()) lanes.vectors[part] = vectorOf(instruction, part);

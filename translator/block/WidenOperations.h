@@ -8,7 +8,8 @@ namespace cuport::block {
 class OperationWidener {
 public:
   OperationWidener(GangValues &values, LaneArrays &arrays, uint64_t &allocationLimit)
-      : values(values), emit(values.emit), arrays(arrays), memory(values, arrays, allocationLimit) {}
+      : values(values), emit(values.emit), arrays(arrays), memory(values, arrays, allocationLimit) {
+  }
 
   /// Emits `instruction` for the lanes of `mask`, of which there is at least one.
   void widen(llvm::Instruction &instruction, llvm::Value *mask);

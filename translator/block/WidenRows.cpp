@@ -14,14 +14,18 @@ Value *pick(Emitter &emit, ArrayRef<Value *> sources, function_ref<unsigned(unsi
     SmallVector<int, kPartLanes> lanes;
     for (unsigned lane = 0; lane < kPartLanes; ++lane) {
       unsigned source = sourceOf(lane), index = source % kPartLanes;
-      lanes.push_back(static_cast<int>(source / kPartLanes == next ? kPartLanes + index : next == 1 ? index : lane));
+      lanes.push_back(static_cast<int>(source / kPartLanes == next ? kPartLanes + index
+                                       : next == 1                 ? index
+                                                                   : lane));
     }
     result = emit.CreateShuffleVector(result, sources[next], lanes);
   }
   return result;
 }
 
-int64_t vectorBytesOf(const Type &element) { return element.getScalarSizeInBits() / 8 * int64_t{kPartLanes}; }
+int64_t vectorBytesOf(const Type &element) {
+  return element.getScalarSizeInBits() / 8 * int64_t{kPartLanes};
+}
 
 } // namespace
 
@@ -32,7 +36,8 @@ Term loadDense(GangValues &values, Term first, Type *element, int64_t stride) {
   // The last vector ends with the last lane's element, so that nothing past it is read.
   SmallVector<Value *> vectors;
   for (int64_t row = 0; row < stride; ++row)
-    vectors.push_back(emit.CreateAlignedLoad(type, first.offset(row * bytes - (row + 1 == stride ? row * size : 0)), Align()));
+    vectors.push_back(emit.CreateAlignedLoad(
+        type, first.offset(row * bytes - (row + 1 == stride ? row * size : 0)), Align()));
   auto last = static_cast<unsigned>(stride - 1);
   return emit(pick(emit, vectors, [&](unsigned lane) {
     unsigned source = lane * stride;
@@ -46,7 +51,8 @@ void storeDense(GangValues &values, Term first, ArrayRef<Value *> fields) {
       unsigned place = row * kPartLanes + lane;
       return place % fields.size() * kPartLanes + place / fields.size();
     });
-    values.emit.CreateAlignedStore(mixed, first.offset(row * vectorBytesOf(*mixed->getType())), Align());
+    values.emit.CreateAlignedStore(mixed, first.offset(row * vectorBytesOf(*mixed->getType())),
+                                   Align());
   }
 }
 
@@ -58,16 +64,18 @@ SmallVector<Value *> loadRows(GangValues &values, Type *element, unsigned length
   for (unsigned lane = 0; lane < kPartLanes;) {
     SmallVector<Value *> rows;
     while (rows.size() < kPartLanes / length)
-      rows.push_back(emit.CreateAlignedLoad(FixedVectorType::get(type->getScalarType(), length), addressOf(lane++), Align()));
-    vectors.push_back(rows.size() == 1 ? rows.front() : callHelper(emit, kVectorLiteral, type, rows));
+      rows.push_back(emit.CreateAlignedLoad(FixedVectorType::get(type->getScalarType(), length),
+                                            addressOf(lane++), Align()));
+    vectors.push_back(rows.size() == 1 ? rows.front()
+                                       : callHelper(emit, kVectorLiteral, type, rows));
   }
   // Each round sorts the elements by one more bit of their place in a row.
   for (unsigned round = 1; round < length; round *= 2) {
     SmallVector<Value *> sorted;
     for (const char *half : {"even_lanes", "odd_lanes"})
       for (unsigned pair = 0; pair < length; pair += 2)
-        sorted.push_back(callHelper(emit, half, type, {vectors[pair], vectors[pair + 1]}, Effects::None,
-                                    {kPartLanes, elementNameOf(*element), ""}));
+        sorted.push_back(callHelper(emit, half, type, {vectors[pair], vectors[pair + 1]},
+                                    Effects::None, {kPartLanes, elementNameOf(*element), ""}));
     vectors = sorted;
   }
   return vectors;

@@ -16,7 +16,8 @@ Term loadDense(GangValues &values, Term first, llvm::Type *element, int64_t stri
 void storeDense(GangValues &values, Term first, llvm::ArrayRef<llvm::Value *> fields);
 
 /// Loads `length` elements, a power of two, from each lane's address: a vector for each element.
-llvm::SmallVector<llvm::Value *> loadRows(GangValues &values, llvm::Type *element, unsigned length,
-                                          llvm::function_ref<llvm::Value *(unsigned lane)> addressOf);
+llvm::SmallVector<llvm::Value *>
+loadRows(GangValues &values, llvm::Type *element, unsigned length,
+         llvm::function_ref<llvm::Value *(unsigned lane)> addressOf);
 
 } // namespace cuport::block

@@ -32,7 +32,8 @@ void declareParameters(Draft &draft, const PreparedKernel &prepared) {
       types[parameter.getArgNo()] = Type::getInt32Ty(kernel->getContext());
       Function *retyped = retypeParameters(*kernel, types);
       std::exchange(kernel, retyped)->eraseFromParent();
-      setHidden(*kernel->getArg(parameter.getArgNo()), {Kind::DynamicSharedBytes, 0, "sharedBytes"});
+      setHidden(*kernel->getArg(parameter.getArgNo()),
+                {Kind::DynamicSharedBytes, 0, "sharedBytes"});
     }
   hiddenParameter(kernel, {Kind::DynamicSharedBytes, 0, "sharedBytes"});
   hiddenParameter(kernel, {Kind::Scratch, 0, "scratch"});
@@ -41,7 +42,8 @@ void declareParameters(Draft &draft, const PreparedKernel &prepared) {
   for (unsigned axis = 0; axis < kAxes.size(); ++axis)
     hiddenParameter(kernel, {Kind::BlockDim, axis, std::string("blockDim") + kAxes[axis]});
   if (prepared.facts.hasGridBarriers) hiddenParameter(kernel, {Kind::Phase, 0, "phase"});
-  if (prepared.setsBlocksAside) hiddenParameter(kernel, {Kind::BlocksPerWorker, 0, "blocksPerWorker"});
+  if (prepared.setsBlocksAside)
+    hiddenParameter(kernel, {Kind::BlocksPerWorker, 0, "blocksPerWorker"});
 }
 
 /// Makes `body` a function that `entry`, an empty copy of it, calls. PoCL compiles a kernel's own
@@ -63,20 +65,26 @@ void callFrom(Function &entry, Draft &body) {
     replace(*place, parameter);
   }
   extended->addFnAttr(Attribute::NoInline);
-  emit.CreateCall(extended, arguments)->setAttributes(entry.getAttributes().removeFnAttributes(context));
+  emit.CreateCall(extended, arguments)
+      ->setAttributes(entry.getAttributes().removeFnAttributes(context));
 }
 
 class WorkerEmitter {
 public:
   WorkerEmitter(const PreparedKernel &kernel, Function &function, ArrayRef<Plan> plans)
       : kernel(kernel), function(&function), plans(plans),
-        emit(*ReturnInst::Create(function.getContext(), BasicBlock::Create(function.getContext(), "entry", &function))) {
+        emit(*ReturnInst::Create(function.getContext(),
+                                 BasicBlock::Create(function.getContext(), "entry", &function))) {
     worker.isCompact = kernel.isCompact;
     uint64_t stateBytes = 0;
-    for (const Plan &plan : plans) stateBytes = std::max(stateBytes, plan.gangStateBytes * kMaxGangs);
+    for (const Plan &plan : plans)
+      stateBytes = std::max(stateBytes, plan.gangStateBytes * kMaxGangs);
     queueOffset = kernel.memory.bytes + stateBytes;
-    drawerOffset = alignTo(queueOffset + (kernel.runsInStep ? 0 : LaneQueues::bytesFor(kernel.regions)), sizeof(uint64_t));
-    scratchBytes = alignTo(drawerOffset + (kernel.setsBlocksAside ? sizeof(uint64_t) : 0), image::kScratchAlignment);
+    drawerOffset =
+        alignTo(queueOffset + (kernel.runsInStep ? 0 : LaneQueues::bytesFor(kernel.regions)),
+                sizeof(uint64_t));
+    scratchBytes = alignTo(drawerOffset + (kernel.setsBlocksAside ? sizeof(uint64_t) : 0),
+                           image::kScratchAlignment);
   }
 
   void run() {
@@ -86,15 +94,19 @@ public:
                        emit.intrinsic(intrinsicOf(GpuOperation::GridSize, 0), emit.getInt32Ty()));
     if (kernel.setsBlocksAside) {
       Term count = hidden(Kind::BlocksPerWorker);
-      return drawer.runInPlaces({count, [&](Term place) { return useMemory(number * count + place).offset(drawerOffset); },
-                                 [&] { initializeMemory(); }, [&](Term resumes) { return runBlock(resumes); }});
+      return drawer.runInPlaces(
+          {count,
+           [&](Term place) { return useMemory(number * count + place).offset(drawerOffset); },
+           [&] { initializeMemory(); }, [&](Term resumes) { return runBlock(resumes); }});
     }
     useMemory(number);
     Term resumes = kernel.facts.hasGridBarriers ? hidden(Kind::Phase) != 0 : emit(emit.getFalse());
     emit.ifThen(~resumes, [&] { initializeMemory(); });
-    if (!kernel.facts.hasGridBarriers) return drawer.runAll(kernel.facts.hasWaitingLoops, [&] { runBlock(resumes); });
+    if (!kernel.facts.hasGridBarriers)
+      return drawer.runAll(kernel.facts.hasWaitingLoops, [&] { runBlock(resumes); });
     drawer.runOne(number, [&] {
-      emit.ifThen(runBlock(resumes), [&] { header(offsetof(image::ScratchHeader, unfinished)).store(emit.i32(1)); });
+      emit.ifThen(runBlock(resumes),
+                  [&] { header(offsetof(image::ScratchHeader, unfinished)).store(emit.i32(1)); });
     });
   }
 
@@ -102,14 +114,17 @@ public:
   uint64_t scratchBytes = 0;
 
 private:
-  Term hidden(Kind kind, unsigned index = 0) { return emit(hiddenParameter(function, {kind, index, ""})); }
+  Term hidden(Kind kind, unsigned index = 0) {
+    return emit(hiddenParameter(function, {kind, index, ""}));
+  }
   Term header(size_t offset) { return hidden(Kind::Scratch).offset(offset); }
   LaneQueues queues() { return {emit, kernel.regions, emit(worker.memory).offset(queueOffset)}; }
 
   /// Returns whether the block has stopped before its end.
   Value *runBlock(Value *resumes) {
     Term suitsFirst = (emit(worker.blockSize[0]) & (kWarpSize - 1)) == 0;
-    if (plans.front().needsSmallGrid) suitsFirst = suitsFirst & (emit(worker.gridSize[0]) <= kSmallGrid);
+    if (plans.front().needsSmallGrid)
+      suitsFirst = suitsFirst & (emit(worker.gridSize[0]) <= kSmallGrid);
     if (plans.size() == 1) suitsFirst = emit(emit.getTrue());
     Term hasStopped = emit.variable(emit.getInt1Ty(), "stopped");
     hasStopped.store(emit.getFalse());
@@ -123,7 +138,8 @@ private:
 
   Term useMemory(Term number) {
     constexpr uint64_t kAlignment = image::kScratchAlignment;
-    Term dynamicBytes = (hidden(Kind::DynamicSharedBytes).resize(64) + (2 * kAlignment - 1)) & ~(kAlignment - 1);
+    Term dynamicBytes =
+        (hidden(Kind::DynamicSharedBytes).resize(64) + (2 * kAlignment - 1)) & ~(kAlignment - 1);
     Term memory = header(kAlignment).offset(number.resize(64) * (dynamicBytes + scratchBytes));
     worker.memory = memory;
     worker.memory->setName("memory");
@@ -135,12 +151,16 @@ private:
   void readLaunch() {
     const KernelFacts &facts = kernel.facts;
     for (const Argument &parameter : kernel.signature->args())
-      worker.parameters.push_back(isPointerInto(parameter, kSharedSpace) ? nullptr : function->getArg(parameter.getArgNo()));
+      worker.parameters.push_back(isPointerInto(parameter, kSharedSpace)
+                                      ? nullptr
+                                      : function->getArg(parameter.getArgNo()));
     for (unsigned axis = 0; axis < kAxes.size(); ++axis) {
       worker.gridSize[axis] = hidden(Kind::GridDim, axis);
-      Term size = emit.helper("block_size_" + StringRef(kAxes[axis]).lower(), emit.getInt32Ty(), {hidden(Kind::BlockDim, axis)});
+      Term size = emit.helper("block_size_" + StringRef(kAxes[axis]).lower(), emit.getInt32Ty(),
+                              {hidden(Kind::BlockDim, axis)});
       worker.blockSize[axis] = size;
-      // On a GPU, threads that race to do the same thing all see the same values; one stands for all.
+      // On a GPU, threads that race to do the same thing all see the same values; one stands for
+      // all.
       bool repeats = !facts.readsThreadIndex[axis] && !facts.hasSignals && !facts.seesWarps();
       worker.distinctThreads[axis] = repeats ? emit.i32(1) : size;
     }
@@ -154,7 +174,9 @@ private:
       emit.loop(
           emit.i64(0), [&](Term at) { return at < bytes; },
           [&](Term at) {
-            emit(worker.memory).offset(at + offset).store(emit(record).offset(at).load(emit.getInt8Ty()));
+            emit(worker.memory)
+                .offset(at + offset)
+                .store(emit(record).offset(at).load(emit.getInt8Ty()));
             return at + 1;
           });
     }
@@ -170,8 +192,8 @@ private:
 
 } // namespace
 
-void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts, image::Variant variant,
-                      VariantSink sink) {
+void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts,
+                      image::Variant variant, VariantSink sink) {
   std::vector<Plan> plans;
   for (Layout layout : layouts) plans.emplace_back(kernel.regions, layout);
   Draft draft(*kernel.signature, Draft::Empty{});

@@ -13,8 +13,8 @@ struct PreparedKernel {
   WorkerMemory memory;
   Regions regions;
   bool setsBlocksAside = false; ///< A worker starts more blocks while those it has are stalled.
-  bool isCompact = false; ///< Too large for a driver to build with copies for full masks.
-  bool runsInStep = false; ///< All threads of a block pass the same barriers, and none yields.
+  bool isCompact = false;       ///< Too large for a driver to build with copies for full masks.
+  bool runsInStep = false;      ///< All threads of a block pass the same barriers, and none yields.
 };
 
 /// Hands `sink` one kernel. Given two layouts, it takes the first for blocks of whole rows, and

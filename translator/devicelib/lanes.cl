@@ -141,6 +141,17 @@ cuport_inline ELEMENTN cuport_gather(ulongN addresses, uint bits) {
   if (!bits) return 0;
   ulong start = cuport_start_of_run(addresses, sizeof(ELEMENT), bits);
   if (start) return cuport_load_some((__global const uchar *)start, bits);
+  #ifdef __AVX512F__
+  long8 low = as_long8(addresses.lo), high = as_long8(addresses.hi);
+  if (sizeof(ELEMENT) == 4) {
+    int16 words = (int16)(__builtin_ia32_gatherdiv16si((int8)(0), 0, low, bits, 1), __builtin_ia32_gatherdiv16si((int8)(0), 0, high, bits >> 8, 1));
+    return *(cuport_loose *)&words;
+  }
+  if (sizeof(ELEMENT) == 8) {
+    long16 words = (long16)(__builtin_ia32_gatherdiv8di((long8)(0), 0, low, bits, 1), __builtin_ia32_gatherdiv8di((long8)(0), 0, high, bits >> 8, 1));
+    return *(cuport_loose *)&words;
+  }
+#endif
   addresses = cuport_active_addresses(addresses, bits);
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)addresses.lane
   return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));

@@ -14,10 +14,12 @@ Draft::Draft(Function &original, Empty)
                                 original.getName(), original.getParent())) {
   function->setAttributes(original.getAttributes());
   function->copyMetadata(&original, 0);
-  for (auto [before, after] : zip(original.args(), function->args())) after.setName(before.getName());
+  for (auto [before, after] : zip(original.args(), function->args()))
+    after.setName(before.getName());
 }
 
-// LLVM's CloneFunction would walk and copy all debug info. Drafts share it: none is compiled by LLVM.
+// LLVM's CloneFunction would walk and copy all debug info. Drafts share it: none is compiled by
+// LLVM.
 Draft::Draft(Function &original) : Draft(original, Empty{}) {
   ValueToValueMapTy copies;
   for (auto [before, after] : zip(original.args(), function->args())) copies[&before] = &after;

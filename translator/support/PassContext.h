@@ -16,7 +16,7 @@ struct TranslateOptions {
   bool flushDenormals = false;
   bool preciseDivision = true;
   bool preciseSquareRoot = true;
-  bool checkMemory = false; ///< `--check`
+  bool checkMemory = false;    ///< `--check`
   bool runsKeptSource = false; ///< `--kept-source`
 };
 

@@ -61,7 +61,10 @@ typedef enum {
   CUBLASLT_EPILOGUE_BGRADB = 512
 } cublasLtEpilogue_t;
 
-typedef enum { CUBLASLT_MATMUL_PREF_SEARCH_MODE, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES } cublasLtMatmulPreferenceAttributes_t;
+typedef enum {
+  CUBLASLT_MATMUL_PREF_SEARCH_MODE,
+  CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES
+} cublasLtMatmulPreferenceAttributes_t;
 
 #ifdef __cplusplus
 #define CUPORT_LT_FUNCTION extern "C" cublasStatus_t
@@ -71,14 +74,33 @@ typedef enum { CUBLASLT_MATMUL_PREF_SEARCH_MODE, CUBLASLT_MATMUL_PREF_MAX_WORKSP
 
 CUPORT_LT_FUNCTION cublasLtCreate(cublasLtHandle_t *handle);
 CUPORT_LT_FUNCTION cublasLtDestroy(cublasLtHandle_t handle);
-CUPORT_LT_FUNCTION cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product, cublasComputeType_t compute, cudaDataType scaleType);
+CUPORT_LT_FUNCTION cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product,
+                                            cublasComputeType_t compute, cudaDataType scaleType);
 CUPORT_LT_FUNCTION cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product);
-CUPORT_LT_FUNCTION cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product, cublasLtMatmulDescAttributes_t attribute, const void *value, size_t bytes);
-CUPORT_LT_FUNCTION cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type, uint64_t rows, uint64_t columns, int64_t lead);
+CUPORT_LT_FUNCTION cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product,
+                                                  cublasLtMatmulDescAttributes_t attribute,
+                                                  const void *value, size_t bytes);
+CUPORT_LT_FUNCTION cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *layout, cudaDataType type,
+                                              uint64_t rows, uint64_t columns, int64_t lead);
 CUPORT_LT_FUNCTION cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout);
-CUPORT_LT_FUNCTION cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout, cublasLtMatrixLayoutAttribute_t attribute, const void *value, size_t bytes);
+CUPORT_LT_FUNCTION cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout,
+                                                    cublasLtMatrixLayoutAttribute_t attribute,
+                                                    const void *value, size_t bytes);
 CUPORT_LT_FUNCTION cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *preference);
 CUPORT_LT_FUNCTION cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t preference);
-CUPORT_LT_FUNCTION cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t preference, cublasLtMatmulPreferenceAttributes_t attribute, const void *value, size_t bytes);
-CUPORT_LT_FUNCTION cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t product, cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d, cublasLtMatmulPreference_t preference, int wanted, cublasLtMatmulHeuristicResult_t *results, int *found);
-CUPORT_LT_FUNCTION cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t product, const void *alpha, const void *A, cublasLtMatrixLayout_t a, const void *B, cublasLtMatrixLayout_t b, const void *beta, const void *C, cublasLtMatrixLayout_t c, void *D, cublasLtMatrixLayout_t d, const cublasLtMatmulAlgo_t *algorithm, void *workspace, size_t workspaceBytes, cudaStream_t stream);
+CUPORT_LT_FUNCTION
+cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t preference,
+                                     cublasLtMatmulPreferenceAttributes_t attribute,
+                                     const void *value, size_t bytes);
+CUPORT_LT_FUNCTION
+cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t product,
+                               cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
+                               cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d,
+                               cublasLtMatmulPreference_t preference, int wanted,
+                               cublasLtMatmulHeuristicResult_t *results, int *found);
+CUPORT_LT_FUNCTION cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t product,
+                                  const void *alpha, const void *A, cublasLtMatrixLayout_t a,
+                                  const void *B, cublasLtMatrixLayout_t b, const void *beta,
+                                  const void *C, cublasLtMatrixLayout_t c, void *D,
+                                  cublasLtMatrixLayout_t d, const cublasLtMatmulAlgo_t *algorithm,
+                                  void *workspace, size_t workspaceBytes, cudaStream_t stream);

@@ -30,10 +30,19 @@ typedef enum {
   CUBLAS_STATUS_LICENSE_ERROR = 16
 } cublasStatus_t;
 
-typedef enum { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER, CUBLAS_FILL_MODE_FULL } cublasFillMode_t;
+typedef enum {
+  CUBLAS_FILL_MODE_LOWER,
+  CUBLAS_FILL_MODE_UPPER,
+  CUBLAS_FILL_MODE_FULL
+} cublasFillMode_t;
 typedef enum { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
 typedef enum { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
-typedef enum { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C, CUBLAS_OP_HERMITAN = CUBLAS_OP_C } cublasOperation_t;
+typedef enum {
+  CUBLAS_OP_N,
+  CUBLAS_OP_T,
+  CUBLAS_OP_C,
+  CUBLAS_OP_HERMITAN = CUBLAS_OP_C
+} cublasOperation_t;
 typedef enum { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE } cublasPointerMode_t;
 typedef enum { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED } cublasAtomicsMode_t;
 
@@ -101,25 +110,31 @@ const char *cublasGetStatusString(cublasStatus_t status);
   cublasStatus_t cublasSet##name##Async(__VA_ARGS__, cudaStream_t stream);                         \
   cublasStatus_t cublasGet##name##Async(__VA_ARGS__, cudaStream_t stream);
 CUPORT_BLAS_COPIES(Vector, int n, int size, const void *x, int incx, void *y, int incy)
-CUPORT_BLAS_COPIES(Matrix, int rows, int columns, int size, const void *A, int lda, void *B, int ldb)
+CUPORT_BLAS_COPIES(Matrix, int rows, int columns, int size, const void *A, int lda, void *B,
+                   int ldb)
 
 #define CUPORT_BLAS_DECLARE(name, how, T, arguments, ...)                                          \
   cublasStatus_t cublas##name(cublasHandle_t handle, __VA_ARGS__);
 CUPORT_BLAS_ROUTINES(CUPORT_BLAS_DECLARE)
 
-cublasStatus_t cublasGemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha, const void *A,
-                            cudaDataType typeA, int lda, const void *B, cudaDataType typeB, int ldb,
-                            const void *beta, void *C, cudaDataType typeC, int ldc,
-                            cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha, const void *A,
-                            cudaDataType typeA, int lda, long long strideA, const void *B, cudaDataType typeB, int ldb,
-                            long long strideB, const void *beta, void *C, cudaDataType typeC, int ldc, long long strideC,
-                            int count, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasSgemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const float *alpha, const void *A,
-                            cudaDataType typeA, int lda, const void *B, cudaDataType typeB, int ldb,
-                            const float *beta, void *C, cudaDataType typeC, int ldc);
-cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType typeX, int incx,
-                           const void *y, cudaDataType typeY, int incy, void *result,
+cublasStatus_t cublasGemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha,
+                            const void *A, cudaDataType typeA, int lda, const void *B,
+                            cudaDataType typeB, int ldb, const void *beta, void *C,
+                            cudaDataType typeC, int ldc, cublasComputeType_t compute,
+                            cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, CUPORT_BLAS_GEMM,
+                                          const void *alpha, const void *A, cudaDataType typeA,
+                                          int lda, long long strideA, const void *B,
+                                          cudaDataType typeB, int ldb, long long strideB,
+                                          const void *beta, void *C, cudaDataType typeC, int ldc,
+                                          long long strideC, int count, cublasComputeType_t compute,
+                                          cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasSgemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const float *alpha,
+                             const void *A, cudaDataType typeA, int lda, const void *B,
+                             cudaDataType typeB, int ldb, const float *beta, void *C,
+                             cudaDataType typeC, int ldc);
+cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType typeX,
+                           int incx, const void *y, cudaDataType typeY, int incy, void *result,
                            cudaDataType resultType, cudaDataType computeType);
 
 #ifdef __cplusplus
@@ -127,13 +142,17 @@ cublasStatus_t cublasHgemm(cublasHandle_t handle, CUPORT_BLAS_GEMM, CUPORT_BLAS_
 }
 
 /* Before CUDA 11, a data type named the compute type. */
-inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha, const void *A,
-                            cudaDataType typeA, int lda, const void *B, cudaDataType typeB, int ldb,
-                            const void *beta, void *C, cudaDataType typeC, int ldc,
-                            cudaDataType compute, cublasGemmAlgo_t algorithm) {
-  const cublasComputeType_t named = compute == CUDA_R_16F ? CUBLAS_COMPUTE_16F
+inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha,
+                                   const void *A, cudaDataType typeA, int lda, const void *B,
+                                   cudaDataType typeB, int ldb, const void *beta, void *C,
+                                   cudaDataType typeC, int ldc, cudaDataType compute,
+                                   cublasGemmAlgo_t algorithm) {
+  const cublasComputeType_t named =
+      compute == CUDA_R_16F                            ? CUBLAS_COMPUTE_16F
       : compute == CUDA_R_32F || compute == CUDA_C_32F ? CUBLAS_COMPUTE_32F
-      : compute == CUDA_R_64F || compute == CUDA_C_64F ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32I;
-  return cublasGemmEx(handle, transa, transb, m, n, k, alpha, A, typeA, lda, B, typeB, ldb, beta, C, typeC, ldc, named, algorithm);
+      : compute == CUDA_R_64F || compute == CUDA_C_64F ? CUBLAS_COMPUTE_64F
+                                                       : CUBLAS_COMPUTE_32I;
+  return cublasGemmEx(handle, transa, transb, m, n, k, alpha, A, typeA, lda, B, typeB, ldb, beta, C,
+                      typeC, ldc, named, algorithm);
 }
 #endif

@@ -33,5 +33,6 @@ typedef struct cuportOpenClWork {
 #ifdef __cplusplus
 extern "C"
 #endif
-cudaError_t cuportLaunchOpenCl(cudaStream_t stream, cuportOpenClWork work, const cuportRange *ranges,
-                               size_t rangeCount);
+    cudaError_t
+    cuportLaunchOpenCl(cudaStream_t stream, cuportOpenClWork work, const cuportRange *ranges,
+                       size_t rangeCount);
