@@ -25,7 +25,9 @@ std::string compileToSpirv(const std::string &openClSource, llvm::StringRef vers
   const std::string bitcode = temporary.newPath("kernels.bc");
   const std::string module = temporary.newPath("kernels.spv");
   writeFile(bitcode, compileOpenClToBitcode(openClSource));
-  if (execute({translator, "--spirv-max-version=" + version.str(), bitcode, "-o", module}) != 0)
+  // Intel's CPU runtime gets `do ... while (++i <= n)` wrong unless it is told that i cannot wrap.
+  if (execute({translator, "--spirv-max-version=" + version.str(), "--spirv-fp-contract=off",
+               "--spirv-ext=+SPV_KHR_no_integer_wrap_decoration", bitcode, "-o", module}) != 0)
     throw Failure("llvm-spirv could not write these kernels as SPIR-V " + version.str());
   if (execute({validator, "--target-env", "spv" + version.str(), module}) != 0)
     throw Failure("spirv-val rejects the module that llvm-spirv wrote");
