@@ -36,6 +36,8 @@ cuport_add_link_script(libcudart_static.a
   "GROUP(libcuport-static.a AS_NEEDED(-l:libOpenCL.so.1 -l:libzstd.so.1 -lstdc++ -lm -lpthread -ldl))")
 # Builds link this whether or not they launch kernels from the device.
 cuport_add_link_script(libcudadevrt.a "!<arch>")
+# What it has of NVML is in the runtime.
+cuport_add_link_script(libnvidia-ml.so "INPUT(AS_NEEDED(libcudart.so))")
 # What cuport has of the driver API is in the runtime.
 if(NOT TARGET cuda)
   cuport_add_link_script(libcuda.so "INPUT(AS_NEEDED(libcudart.so))")
@@ -59,7 +61,6 @@ foreach(path IN LISTS linked_names)
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ../${name} ${toolkit_libraries}/stubs/${name} SYMBOLIC)
 endforeach()
-cuport_add_link_script(libnvidia-ml.so "INPUT(AS_NEEDED(libcudart.so))")
 
 file(CONFIGURE OUTPUT ${CUPORT_TOOLKIT_DIR}/nvvm/libdevice/README CONTENT
   "CMake recognises a CUDA toolkit by this folder. cuport-cc has its math library built in.\n")
