@@ -51,6 +51,26 @@ static std::string compile(const char *source) {
   return text;
 }
 
+static void lookUpNames() {
+  nvrtcProgram program;
+  nvrtcCreateProgram(&program, R"(namespace n { __device__ int total; }
+    template <class T, int N> __global__ void add(T *) { n::total += N; })", "names.cu", 0, nullptr, nullptr);
+  const char *expressions[] = {"add<float, 1 + 2>", "&n::total"}, *names[2] = {"", ""};
+  for (const char *expression : expressions) nvrtcAddNameExpression(program, expression);
+  size_t bytes = 0;
+  nvrtcCompileProgram(program, 0, nullptr);
+  for (int index : {0, 1}) nvrtcGetLoweredName(program, expressions[index], &names[index]);
+  nvrtcGetPTXSize(program, &bytes);
+  std::string image(bytes, '\0');
+  nvrtcGetPTX(program, &image[0]);
+  CUmodule module;
+  CUfunction function;
+  cuModuleLoadData(&module, image.c_str());
+  printf("%s %s: %d %d\n", names[0], names[1], cuModuleGetFunction(&function, module, names[0]),
+         cuModuleGetGlobal(nullptr, nullptr, module, names[1]));
+  nvrtcDestroyProgram(&program);
+}
+
 int main(int, char **arguments) {
   setbuf(stdout, nullptr);
   CUcontext context;
@@ -71,6 +91,8 @@ int main(int, char **arguments) {
   run(module);
   // CHECK: my "own".cu:2:{{.*}} error: {{.*}}missing
   puts(compile("\n__global__ void broken() { missing(); }").c_str());
+  // CHECK: _Z3addIfLi3EEvPT_ _ZN1n5totalE: 0 0
+  lookUpNames();
   // CHECK: NVML: 0 1, 6
   char busId[16];
   nvmlDevice_t device;

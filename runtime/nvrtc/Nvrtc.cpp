@@ -19,6 +19,7 @@ struct _nvrtcProgram {
   std::string source, name;
   std::map<std::string, std::string> headers;
   std::string log, image;
+  std::map<std::string, std::string> loweredNames; ///< By expression.
 };
 
 namespace {
@@ -65,6 +66,7 @@ void runWithLog(const std::vector<std::string> &command, const fs::path &log) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   pid_t child = 0;
   const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -85,10 +87,34 @@ std::string asLiteral(const std::string &name) {
   return text + '"';
 }
 
+/// A host program that instantiates what the expressions name, and prints the names on the device.
+std::string namingProgram(const _nvrtcProgram &program) {
+  if (program.loweredNames.empty()) return {};
+  std::string text = "\n#line 1 \"name expressions\"\nint main() {\n";
+  for (const auto &[expression, lowered] : program.loweredNames) {
+    const std::string entity = expression.substr(expression.find_first_not_of("& "));
+    text += "(void)(const void *)&" + entity + ";\n#ifndef __CUDA_ARCH__\n" +
+            "__builtin_printf(\"%s\\n\", __builtin_get_device_side_mangled_name(" + entity +
+            "));\n#endif\n";
+  }
+  return text + "}\n";
+}
+
+void findLoweredNames(_nvrtcProgram &program, std::vector<std::string> command,
+                      const fs::path &folder) {
+  command.insert(command.end(), {"-w", "-o", folder / "namer"});
+  runWithLog(command, folder / "naming log");
+  program.log += readFile(folder / "naming log");
+  if (fs::exists(folder / "namer")) runWithLog({folder / "namer"}, folder / "names");
+  std::ifstream names(folder / "names");
+  for (auto &[expression, lowered] : program.loweredNames)
+    if (!std::getline(names, lowered)) program.image.clear();
+}
+
 void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
   const TemporaryFolder folder;
   const fs::path sources = folder.path / "sources", image = folder.path / "image";
-  std::vector<std::string> command = {compilerPath(), "-fatbin", "-std=c++17", "-I", sources};
+  std::vector<std::string> command = {compilerPath(), "-std=c++17", "-I", sources};
   std::string prologue, epilogue;
   for (const std::string &option : options) {
     if (option == "-default-device" || option == "--device-as-default-execution-space") {
@@ -100,12 +126,16 @@ void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
   }
   for (const auto &[name, text] : program.headers) writeFile(sources / name, text);
   const fs::path source = sources / "nvrtc source.cu";
-  writeFile(source,
-            prologue + "#line 1 " + asLiteral(program.name) + "\n" + program.source + epilogue);
-  command.insert(command.end(), {source, "-o", image});
-  runWithLog(command, folder.path / "log");
+  writeFile(source, prologue + "#line 1 " + asLiteral(program.name) + "\n" + program.source +
+                        epilogue + namingProgram(program));
+  command.push_back(source);
+  std::vector<std::string> imageCommand = command;
+  imageCommand.insert(imageCommand.end(), {"-fatbin", "-o", image});
+  runWithLog(imageCommand, folder.path / "log");
   program.log = readFile(folder.path / "log");
   program.image = readFile(image);
+  if (!program.image.empty() && !program.loweredNames.empty())
+    findLoweredNames(program, command, folder.path);
 }
 
 /// Headers become files, which must lie in the temporary folder.
@@ -143,6 +173,9 @@ const char *nvrtcGetErrorString(nvrtcResult result) {
     NAME(NVRTC_ERROR_INVALID_PROGRAM)
     NAME(NVRTC_ERROR_INVALID_OPTION)
     NAME(NVRTC_ERROR_COMPILATION)
+    NAME(NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION)
+    NAME(NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION)
+    NAME(NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID)
     NAME(NVRTC_ERROR_INTERNAL_ERROR)
 #undef NAME
   }
@@ -189,6 +222,24 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const cha
     return NVRTC_ERROR_INTERNAL_ERROR;
   }
   return program->image.empty() ? NVRTC_ERROR_COMPILATION : NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression) {
+  if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (!expression || !expression[std::strspn(expression, "& ")]) return NVRTC_ERROR_INVALID_INPUT;
+  if (!program->image.empty()) return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
+  program->loweredNames.try_emplace(expression);
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *expression, const char **name) {
+  if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
+  if (!expression || !name) return NVRTC_ERROR_INVALID_INPUT;
+  if (program->image.empty()) return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
+  const auto entry = program->loweredNames.find(expression);
+  if (entry == program->loweredNames.end()) return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
+  *name = entry->second.c_str();
+  return NVRTC_SUCCESS;
 }
 
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *bytes) {
