@@ -118,6 +118,7 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
     if (term.wide && StringRef(term.text).count("(uint)") > 1)
       term = convert(*term.wide, term.type);
     if (scale != size) term = combine(term, "*", literal(scale / size), Binding::Product, wide);
+    if (sum) dropImpliedCasts(*sum, term);
     sum = sum ? combine(*sum, "+", term, Binding::Sum, wide) : term;
   }
   if (fixed == 0) return sum;
