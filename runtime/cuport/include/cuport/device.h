@@ -13,6 +13,7 @@
 #include "device/atomics.h"
 #include "device/builtin_variables.h"
 #include "device/conversions.h"
+#include "device/device_launches.h"
 #include "device/host_math.h"
 #include "device/integer.h"
 #include "device/memory_access.h"
