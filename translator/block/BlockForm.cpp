@@ -7,8 +7,8 @@
 #include "translator/block/SimplifyThread.h"
 #include "translator/block/TidyVectorCode.h"
 #include "translator/block/WorkerKernel.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/optimize/SeparateAllocations.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/thread/LowerAtomics.h"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -1,6 +1,6 @@
 #include "translator/block/GangValues.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 

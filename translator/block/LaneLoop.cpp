@@ -1,7 +1,7 @@
 #include "translator/block/LaneLoop.h"
 
 #include "translator/block/ScalarCopy.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 
 using namespace llvm;

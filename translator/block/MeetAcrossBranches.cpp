@@ -6,7 +6,7 @@
 #include "translator/block/Markers.h"
 #include "translator/block/PlaceMemory.h"
 #include "translator/block/Plan.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
 

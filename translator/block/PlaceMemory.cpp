@@ -1,8 +1,8 @@
 #include "translator/block/PlaceMemory.h"
 
 #include "translator/block/Markers.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
 

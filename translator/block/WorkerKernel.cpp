@@ -5,7 +5,7 @@
 #include "translator/block/DrawBlocks.h"
 #include "translator/block/Scheduler.h"
 #include "translator/block/TidyVectorCode.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/thread/LowerAtomics.h"

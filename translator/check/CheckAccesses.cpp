@@ -2,9 +2,9 @@
 
 #include "runtime/image/CheckAbi.h"
 #include "translator/lower/Symbols.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/pointers/PointsTo.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"

@@ -1,7 +1,7 @@
 #include "translator/keep/RestoreVariables.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/SourceInfo.h"
 #include "translator/support/SourceText.h"

@@ -1,8 +1,8 @@
 #include "translator/keep/SpecializeSpaces.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/pointers/AssignAddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Draft.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptSource.h"

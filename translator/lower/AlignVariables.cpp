@@ -1,6 +1,6 @@
 #include "translator/lower/AlignVariables.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>

@@ -3,9 +3,9 @@
 #include "translator/analyze/PointerUses.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/Symbols.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/types/ValueSplitter.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 

@@ -1,7 +1,7 @@
 #include "translator/lower/LowerVotingBarriers.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>

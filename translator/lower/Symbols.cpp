@@ -1,7 +1,7 @@
 #include "translator/lower/Symbols.h"
 
 #include "translator/analyze/TypeLayout.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Diagnostics.h"
 
 #include <llvm/IR/Constants.h>

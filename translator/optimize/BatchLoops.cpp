@@ -2,12 +2,12 @@
 
 #include "runtime/image/KernelImage.h"
 #include "translator/analyze/FlowOrder.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/LoopHints.h"
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/optimize/Polynomial.h"
 #include "translator/optimize/RowStage.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/SimplifyQuery.h>

@@ -2,8 +2,8 @@
 
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/optimize/MemoryAccess.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/InstIterator.h>

@@ -2,9 +2,9 @@
 
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/optimize/LaneValues.h"
 #include "translator/optimize/MemoryAccess.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"

@@ -1,7 +1,7 @@
 #include "translator/optimize/MemoryAccess.h"
 
 #include "translator/lower/Symbols.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>

@@ -4,10 +4,10 @@
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/analyze/KernelFacts.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/BlockVariance.h"
 #include "translator/optimize/LoopHints.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/IR/InstIterator.h>

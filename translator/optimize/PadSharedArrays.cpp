@@ -1,10 +1,10 @@
 #include "translator/optimize/PadSharedArrays.h"
 
 #include "translator/analyze/KernelFacts.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/optimize/Polynomial.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Draft.h"
 #include "translator/support/StandardPasses.h"
 

@@ -3,9 +3,9 @@
 #include "translator/analyze/Convergence.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/analyze/KernelFacts.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/MemoryAccess.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/IR/CFG.h>
 

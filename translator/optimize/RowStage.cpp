@@ -1,7 +1,7 @@
 #include "translator/optimize/RowStage.h"
 
 #include "translator/analyze/GpuOperations.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/IR/IntrinsicsNVPTX.h>

@@ -1,7 +1,7 @@
 #include "translator/optimize/SeparateAllocations.h"
 
 #include "translator/analyze/PointerUses.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/IR/Function.h>

@@ -3,7 +3,6 @@
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/lower/PromoteLocals.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/pointers/AssignAddressSpaces.h"
 #include "translator/optimize/BatchLoops.h"
@@ -17,6 +16,7 @@
 #include "translator/optimize/RowStage.h"
 #include "translator/optimize/SeparateAllocations.h"
 #include "translator/optimize/WideAccesses.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/IR/InstIterator.h>

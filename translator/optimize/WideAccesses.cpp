@@ -2,10 +2,10 @@
 
 #include "translator/analyze/AdjacentAccesses.h"
 #include "translator/analyze/GpuOperations.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/optimize/Polynomial.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 
 using namespace llvm;

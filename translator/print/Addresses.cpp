@@ -1,5 +1,5 @@
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/print/ExpressionPrinter.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptSource.h"
 

@@ -1,7 +1,7 @@
 #include "translator/print/CTypes.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/print/Names.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
 

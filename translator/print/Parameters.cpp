@@ -1,6 +1,6 @@
 #include "translator/print/Parameters.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
 

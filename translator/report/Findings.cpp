@@ -3,7 +3,6 @@
 #include "translator/analyze/Divergence.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/SimplifyThread.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/pointers/AssignAddressSpaces.h"
 #include "translator/optimize/LaunchShape.h"
 #include "translator/optimize/MemoryAccess.h"
@@ -11,6 +10,7 @@
 #include "translator/optimize/TuneForGpus.h"
 #include "translator/optimize/WideAccesses.h"
 #include "translator/pipeline/Lowering.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,6 +1,6 @@
 #include "translator/support/HelperCalls.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

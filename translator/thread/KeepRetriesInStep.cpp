@@ -2,9 +2,9 @@
 
 #include "translator/analyze/KernelFacts.h"
 #include "translator/analyze/PointerUses.h"
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/intrinsics/Operations.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>

@@ -1,7 +1,7 @@
 #include "translator/thread/LowerAtomics.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 
 #include <llvm/Transforms/Utils/LowerAtomic.h>

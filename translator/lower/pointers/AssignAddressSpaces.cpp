@@ -1,7 +1,7 @@
 #include "translator/lower/pointers/AssignAddressSpaces.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/pointers/TaggedPointers.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/Utils/Local.h>

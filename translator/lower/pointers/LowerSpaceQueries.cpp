@@ -1,8 +1,8 @@
 #include "translator/lower/pointers/LowerSpaceQueries.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/pointers/SharedWindow.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>

@@ -1,6 +1,6 @@
 #include "translator/lower/pointers/PointsTo.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>

@@ -1,6 +1,6 @@
 #include "translator/lower/pointers/SharedWindow.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 
 #include <llvm/ADT/SetVector.h>

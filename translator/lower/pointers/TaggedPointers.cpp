@@ -1,7 +1,7 @@
 #include "translator/lower/pointers/TaggedPointers.h"
 
 #include "runtime/image/DeviceAbi.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/Diagnostics.h"
 
 #include <llvm/IR/Module.h>

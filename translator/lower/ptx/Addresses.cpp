@@ -1,7 +1,7 @@
 #include "translator/lower/ptx/Addresses.h"
 
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/pointers/SharedWindow.h"
+#include "translator/support/AddressSpaces.h"
 
 using namespace llvm;
 

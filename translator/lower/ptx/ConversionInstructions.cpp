@@ -1,7 +1,7 @@
 // `mov` and `cvt`.
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/pointers/SharedWindow.h"
 #include "translator/lower/ptx/Operation.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/StringSwitch.h>
 

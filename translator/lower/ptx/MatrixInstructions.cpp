@@ -1,9 +1,9 @@
 // The warp-wide matrix instructions, as shuffles. In every fragment, lane 4 * g + t holds a part of
 // row g (for B, column g), and each register holds neighbouring elements.
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/intrinsics/Operations.h"
 #include "translator/lower/pointers/SharedWindow.h"
 #include "translator/lower/ptx/Addresses.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>

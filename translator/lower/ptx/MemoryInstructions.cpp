@@ -1,8 +1,8 @@
 // Loads, stores, atomics, copies and fences.
-#include "translator/lower/builder/AddressSpaces.h"
 #include "translator/lower/intrinsics/Operations.h"
 #include "translator/lower/pointers/SharedWindow.h"
 #include "translator/lower/ptx/Addresses.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>

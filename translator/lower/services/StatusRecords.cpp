@@ -1,7 +1,7 @@
 #include "translator/lower/services/StatusRecords.h"
 
 #include "runtime/image/DeviceAbi.h"
-#include "translator/lower/builder/AddressSpaces.h"
+#include "translator/support/AddressSpaces.h"
 #include "translator/support/SourceInfo.h"
 
 #include <llvm/ADT/StringExtras.h>
