@@ -67,6 +67,9 @@ std::string legalName(StringRef wanted) {
 
 std::string legalGlobalName(StringRef wanted) {
   std::string name = legalName(wanted);
+  // Intel's runtime takes an argument for one of these if its type's name only starts so.
+  static const Regex kLikeHandle("^(sampler|queue|image[123]d[a-z_]*)_t");
+  if (kLikeHandle.match(name)) return "own_" + name;
   return isBuiltin(name) ? name + "_" : name;
 }
 
