@@ -32,8 +32,9 @@ Value *OperationWidener::baseOf(Instruction &instruction, Value *mask, unsigned 
     return (values.base(*instruction.getOperand(0), part) + span).resize(64) - span;
   }
   Value *base = emitScalarCopy(values, instruction, [&](Value &operand) {
-    // An idle part may hold a zero divisor.
-    return instruction.isIntDivRem()
+    // An idle part may hold a zero divisor. But after a division by a constant, the second base
+    // may follow from the first, which must then be true even if its part is idle.
+    return instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1))
                ? values.fromActivePart(mask, part,
                                        [&](unsigned each) { return values.base(operand, each); })
                : values.base(operand, part);
