@@ -15,6 +15,6 @@ endforeach()
 
 add_custom_command(OUTPUT benchmark
   COMMAND cuport-cc ${kernel_objects} $<TARGET_OBJECTS:benchmark-host> -lOpenCL -o benchmark
-  DEPENDS cuport-cc cudart ${kernel_objects} benchmark-host $<TARGET_OBJECTS:benchmark-host>
+  DEPENDS cuport-cc cudart cuport-static ${kernel_objects} benchmark-host $<TARGET_OBJECTS:benchmark-host>
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(cuport-benchmark DEPENDS benchmark)

@@ -145,5 +145,7 @@ std::vector<Benchmark> irregularBenchmarks();
 std::vector<Benchmark> mathBenchmarks();
 std::vector<Benchmark> imagingBenchmarks();
 std::vector<Benchmark> discreteBenchmarks();
+std::vector<Benchmark> learningBenchmarks();
+std::vector<Benchmark> simulationBenchmarks();
 
 } // namespace cuport::bench

@@ -101,7 +101,8 @@ void measure(const Benchmark &benchmark, bool isLarge, [[maybe_unused]] const st
 std::vector<Benchmark> allBenchmarks() {
   std::vector<Benchmark> all;
   for (auto *family : {denseBenchmarks, stencilBenchmarks, reductionBenchmarks, orderingBenchmarks,
-                       irregularBenchmarks, mathBenchmarks, imagingBenchmarks, discreteBenchmarks})
+                       irregularBenchmarks, mathBenchmarks, imagingBenchmarks, discreteBenchmarks,
+                       learningBenchmarks, simulationBenchmarks})
     for (const Benchmark &benchmark : family()) all.push_back(benchmark);
   return all;
 }
