@@ -10,6 +10,7 @@
 #include "translator/frontend/Prelude.h"
 #include "translator/frontend/ReferenceNames.h"
 #include "translator/frontend/SharedObjects.h"
+#include "translator/frontend/SourceMends.h"
 #include "translator/frontend/StackLimit.h"
 #include "translator/lower/calls/StackSize.h"
 #include "translator/system/Installation.h"
@@ -35,17 +36,20 @@ namespace {
 /// Formats as Clang does, into a list.
 class MessageCollector : public DiagnosticConsumer {
 public:
-  explicit MessageCollector(Messages &messages) : messages(messages), printer(stream, style()) {
+  MessageCollector(Messages &messages, SourceMends &mends)
+      : messages(messages), mends(mends), printer(stream, style()) {
     stream.enable_colors(llvm::sys::Process::StandardErrHasColors());
   }
 
   void BeginSourceFile(const LangOptions &language, const Preprocessor *preprocessor) override {
+    this->language = &language;
     printer.BeginSourceFile(language, preprocessor);
   }
   void EndSourceFile() override { printer.EndSourceFile(); }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level == DiagnosticsEngine::Error && language) mends.consider(diagnostic, *language);
     if (level != DiagnosticsEngine::Note || messages.empty()) {
       SmallString<128> key;
       diagnostic.FormatDiagnostic(key);
@@ -67,6 +71,8 @@ private:
   }
 
   Messages &messages;
+  SourceMends &mends;
+  const LangOptions *language = nullptr;
   std::string text;
   llvm::raw_string_ostream stream{text};
   TextDiagnosticPrinter printer;
@@ -152,12 +158,13 @@ void usePrelude(const Prelude &prelude, CompilerInvocation &invocation,
   preprocessor.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
 }
 
-void appendToSource(const std::string &file, const std::string &text, CompilerInstance &compiler) {
+/// The source, followed by the instantiations that were asked for.
+MendedFiles withInstantiations(const std::string &file, const SourceOptions &options) {
+  if (options.instantiations.empty()) return {};
+  const auto source = joiningLaunchChevrons(llvm::vfs::getRealFileSystem())->getBufferForFile(file);
   // Clang itself reports a file that cannot be read.
-  if (const auto source = compiler.getVirtualFileSystem().getBufferForFile(file))
-    compiler.getPreprocessorOpts().addRemappedFile(
-        file, llvm::MemoryBuffer::getMemBufferCopy(((*source)->getBuffer() + text).str(), file)
-                  .release());
+  if (!source) return {};
+  return {{file, (*source)->getBuffer().str() + instantiatingText(options.instantiations)}};
 }
 
 /// Relocatable code exports a `static` variable under a longer name once host code uses it. Clang
@@ -173,12 +180,14 @@ void joinRenamedVariables(llvm::Module &device) {
   }
 }
 
-void run(FrontendAction &action, Half half, const std::string &file, const SourceOptions &options,
-         FrontendResult &result) {
+/// Returns whether its errors have led to more changes in `mended`.
+bool run(FrontendAction &action, Half half, const std::string &file, const SourceOptions &options,
+         MendedFiles &mended, FrontendResult &result) {
   noteBottomOfStack();
-  MessageCollector collector(result.messages);
+  SourceMends mends;
+  MessageCollector collector(result.messages, mends);
   result.invocation = makeInvocation(clangArguments(half, options), file, collector);
-  if (!result.invocation) return;
+  if (!result.invocation) return false;
   result.invocation->getLangOpts().CUID = options.unitId;
   // Clang reads its flag for this only for HIP.
   if (options.perThreadDefaultStream)
@@ -197,12 +206,14 @@ void run(FrontendAction &action, Half half, const std::string &file, const Sourc
   compiler.setInvocation(result.invocation);
   compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
   compiler.createFileManager(files);
-  if (!options.instantiations.empty())
-    appendToSource(file, instantiatingText(options.instantiations), compiler);
+  for (const auto &[path, text] : mended)
+    compiler.getPreprocessorOpts().addRemappedFile(
+        path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
   compiler.addDependencyCollector(std::make_shared<FileCollector>(result.files));
   result.succeeded = compiler.ExecuteAction(action);
   if (prelude) llvm::append_range(result.files, prelude->files);
   if (!result.succeeded) explainNvidiaHeaders(result);
+  return !result.succeeded && mends.applyTo(mended);
 }
 
 } // namespace
@@ -214,21 +225,27 @@ void initializeFrontend() {
 }
 
 FrontendResult compileHalf(Half half, const std::string &file, const SourceOptions &options) {
-  FrontendResult result;
-  CompileToModule action(result);
-  run(action, half, file, options, result);
-  if (!result.succeeded) return result;
-  result.module = action.takeModule().release();
-  if (half == Half::Device) recordStackLimit(*result.module, action.stackLimit);
-  if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
-  if (half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
-  return result;
+  // One error can hide another, and Clang stops at twenty.
+  constexpr int kMostReadings = 12;
+  MendedFiles mended = withInstantiations(file, options);
+  for (int reading = 1;; ++reading) {
+    FrontendResult result;
+    CompileToModule action(result);
+    if (run(action, half, file, options, mended, result) && reading < kMostReadings) continue;
+    if (!result.succeeded) return result;
+    result.module = action.takeModule().release();
+    if (half == Half::Device) recordStackLimit(*result.module, action.stackLimit);
+    if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
+    if (half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
+    return result;
+  }
 }
 
 FrontendResult preprocessHalf(Half half, const std::string &file, const SourceOptions &options) {
   FrontendResult result;
   PreprocessToText action(result.text);
-  run(action, half, file, options, result);
+  MendedFiles mended = withInstantiations(file, options);
+  run(action, half, file, options, mended, result);
   return result;
 }
 

@@ -23,5 +23,6 @@
 #include "device/simd.h"
 #include "device/synchronization.h"
 #include "device/warp.h"
+#include "loose_pointers.h"
 
 #include <__clang_cuda_complex_builtins.h>
