@@ -160,8 +160,13 @@ Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
   const Value &first = *call.getArgOperand(0);
   std::string bits = std::to_string(type->bits());
   HelperUse lanes{type->lanes, "", ""};
-  if (StringRef name = realFunctionOf(id); !name.empty())
+  if (StringRef name = realFunctionOf(id); !name.empty()) {
+    // The helpers that round only work around drivers, and would make a reader wonder.
+    if (style.audience == Audience::People && type->lanes == 1 &&
+        is_contained({"floor", "ceil", "trunc", "rint", "round"}, name))
+      return builtin(name.str(), {use(first)}, type);
     return helper(name.str() + "_f" + bits, call, lanes);
+  }
   if (StringRef name = bitFunctionOf(id); !name.empty())
     return helper(name, call, {type->lanes, elementNameOf(*call.getType()->getScalarType()), ""});
   if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)

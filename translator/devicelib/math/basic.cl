@@ -18,22 +18,8 @@ realN cuport_fabs(realN x) { return fabs(x); }
 /// OpenCL's own.
 realN cuport_copysign(realN x, realN y) { return copysign(x, y); }
 
-/// OpenCL's own.
-real cuport_floor(real x) { return floor(x); }
-
-/// OpenCL's own.
-real cuport_ceil(real x) { return ceil(x); }
-
-/// OpenCL's own.
-real cuport_trunc(real x) { return trunc(x); }
-
-/// OpenCL's own.
-real cuport_rint(real x) { return rint(x); }
-
-/// OpenCL's own.
-real cuport_round(real x) { return round(x); }
-
-/// Picks Clang's single instruction where PoCL's library takes a dozen.
+/// Picks Clang's single instruction. PoCL 3.1's library takes a dozen, and casts to int on the way,
+/// so that a large constant makes the caller undefined.
 #if defined(__SSE4_1__) && __clang_major__ >= 14
 #define cuport_rounding(builtin, portable) __builtin_elementwise_##builtin
 #else
