@@ -77,8 +77,8 @@ Value *OperationWidener::vectorDivision(BinaryOperator &division, unsigned part)
       {emit.CreateIntCast(left, words, isSigned), emit.CreateIntCast(right, words, isSigned)},
       Effects::None, {kPartLanes, isSigned ? "int" : "uint", ""});
   Term quotient = emit(emit.CreateTrunc(wide, left.type()));
-  return opcode == Instruction::SDiv || opcode == Instruction::UDiv ? quotient
-                                                                    : left - quotient * right;
+  if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
+  return (right == 0).choose(quotient, left - quotient * right);
 }
 
 Value *OperationWidener::vectorCall(CallInst &call, unsigned part) {

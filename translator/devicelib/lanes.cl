@@ -230,14 +230,3 @@ cuport_inline uint16 cuport_permute_lanes(uint16 low, uint16 high, uint16 source
 #undef CUPORT_LOAD
 #endif
 }
-
-/// Divides 32-bit integers. Idle lanes may hold a zero divisor, and CPUs divide only reals as vectors.
-cuport_inline ELEMENTN cuport_divide_lanes(ELEMENTN dividend, ELEMENTN divisor) {
-  divisor = divisor == 0 ? (ELEMENTN)(1) : divisor;
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-  return cuport_convert(cuport_convert(dividend, doubleN) / cuport_convert(divisor, doubleN), ELEMENTN);
-#else
-  return cuport_convert(cuport_convert(dividend, longN) / cuport_convert(divisor, longN), ELEMENTN);
-#endif
-}

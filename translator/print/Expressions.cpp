@@ -195,6 +195,9 @@ Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
     }
   }
   const CType *type = first.type;
+  if (style.audience == Audience::Runtime && operation.isIntDivRem() && !isa<Constant>(right))
+    return builtin(helpers.use(*op == '/' ? "quotient" : "modulo", {1, type->name, ""}).name,
+                   {first, second}, type);
   if (type->lanes > 1 || type->size >= 4) {
     Expr wide = wideForm(operation, first, second, op, binding);
     if (!operation.isShift())

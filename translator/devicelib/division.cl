@@ -1,0 +1,35 @@
+// Integer division, which C leaves undefined for a zero divisor and for the least integer over -1.
+// A CPU traps on both; NVIDIA's GPUs give all ones for the first, and wrap for the second.
+
+/// Whether a divisor is -1.
+#define cuport_negates(divisor) ((ELEMENT)-1 < 0 && (divisor) == (ELEMENT)-1)
+
+/// What NVIDIA's GPUs give for a zero divisor. They divide in 32 bits where the operands allow it.
+#define cuport_by_zero(dividend) (ELEMENT)(sizeof(ELEMENT) < 8 || (ulong)(dividend) >> 32 ? ~0UL : ~0U)
+
+/// dividend / divisor
+cuport_inline ELEMENT cuport_quotient(ELEMENT dividend, ELEMENT divisor) {
+  if (cuport_on_nvidia) return dividend / divisor;
+  const ELEMENT quotient = dividend / (divisor == 0 || cuport_negates(divisor) ? 1 : divisor);
+  return divisor == 0 ? cuport_by_zero(dividend) : cuport_negates(divisor) ? 0UL - dividend : quotient;
+}
+
+/// dividend % divisor
+cuport_inline ELEMENT cuport_modulo(ELEMENT dividend, ELEMENT divisor) {
+  if (cuport_on_nvidia) return dividend % divisor;
+  const ELEMENT rest = dividend % (divisor == 0 || cuport_negates(divisor) ? 1 : divisor);
+  return divisor == 0 ? cuport_by_zero(dividend) : rest;
+}
+
+/// Divides 32-bit integers. CPUs divide only reals as vectors.
+cuport_inline ELEMENTN cuport_divide_lanes(ELEMENTN dividend, ELEMENTN divisor) {
+  const intN overflows = (ELEMENT)-1 < 0 ? dividend == (ELEMENT)INT_MIN && divisor == (ELEMENT)-1 : (intN)0;
+  const ELEMENTN safe = divisor == 0 || overflows ? (ELEMENTN)1 : divisor;
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+  const ELEMENTN quotient = cuport_convert(cuport_convert(dividend, doubleN) / cuport_convert(safe, doubleN), ELEMENTN);
+#else
+  const ELEMENTN quotient = cuport_convert(cuport_convert(dividend, longN) / cuport_convert(safe, longN), ELEMENTN);
+#endif
+  return quotient | as_ELEMENTN(divisor == 0);
+}
