@@ -169,10 +169,10 @@ void unrollShuffleLoops(Function &kernel) {
   runStandardPasses(kernel, "loop(loop-unroll-full)");
 }
 
-/// Tensor cores need a work-item for each lane.
-void forgoTensorCores(Function &kernel) {
+/// NVIDIA's own instructions need a work-item for each lane.
+void forgoNvidiaInstructions(Function &kernel) {
   for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (helperNameOf(*call) == "has_tensor_cores")
+    if (helperNameOf(*call) == "nvidia_capability")
       replace(*call, Constant::getNullValue(call->getType()));
 }
 
@@ -181,7 +181,7 @@ void forgoTensorCores(Function &kernel) {
 void simplifyThread(Function &kernel, const KernelFacts &facts) {
   for (Instruction &instruction : instructions(kernel)) instruction.dropDbgRecords();
   boundIndices(kernel);
-  forgoTensorCores(kernel);
+  forgoNvidiaInstructions(kernel);
   if (facts.hasWarpOperations) unrollShuffleLoops(kernel);
   runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg<bonus-inst-threshold=6>");
   preferUnsigned(kernel);

@@ -169,6 +169,29 @@ double cuport_atomic_add_local_f64(volatile __local ulong *address, double value
 #endif
 }
 
+/// The body of an atomic addition of 16-bit floats in global memory; callers test the device first.
+#ifdef CUPORT_NVIDIA
+#define cuport_native_add(capability, type, constraint) \
+  if (CUPORT_NVIDIA >= capability) \
+    __asm__ volatile("atom.global.add.noftz." type " %0, [%1], %0;" \
+                     : constraint(value) : "l"(address) : "memory"); \
+  return value
+#else
+#define cuport_native_add(capability, type, constraint) return value
+#endif
+
+/// atomicAdd of f16.
+ushort cuport_native_add_f16(ulong address, ushort value) { cuport_native_add(70, "f16", "+h"); }
+
+/// atomicAdd of f16x2.
+uint cuport_native_add_f16x2(ulong address, uint value) { cuport_native_add(70, "f16x2", "+r"); }
+
+/// atomicAdd of bf16.
+ushort cuport_native_add_bf16(ulong address, ushort value) { cuport_native_add(90, "bf16", "+h"); }
+
+/// atomicAdd of bf16x2.
+uint cuport_native_add_bf16x2(ulong address, uint value) { cuport_native_add(90, "bf16x2", "+r"); }
+
 /// CUDA's atomicInc starts again from zero at a limit, where OpenCL's has none.
 uint cuport_atomic_inc_wrapping(volatile __global uint *address, uint limit) {
 #ifdef CUPORT_NVIDIA

@@ -26,3 +26,63 @@ void cuport_store_together(ulong address, ulong first, ulong second) {
   *(volatile __global ulong2 *)address = (ulong2)(first, second);
 #endif
 }
+
+/// The compute capability of an NVIDIA GPU, times ten; zero elsewhere, and in the block form.
+int cuport_nvidia_capability(void) {
+#ifdef CUPORT_NVIDIA
+  return CUPORT_NVIDIA;
+#else
+  return 0;
+#endif
+}
+
+/// The sum of the products of four pairs of bytes.
+cuport_inline uintN cuport_dot_bytes(uintN x, uintN y, uintN sum) {
+#if CUPORT_NVIDIA >= 61 && LANES == 1
+  __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(x), "r"(y));
+#else
+#pragma unroll
+  for (int at = 0; at < 32; at += 8) sum += (x >> at & 255) * (y >> at & 255);
+#endif
+  return sum;
+}
+
+/// The same for signed bytes.
+cuport_inline uintN cuport_dot_signed_bytes(uintN x, uintN y, uintN sum) {
+#if CUPORT_NVIDIA >= 61 && LANES == 1
+  __asm__("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(x), "r"(y));
+#else
+#pragma unroll
+  for (int at = 0; at < 32; at += 8) sum += as_uintN((as_intN(x << at) >> 24) * (as_intN(y << at) >> 24));
+#endif
+  return sum;
+}
+
+/// Each of four nibbles picks a byte of `high:low` or, with its top bit, that byte's sign.
+cuport_inline uintN cuport_permute_bytes(uintN low, uintN high, uintN selector) {
+  uintN result = 0;
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+#else
+#pragma unroll
+  for (int at = 0; at < 32; at += 8, selector >>= 4) {
+    const uintN byte = ((selector & 4) == 0 ? low : high) >> (selector & 3) * 8;
+    result |= (((selector & 8) == 0 ? byte : as_uintN(as_intN(byte << 24) >> 31)) & 255) << at;
+  }
+#endif
+  return result;
+}
+
+/// The same bits in the opposite order.
+cuport_inline uintN cuport_reverse_bits(uintN x) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  __asm__("brev.b32 %0, %0;" : "+r"(x));
+  return x;
+#else
+  x = (x >> 1 & 0x55555555) | (x & 0x55555555) << 1;
+  x = (x >> 2 & 0x33333333) | (x & 0x33333333) << 2;
+  x = (x >> 4 & 0x0F0F0F0F) | (x & 0x0F0F0F0F) << 4;
+  x = (x >> 8 & 0x00FF00FF) | (x & 0x00FF00FF) << 8;
+  return x >> 16 | x << 16;
+#endif
+}

@@ -11,6 +11,7 @@
 #define CUPORT_TWO __nv_bfloat162
 #define CUPORT_WORD bfloat16
 #define CUPORT_SUFFIX bf16
+#define CUPORT_ATOMIC_CAPABILITY 90
 #define CUPORT_FORMAT __cuport::Bfloat16Format
 #define CUPORT_OTHER __half
 #ifdef __CUDA_NO_BFLOAT16_CONVERSIONS__

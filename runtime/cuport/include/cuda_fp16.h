@@ -11,6 +11,7 @@
 #define CUPORT_TWO __half2
 #define CUPORT_WORD half
 #define CUPORT_SUFFIX f16
+#define CUPORT_ATOMIC_CAPABILITY 70
 #define CUPORT_FORMAT __cuport::HalfFormat
 #define CUPORT_OTHER __nv_bfloat16
 #ifdef __CUDA_NO_HALF_CONVERSIONS__

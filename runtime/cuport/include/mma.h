@@ -10,7 +10,6 @@
 #include "cuda_bf16.h"
 
 #ifdef __CUDA__
-CUPORT_HELPER int __cuport_has_tensor_cores();
 /// One of the four result registers of an m16n8 product, for the types that `kind` numbers.
 CUPORT_HELPER unsigned __cuport_tensor_product(int kind, int result, unsigned a0, unsigned a1,
                                                unsigned a2, unsigned a3, unsigned b0, unsigned b1,
@@ -231,7 +230,7 @@ CUPORT_DEVICE_FN void mma_sync(fragment<accumulator, M, N, K, Result> &d,
   typedef __cuport::MatrixInput<Element> Input;
   typename Input::Sum sums[M * N / 32];
   CUPORT_REPEAT(i, M * N / 32, sums[i] = __cuport::widenSum(c.x[i]));
-  if (Input::kKind >= 0 && __cuport_has_tensor_cores())
+  if (Input::kKind >= 0 && __cuport_nvidia_capability() >= 80)
     __cuport::multiplyOnTensorCores((unsigned *)sums, a, b);
   else
     __cuport::multiplyByShuffles(sums, a, b);

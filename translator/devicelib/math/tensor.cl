@@ -1,15 +1,5 @@
 // NVIDIA's tensor cores, for mma.h.
 
-/// Whether the device has the mma instruction of compute capability 8.0. The block form assumes
-/// not.
-int cuport_has_tensor_cores(void) {
-#if CUPORT_NVIDIA >= 80
-  return 1;
-#else
-  return 0;
-#endif
-}
-
 /// One result register of a 16 by 8 product. The driver merges the four calls into one instruction.
 cuport_inline uintN cuport_tensor_product(intN kind, intN result, uintN a0, uintN a1, uintN a2,
                                           uintN a3, uintN b0, uintN b1, uintN c0, uintN c1,

@@ -42,28 +42,15 @@ Term absoluteDifference(Term left, Term right, bool isSigned) {
 }
 
 Term permuteBytes(Emitter &emit, Term low, Term high, Term selector) {
-  Term result = emit.i32(0);
-  for (unsigned position = 0; position < 4; ++position) {
-    Term nibble = selector >> (4 * position);
-    Term byte = ((nibble & 4) == 0).choose(low, high) >> ((nibble & 3) * 8);
-    byte = ((nibble & 8) == 0).choose(byte, (byte << 24).signedShiftRight(31));
-    result = result | ((byte & 0xFF) << (8 * position));
-  }
-  return result;
+  return emit.helper("permute_bytes", low.type(), {low, high, selector});
 }
 
 Term reverseBits(Emitter &emit, Term value) {
-  if (unsigned bits = value.bits(); bits > 64 || bits < 8 || !isPowerOf2_32(bits)) {
-    Term reversed = reverseBits(emit, value.resize(64));
-    if (bits < 64) return (reversed >> (64 - bits)).resize(bits);
-    Term rest = reverseBits(emit, (value >> 64).resize(bits - 64)).resize(bits);
-    return (reversed.resize(bits) << (bits - 64)) | rest;
-  }
-  if (value.bits() > 8) value = emit.intrinsic(Intrinsic::bswap, value.type(), {value});
-  for (auto [distance, mask] : {std::pair{4, 0x0F0F0F0F0F0F0F0F}, std::pair{2, 0x3333333333333333},
-                                std::pair{1, 0x5555555555555555}})
-    value = ((value >> distance) & mask) | ((value & mask) << distance);
-  return value;
+  const unsigned bits = value.bits();
+  Term reversed = emit.helper("reverse_bits", emit.getInt32Ty(), {value.resize(32)});
+  if (bits <= 32) return (reversed >> (32 - bits)).resize(bits);
+  Term rest = reverseBits(emit, (value >> 32).resize(bits - 32)).resize(bits);
+  return (reversed.resize(bits) << (bits - 32)) | rest;
 }
 
 Term findNthSetBit(Emitter &emit, Term mask, Term base, Term offset) {

@@ -103,6 +103,9 @@ void dotProduct(Operation &op) {
   Term right = op.read(2, rightType);
   Term sum = op.read(3, kU32);
   unsigned width = op.opcode() == "dp4a" ? 8 : 16;
+  if (width == 8 && leftType.isSigned() == rightType.isSigned())
+    return op.finish(op.emit.helper(leftType.isSigned() ? "dot_signed_bytes" : "dot_bytes",
+                                    sum.type(), {left, right, sum}));
   if (width == 16 && op.takeOneOf({"lo", "hi"}) == "hi") right = right >> 16;
   for (unsigned index = 0; index * width < 32; ++index) {
     Term factor = (left >> (index * width)).resize(width).resize(32, leftType.isSigned());

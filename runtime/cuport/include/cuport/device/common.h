@@ -13,6 +13,9 @@
 /// A compile error, if a kernel reaches the call. Both arguments must be literals.
 extern "C" __device__ void __cuport_refuse(const char *message, const char *wayForward);
 
+/// 90 for 9.0, where code may use NVIDIA's own instructions; zero elsewhere.
+CUPORT_HELPER int __cuport_nvidia_capability();
+
 namespace __cuport {
 
 template <bool Condition, class Result> struct EnableIf {};

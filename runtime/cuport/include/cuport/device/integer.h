@@ -64,17 +64,15 @@ CUPORT_DEVICE_FN unsigned __usad(unsigned x, unsigned y, unsigned sum) {
   return sum + (x > y ? x - y : y - x);
 }
 
-#define CUPORT_DOT_PRODUCTS(Word, Short, Byte, Shorts, Bytes)                                      \
-  CUPORT_DEVICE_FN Word __dp4a(Word x, Word y, Word sum) {                                         \
-    return (unsigned)sum + (Byte)x * (Byte)y + (Byte)(x >> 8) * (Byte)(y >> 8) +                   \
-           (Byte)(x >> 16) * (Byte)(y >> 16) + (Byte)(x >> 24) * (Byte)(y >> 24);                  \
-  }                                                                                                \
+#define CUPORT_DOT_PRODUCTS(Word, Short, Byte, Shorts, Bytes, helper)                              \
+  CUPORT_HELPER unsigned helper(unsigned, unsigned, unsigned);                                     \
+  CUPORT_DEVICE_FN Word __dp4a(Word x, Word y, Word sum) { return helper(x, y, sum); }             \
   CUPORT_DEVICE_FN Word __dp2a_lo(Word x, Word y, Word sum) {                                      \
     return (unsigned)sum + (Short)x * (Byte)y + (Short)(x >> 16) * (Byte)(y >> 8);                 \
   }                                                                                                \
   CUPORT_DEVICE_FN Word __dp2a_hi(Word x, Word y, Word sum) { return __dp2a_lo(x, y >> 16, sum); } \
   CUPORT_DEVICE_FN Word __dp4a(Bytes x, Bytes y, Word sum) {                                       \
-    return (unsigned)sum + x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;                          \
+    return helper(__cuport::bitCast<unsigned>(x), __cuport::bitCast<unsigned>(y), sum);            \
   }                                                                                                \
   CUPORT_DEVICE_FN Word __dp2a_lo(Shorts x, Bytes y, Word sum) {                                   \
     return (unsigned)sum + x.x * y.x + x.y * y.y;                                                  \
@@ -82,6 +80,6 @@ CUPORT_DEVICE_FN unsigned __usad(unsigned x, unsigned y, unsigned sum) {
   CUPORT_DEVICE_FN Word __dp2a_hi(Shorts x, Bytes y, Word sum) {                                   \
     return (unsigned)sum + x.x * y.z + x.y * y.w;                                                  \
   }
-CUPORT_DOT_PRODUCTS(int, short, signed char, short2, char4)
-CUPORT_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, ushort2, uchar4)
+CUPORT_DOT_PRODUCTS(int, short, signed char, short2, char4, __cuport_dot_signed_bytes)
+CUPORT_DOT_PRODUCTS(unsigned, unsigned short, unsigned char, ushort2, uchar4, __cuport_dot_bytes)
 #undef CUPORT_DOT_PRODUCTS

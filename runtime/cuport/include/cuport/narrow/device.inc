@@ -39,9 +39,20 @@ CUPORT_SHUFFLE(__shfl_down_sync, unsigned)
 CUPORT_SHUFFLE(__shfl_xor_sync, int)
 #undef CUPORT_SHUFFLE
 
+// Swaps are slow where many threads meet. --check sees only them.
+#ifdef __CUPORT_CHECK__
+#define CUPORT_ADDS_NATIVELY(address) false
+#else
+#define CUPORT_ADDS_NATIVELY(address)                                                              \
+  (__cuport_nvidia_capability() >= CUPORT_ATOMIC_CAPABILITY && __isGlobal(address))
+#endif
 // Templates, so that a program's own versions for older devices win.
-#define CUPORT_ATOMIC_ADD(Type, Bits, add)                                                         \
+#define CUPORT_ATOMIC_ADD(Type, Bits, add, width)                                                  \
+  extern "C" __device__ Bits CUPORT_HELPER_NAME(native_add_, width)(size_t, Bits) noexcept;        \
   template <int = 0> CUPORT_DEVICE_FN Type atomicAdd(Type *address, Type value) {                  \
+    if (CUPORT_ADDS_NATIVELY(address))                                                             \
+      return __cuport::copyBits<Type>(CUPORT_HELPER_NAME(native_add_, width)(                      \
+          (size_t)address, __cuport::copyBits<Bits>(value)));                                      \
     for (Bits old = *(Bits *)address;;) {                                                          \
       const Type before = __cuport::copyBits<Type>(old);                                           \
       const Bits expected = old;                                                                   \
@@ -49,6 +60,7 @@ CUPORT_SHUFFLE(__shfl_xor_sync, int)
       if (old == expected) return before;                                                          \
     }                                                                                              \
   }
-CUPORT_ATOMIC_ADD(CUPORT_ONE, unsigned short, __hadd_rn)
-CUPORT_ATOMIC_ADD(CUPORT_TWO, unsigned, __hadd2_rn)
+CUPORT_ATOMIC_ADD(CUPORT_ONE, unsigned short, __hadd_rn, )
+CUPORT_ATOMIC_ADD(CUPORT_TWO, unsigned, __hadd2_rn, x2)
+#undef CUPORT_ADDS_NATIVELY
 #undef CUPORT_ATOMIC_ADD

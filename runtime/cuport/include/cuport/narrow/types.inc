@@ -5,6 +5,7 @@
 //   CUPORT_SUFFIX                  the same for the device library's helpers: f16
 //   CUPORT_FORMAT                  the layout
 //   CUPORT_OTHER                   the scalar type of the other format
+//   CUPORT_ATOMIC_CAPABILITY       of the first NVIDIA GPUs that add it atomically
 //   CUPORT_NO_...                  set where the user has turned a part off
 
 #define CUPORT_JOIN_EXPANDED(a, b, c) a##b##c
@@ -183,6 +184,7 @@ CUPORT_DEFINE(CUPORT_TWO, __lowhigh2highlow, (CUPORT_TWO a), {a.y, a.x})
 #undef CUPORT_OTHER
 #undef CUPORT_FORMAT
 #undef CUPORT_SUFFIX
+#undef CUPORT_ATOMIC_CAPABILITY
 #undef CUPORT_WORD
 #undef CUPORT_TWO
 #undef CUPORT_ONE
