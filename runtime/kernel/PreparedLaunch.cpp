@@ -133,7 +133,8 @@ size_t PreparedLaunch::workerCount() const {
 size_t PreparedLaunch::blocksPerWorker() const {
   // No GPU holds more blocks at once, so those of a larger grid cannot all wait for each other.
   constexpr size_t kMostResidentBlocks = 8192;
-  constexpr size_t kMostScratchBytes = size_t{256} << 20;
+  // A stream's scratch memory grows by doubling.
+  const size_t mostScratchBytes = std::min(256 * kMebibyte, device->info.largestBufferBytes / 4);
   const image::Variant &variant = program->variant;
   if (launch.blockCount() > kMostResidentBlocks ||
       std::ranges::none_of(variant.hiddenParameters, [](const image::HiddenParameter &hidden) {
@@ -142,7 +143,7 @@ size_t PreparedLaunch::blocksPerWorker() const {
     return 1;
   const size_t resident = std::min(
       launch.blockCount(),
-      kMostScratchBytes / image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
+      mostScratchBytes / image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
   return resident / workerCount() + 1;
 }
 

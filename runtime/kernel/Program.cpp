@@ -43,8 +43,9 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
 
 ClKernel Program::buildFromSpirv(bool flushesDenormals) const {
   // The module has no place for what the macros would add to the source.
-  if (variant.spirv.empty() || !memory.context.info.takesSpirv || specialization.usesOffsets ||
-      specialization.sharedArrayBytes || slabParameterCount())
+  const DeviceInfo &device = memory.context.info;
+  if (variant.spirv.empty() || !device.takesSpirv || !(device.features & image::ExactDivide) ||
+      specialization.usesOffsets || specialization.sharedArrayBytes || slabParameterCount())
     return nullptr;
   try {
     return memory.context.buildKernel({variant.spirv.begin(), variant.spirv.end()},
@@ -99,6 +100,7 @@ std::string Program::options(bool flushesDenormals) const {
   // Without -w, some drivers print a count of warnings to the program's stderr.
   std::string text = "-cl-std=CL1.2 -w";
   if (device.hasExactDivideOption) text += " -cl-fp32-correctly-rounded-divide-sqrt";
+  if (device.features & image::ExactDivide) text += " -DCUPORT_EXACT_DIVIDE";
   // Without this, the kernel flushes by itself.
   if (flushesDenormals && device.quirks.flushesWhenAsked &&
       !(device.isCpu && (variant.features & image::Fp64)))

@@ -2,6 +2,7 @@
 
 #include "runtime/memory/Staging.h"
 #include "runtime/observe/MemoryCheck.h"
+#include "runtime/support/Arithmetic.h"
 
 #include <unistd.h>
 
@@ -37,6 +38,12 @@ Pool &Memory::poolOf(AllocationKind kind) {
 Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {
   bytes = std::max<size_t>(bytes, 1);
   const Pool::Piece piece = poolOf(kind).take(bytes);
+  if (const size_t most = context.info.largestBufferBytes;
+      !piece.slab && &poolOf(kind) == &devicePool && bytes + kMebibyte > most &&
+      bytes < availableBytes() && most < context.info.memoryBytes)
+    failAndExplain(cudaErrorMemoryAllocation,
+                   join("an allocation on ", context.info.name, " must be smaller than ",
+                        most / kMebibyte, " MiB, however much memory is free"));
   if (!piece.slab) fail(cudaErrorMemoryAllocation, join("no room for ", bytes, " bytes"));
   const Allocation allocation{piece.address, bytes, kind, flags, this, piece.slab};
   if (addAllocation(allocation)) return allocation;

@@ -63,7 +63,8 @@ bool Pool::grow(size_t bytes) {
   const size_t needed = bytes + kOverheadBytes;
   // Growing with the memory in use keeps the number of slabs low.
   const size_t roomy =
-      std::max(needed, std::clamp(reserved, kSmallestSlabBytes, kLargestSharedSlabBytes));
+      std::max(needed, std::min(std::clamp(reserved, kSmallestSlabBytes, kLargestSharedSlabBytes),
+                                limits.slabBytes / kAlignment * kAlignment));
   auto tryMake = [&](size_t size) {
     return size <= limits.slabBytes && reserved + size <= limits.totalBytes ? makeSlab(size)
                                                                             : nullptr;

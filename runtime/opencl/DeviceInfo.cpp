@@ -31,7 +31,9 @@ uint32_t featuresOf(const DeviceInfo &device) {
   const Quirks &quirks = device.quirks;
   uint32_t features = 0;
   if (device.hasExtension("cl_khr_fp64")) features |= image::Fp64;
-  if (device.hasExtension("cl_khr_int64_base_atomics")) features |= image::Int64Atomics;
+  if (device.hasExtension("cl_khr_int64_base_atomics") &&
+      device.hasExtension("cl_khr_int64_extended_atomics"))
+    features |= image::Int64Atomics;
   if (device.hasExactDivideOption || quirks.dividesExactly) features |= image::ExactDivide;
   if (quirks.isNvidia || quirks.hasTrustedSubGroups) features |= image::WarpOperations;
   if (quirks.isNvidia) features |= image::NvidiaScheduling;
@@ -77,6 +79,27 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
   if (device.memoryModel == MemoryModel::Host) device.largestBufferBytes = device.memoryBytes;
   device.features = featuresOf(device);
   return device;
+}
+
+/// Why no CUDA program can run on the device; null if they can.
+const char *obstacleOf(const DeviceInfo &device) {
+  auto ask = [&](cl_device_info name) {
+    return queryValue<cl_uint>(clGetDeviceInfo, device.id, name);
+  };
+  if (!ask(CL_DEVICE_AVAILABLE)) return "it is not available";
+  if (!ask(CL_DEVICE_COMPILER_AVAILABLE)) return "its driver has no compiler";
+  if (ask(CL_DEVICE_ADDRESS_BITS) != 64) return "its pointers have 32 bits, and CUDA's have 64";
+  return ask(CL_DEVICE_ENDIAN_LITTLE) ? nullptr : "it is big-endian";
+}
+
+size_t requireUsable(const std::vector<DeviceInfo> &devices, size_t index) {
+  const DeviceInfo &device = devices[index];
+  if (const char *obstacle = obstacleOf(device))
+    failAndExplain(cudaErrorNoDevice, join("cannot use ", device.name, ": ", obstacle, kSeeList));
+  if (!(queryValue<cl_device_fp_config>(clGetDeviceInfo, device.id, CL_DEVICE_SINGLE_FP_CONFIG) &
+        CL_FP_DENORM))
+    sayOnce(join(device.name, " has no float denormals, so results are those of -ftz=true"));
+  return index;
 }
 
 /// The items between commas, without the spaces around them.
@@ -163,15 +186,18 @@ std::vector<size_t> selectDevices(const std::vector<DeviceInfo> &devices,
                    "on the CPU (on Debian: apt install pocl-opencl-icd)");
   std::vector<size_t> chosen;
   for (const std::string &wanted : splitList(settings.device))
-    chosen.push_back(findNamed(devices, wanted));
+    chosen.push_back(requireUsable(devices, findNamed(devices, wanted)));
   if (!chosen.empty()) return chosen;
 
   // Programs expect their devices to be alike, so all come from one platform.
   for (size_t index = 0; index < devices.size(); ++index)
-    if (!devices[index].isCpu &&
+    if (!devices[index].isCpu && !obstacleOf(devices[index]) &&
         (chosen.empty() || devices[index].platform == devices[chosen[0]].platform))
-      chosen.push_back(index);
-  if (chosen.empty()) return {0};
+      chosen.push_back(requireUsable(devices, index));
+  if (chosen.empty()) {
+    const auto usable = std::ranges::find(devices, nullptr, obstacleOf);
+    return {requireUsable(devices, usable == devices.end() ? 0 : usable - devices.begin())};
+  }
   return settings.visibleGpus ? keepVisible(chosen, *settings.visibleGpus) : chosen;
 }
 

@@ -3,6 +3,7 @@
 #include "translator/block/BlockForm.h"
 #include "translator/lower/Symbols.h"
 #include "translator/pipeline/Describe.h"
+#include "translator/pipeline/ExactDivision.h"
 #include "translator/pipeline/KeepSource.h"
 #include "translator/pipeline/Lowering.h"
 #include "translator/print/ProgramPrinter.h"
@@ -57,7 +58,6 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
 void addVariant(ProgramPrinter &printer, bool isForRuntime, Function &code, image::Variant variant,
                 const KernelFacts &facts, image::Kernel &kernel) {
   if (facts.hasWideAtomics) variant.features |= image::Int64Atomics;
-  if (facts.dividesFloats) variant.features |= image::ExactDivide;
   if (facts.usesStoredPointers) variant.features |= image::StoredPointers;
   print::PrintedKernel printed = printer.add(code, requestFor(kernel, variant, isForRuntime));
   if (printer.needsFp64()) variant.features |= image::Fp64;
@@ -132,6 +132,9 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
     auto add = [&](Function &code, image::Variant variant) {
       bool isKept = code.getParent() != &module;
       ProgramPrinter printer(isKept ? Audience::People : Audience::Runtime);
+      if (facts.dividesFloats && !isKept) divideThroughHelpers(code);
+      if ((facts.dividesFloats && isKept) || countsOnExactDivision(code))
+        variant.features |= image::ExactDivide;
       addVariant(printer, true, code, std::move(variant), facts, description);
       for (image::HiddenParameter &hidden : description.variants.back().hiddenParameters)
         if (isKept && hidden.kind == image::HiddenParameter::Kind::Symbol)
@@ -158,6 +161,8 @@ std::optional<SourceFile> translateToSource(Module &module, image::Form form,
     image::Kernel &description =
         file.description.kernels.emplace_back(describeKernel(*kernel, facts));
     auto add = [&](Function &code, image::Variant variant) {
+      if (facts.dividesFloats || countsOnExactDivision(*kernel))
+        variant.features |= image::ExactDivide;
       addVariant(printer, false, code, std::move(variant), facts, description);
     };
     if (kept)

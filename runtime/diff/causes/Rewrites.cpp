@@ -70,6 +70,7 @@ std::optional<Operation> operationNamed(std::string_view name) {
     const std::string ending = name.find("_f32") == suffix ? "f" : "";
     if (suffix == std::string_view::npos) return std::nullopt;
     name = name.substr(0, suffix);
+    if (removePrefix(name, "exact_")) return operationNamed(name == "divide" ? "/" : name);
     operation.isApproximate = removePrefix(name, "fast_");
     operation.name = (operation.isApproximate ? "__" : "") +
                      std::string(name == "divide" ? "fdivide" : name) + ending;

@@ -55,6 +55,8 @@ void widenToken(const SourceText &text, size_t i, Edits &edits) {
     const std::string &base = operation->base;
     if (base == "divide" || base == "recip")
       edits.replace(i, "cuport_wide_" + base);
+    else if (base == "/" && word != base)
+      edits.replace(i, "cuport_wide_divide");
     else if (base != "/")
       edits.replace(i, base);
   } else if (word.starts_with(kFlushHelper)) {

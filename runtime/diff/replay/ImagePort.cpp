@@ -108,10 +108,7 @@ public:
     return launch.unportableInput();
   }
 
-  Variation original() const override {
-    return {plainest.source, image->outline().flushDenormals,
-            (plainest.features & image::ExactDivide) != 0};
-  }
+  Variation original() const override { return {plainest.source, image->outline().flushDenormals}; }
 
   /// The printer ends a statement with `// file.cu:12`.
   std::vector<std::string> positions() const override {

@@ -9,8 +9,10 @@ cuport_inline floatN cuport_rsqrt_f32(floatN x) {
   const floatN estimate = __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
   const floatN error = fma(-x * estimate, estimate, 1.0f);
   return error == error ? fma(0.5f * estimate, error, estimate) : estimate;
-#else
+#elif defined(CUPORT_EXACT_DIVIDE) || defined(CUPORT_CPU)
   return 1 / sqrt(x);
+#else
+  return rsqrt(x);
 #endif
 }
 

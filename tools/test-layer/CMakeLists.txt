@@ -1,0 +1,5 @@
+if(CUPORT_BUILD_TESTS)
+  add_library(cuport-test-layer MODULE Failures.cpp Layer.cpp Limits.cpp)
+  target_compile_options(cuport-test-layer PRIVATE -O0)
+  set_target_properties(cuport-test-layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
