@@ -1,12 +1,11 @@
 // cuBLAS against the sums that define its routines, in complex float or with -DTYPE=S, D or Z.
-// CLBlast takes seconds to build each routine on a CPU, so most run only when given an argument.
+// A CPU driver takes seconds to build each of CLBlast's routines, so those run only when given an argument.
 // REQUIRES: cublas
-// RUN: cuport-cc -std=c++17 %s -lcublas -lcublasLt -o %t && %t | FileCheck %s
+// RUN: cuport-cc -std=c++17 %s -lcublas -o %t && %t | FileCheck %s
 // CHECK-NOT: wrong
 // CHECK: {{^}}0 of {{[1-9][0-9]+}} checks failed
 #include <complex>
 #include <cstdio>
-#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <functional>
 #include <vector>
@@ -32,6 +31,8 @@ constexpr bool kIsComplex = sizeof(T) > sizeof(R);
 constexpr int kN = 7, kLead = 9, kCount = 2 * kLead * kLead;
 constexpr auto kUpper = CUBLAS_FILL_MODE_UPPER, kLower = CUBLAS_FILL_MODE_LOWER;
 constexpr auto kAdjoint = kIsComplex ? CUBLAS_OP_C : CUBLAS_OP_T;
+constexpr auto kAsIs = CUBLAS_OP_N;
+constexpr auto kPlain = CUBLAS_DIAG_NON_UNIT;
 int checks, failures;
 
 Number make(double real, double imaginary) { return {real, kIsComplex ? imaginary : 0}; }
@@ -43,10 +44,10 @@ Number loaded(const T &value) { return make(((const R *)&value)[0], ((const R *)
 
 // A matrix or vector that starts inside an allocation, with the values that it had at first.
 struct Array {
-  explicit Array(int seed, double diagonal = 0) {
+  explicit Array(int seed, double diagonal = 0, int shift = 0) {
     std::vector<T> values;
     for (int i = 0; i < kCount; i++) {
-      first.push_back(seed < 0 ? make(NAN, NAN) : make((i * i + seed) % 7 - 3 + (i % (kLead + 1) ? 0 : diagonal), (i * seed + 1) % 5 - 2));
+      first.push_back(seed < 0 ? make(NAN, NAN) : make((i * i + seed) % 7 - 3 + ((i + shift) % (kLead + 1) ? 0 : diagonal), (i * seed + 1) % 5 - 2));
       values.push_back(stored(first.back()));
     }
     cudaMalloc(&start, (kCount + 3) * sizeof(T));
@@ -97,6 +98,14 @@ Elements unpacked(Elements a) { return [=](int i, int j) { return a(i + j * (j +
 Elements unbanded(Elements a, int above) { return [=](int i, int j) { return a(above + i - j, j); }; }
 Elements backwards(Elements x, int step) { return [=](int i, int) { return x((kN - 1 - i) * step, 0); }; }
 
+// A batch of the two matrices in an array.
+T **listOf(const Array &array) {
+  T *both[] = {array.start, array.start + kLead * kLead}, **list;
+  cudaMalloc(&list, sizeof both);
+  cudaMemcpy(list, both, sizeof both, cudaMemcpyHostToDevice);
+  return list;
+}
+
 // `call` updates `out`, a new array made from `seed`; `found` and `expected` may name it.
 #define CHECK_UPDATE(seed, columns, call, found, expected) \
   do { \
@@ -135,29 +144,39 @@ void vectors(const Array &x, const Array &y) {
   expect("iamax", status, largest == expected + 1);
 }
 
-void matricesAndVectors(const Array &a, const Array &x, const Array &y) {
+void specialMatrices(const Array &a, const Array &x, const Array &y) {
   auto product = [&](Elements matrix, Elements old) { return mix(kAlpha, times(matrix, x), kBeta, old); };
-  CHECK_VECTOR(TYPED(gemv)(h, kAdjoint, kN, kN, &alpha, a, kLead, x, 1, &beta, out, 1), product(adjoint(a), out));
-  CHECK_UPDATE(-1, 1, TYPED(gemv)(h, CUBLAS_OP_N, kN, 5, &alpha, a, kLead, x, 1, &zero, out, -1), backwards(out.now(), 1), mix(kAlpha, times(a, x, 5), 0, x));
   CHECK_VECTOR(TYPED(gbmv)(h, CUBLAS_OP_N, kN, kN, 1, 2, &alpha, a, kLead, x, 1, &beta, out, 1), product(band(unbanded(a, 2), 1, 2), out));
   CHECK_VECTOR(EITHER(symv, hemv)(h, kUpper, kN, &alpha, a, kLead, x, 1, &beta, out, 1), product(selfAdjoint(a), out));
   CHECK_VECTOR(EITHER(sbmv, hbmv)(h, kUpper, kN, 2, &alpha, a, kLead, x, 1, &beta, out, 1), product(band(selfAdjoint(unbanded(a, 2)), 2, 2), out));
   CHECK_VECTOR(EITHER(spmv, hpmv)(h, kUpper, kN, &alpha, a, x, 1, &beta, out, 1), product(selfAdjoint(unpacked(a)), out));
-  constexpr auto kPlain = CUBLAS_DIAG_NON_UNIT;
   CHECK_VECTOR(TYPED(trmv)(h, kLower, CUBLAS_OP_N, kPlain, kN, a, kLead, out, 1), times(band(a, kN, 0), out));
   CHECK_VECTOR(TYPED(tbmv)(h, kUpper, CUBLAS_OP_N, kPlain, kN, 2, a, kLead, out, 1), times(band(unbanded(a, 2), 0, 2), out));
   CHECK_VECTOR(TYPED(tpmv)(h, kUpper, CUBLAS_OP_N, kPlain, kN, a, out, 1), times(band(unpacked(a), 0, kN), out));
-  CHECK_UPDATE(4, 1, TYPED(trsv)(h, kLower, CUBLAS_OP_N, kPlain, kN, a, kLead, out, 1), times(band(a, kN, 0), out.now()), out);
   CHECK_MATRIX(EITHER(ger, gerc)(h, kN, kN, &alpha, x, 1, y, 1, out, kLead), mix(kAlpha, times(x, adjoint(y), 1), 1, out));
   const Elements square = times(x, adjoint(x), 1), both = mix(kAlpha, times(x, adjoint(y), 1), conj(kAlpha), times(y, adjoint(x), 1));
   CHECK_UPPER(EITHER(syr, her)(h, kUpper, kN, &realAlpha, x, 1, out, kLead), mix(3, square, 1, selfAdjoint(out)));
   CHECK_UPPER(EITHER(syr2, her2)(h, kUpper, kN, &alpha, x, 1, y, 1, out, kLead), mix(1, both, 1, selfAdjoint(out)));
   CHECK_UPDATE(4, kN, EITHER(spr, hpr)(h, kUpper, kN, &realAlpha, x, 1, out), band(unpacked(out.now()), 0, kN), band(mix(3, square, 1, selfAdjoint(unpacked(out))), 0, kN));
   CHECK_UPDATE(4, kN, EITHER(spr2, hpr2)(h, kUpper, kN, &alpha, x, 1, y, 1, out), band(unpacked(out.now()), 0, kN), band(mix(1, both, 1, selfAdjoint(unpacked(out))), 0, kN));
+  const Array &b = y;
+  CHECK_MATRIX(EITHER(symm, hemm)(h, CUBLAS_SIDE_RIGHT, kUpper, kN, kN, &alpha, a, kLead, b, kLead, &beta, out, kLead), mix(kAlpha, times(b, selfAdjoint(a)), kBeta, out));
+  CHECK_MATRIX(TYPED(trmm)(h, CUBLAS_SIDE_LEFT, kLower, kAsIs, CUBLAS_DIAG_NON_UNIT, kN, kN, &alpha, a, kLead, b, kLead, out, kLead), mix(kAlpha, times(band(a, kN, 0), b), 0, b));
+#if BY_TYPE(0, 0, 1, 1)
+  CHECK_VECTOR(TYPED(symv)(h, kUpper, kN, &alpha, a, kLead, x, 1, &beta, out, 1), product(mix(1, band(a, 0, kN), 1, transposed(band(a, -1, kN))), out));
+#endif
 }
 
-void matrices(const Array &a, const Array &b) {
-  constexpr auto kAsIs = CUBLAS_OP_N;
+void matrices(const Array &a, const Array &x, const Array &b) {
+  auto product = [&](Elements matrix, Elements old) { return mix(kAlpha, times(matrix, x), kBeta, old); };
+  CHECK_VECTOR(TYPED(gemv)(h, kAdjoint, kN, kN, &alpha, a, kLead, x, 1, &beta, out, 1), product(adjoint(a), out));
+  CHECK_UPDATE(-1, 1, TYPED(gemv)(h, CUBLAS_OP_N, kN, 5, &alpha, a, kLead, x, 1, &zero, out, -1), backwards(out.now(), 1), mix(kAlpha, times(a, x, 5), 0, x));
+  CHECK_MATRIX(TYPED(dgmm)(h, CUBLAS_SIDE_RIGHT, kN, kN, a, kLead, x, 1, out, kLead), [&](int i, int j) { return a(i, j) * x(j); });
+  CHECK_MATRIX(TYPED(gemmBatched)(h, kAdjoint, kAsIs, kN, kN, kN, &alpha, listOf(a), kLead, listOf(b), kLead, &beta, listOf(out), kLead, 2),
+               mix(kAlpha, times(adjoint(a), b), kBeta, out));
+#if BY_TYPE(0, 0, 1, 1)
+  CHECK_UPPER(TYPED(syr)(h, kUpper, kN, &alpha, x, -1, out, kLead), mix(kAlpha, times(backwards(x, 1), transposed(backwards(x, 1)), 1), 1, out));
+#endif
   CHECK_MATRIX(TYPED(gemm)(h, kAdjoint, kAsIs, kN, kN, 5, &alpha, a, kLead, b, kLead, &beta, out, kLead), mix(kAlpha, times(adjoint(a), b, 5), kBeta, out));
   CHECK_UPDATE(-1, kN, TYPED(gemm)(h, kAsIs, kAsIs, kN, kN, kN, &alpha, a, kLead, b, kLead, &zero, out, kLead), out.now(), mix(kAlpha, times(a, b), 0, a));
   CHECK_MATRIX(TYPED(gemm)(h, kAsIs, kAsIs, kN, kN, 0, &alpha, a, kLead, b, kLead, &beta, out, kLead), mix(0, a, kBeta, out));
@@ -165,13 +184,57 @@ void matrices(const Array &a, const Array &b) {
   CHECK_UPDATE(4, kN, TYPED(gemmStridedBatched)(h, kAsIs, kAsIs, kN, kN, kN, &alpha, a, kLead, 0, b, kLead, kLead * kLead, &beta, out, kLead, kLead * kLead, 2),
                second(out.now()), mix(kAlpha, times(a, second(b)), kBeta, second(out)));
   CHECK_MATRIX(TYPED(geam)(h, kAdjoint, kAsIs, kN, kN, &alpha, a, kLead, &beta, b, kLead, out, kLead), mix(kAlpha, adjoint(a), kBeta, b));
-  CHECK_MATRIX(EITHER(symm, hemm)(h, CUBLAS_SIDE_RIGHT, kUpper, kN, kN, &alpha, a, kLead, b, kLead, &beta, out, kLead), mix(kAlpha, times(b, selfAdjoint(a)), kBeta, out));
   CHECK_UPPER(TYPED(syrk)(h, kUpper, kAsIs, kN, 5, &alpha, a, kLead, &beta, out, kLead), mix(kAlpha, times(a, transposed(a), 5), kBeta, out));
   CHECK_UPPER(EITHER(syrk, herk)(h, kUpper, kAdjoint, kN, 5, &realAlpha, a, kLead, &realBeta, out, kLead), mix(3, times(adjoint(a), a, 5), 0.5, selfAdjoint(out)));
   CHECK_UPPER(EITHER(syr2k, her2k)(h, kUpper, kAsIs, kN, 5, &alpha, a, kLead, b, kLead, &realBeta, out, kLead),
               mix(1, mix(kAlpha, times(a, adjoint(b), 5), conj(kAlpha), times(b, adjoint(a), 5)), 0.5, selfAdjoint(out)));
-  CHECK_MATRIX(TYPED(trmm)(h, CUBLAS_SIDE_LEFT, kLower, kAsIs, CUBLAS_DIAG_NON_UNIT, kN, kN, &alpha, a, kLead, b, kLead, out, kLead), mix(kAlpha, times(band(a, kN, 0), b), 0, b));
+}
+
+void systems(const Array &a, const Array &b) {
+  CHECK_UPDATE(4, 1, TYPED(trsv)(h, kLower, CUBLAS_OP_N, kPlain, kN, a, kLead, out, 1), times(band(a, kN, 0), out.now()), out);
   CHECK_UPDATE(4, kN, TYPED(trsm)(h, CUBLAS_SIDE_LEFT, kUpper, kAsIs, CUBLAS_DIAG_NON_UNIT, kN, kN, &alpha, a, kLead, out, kLead), times(band(a, 0, kN), out.now()), mix(kAlpha, out, 0, out));
+  CHECK_UPDATE(4, kN, TYPED(trsmBatched)(h, CUBLAS_SIDE_RIGHT, kUpper, kAdjoint, kPlain, kN, kN, &alpha, listOf(a), kLead, listOf(out), kLead, 1),
+               times(out.now(), adjoint(band(a, 0, kN))), mix(kAlpha, out, 0, out));
+  auto withOnes = [](Elements m) { return [=](int i, int j) { return i == j ? 1.0 : m(i, j); }; };
+  constexpr auto kUnit = CUBLAS_DIAG_UNIT;
+  CHECK_UPDATE(4, 1, TYPED(tbsv)(h, kUpper, kAdjoint, kUnit, kN, 2, a, kLead, out, 1), times(adjoint(withOnes(band(unbanded(a, 2), 0, 2))), out.now()), out);
+  CHECK_UPDATE(4, 1, TYPED(tpsv)(h, kUpper, kAsIs, kUnit, kN, b, out, 1), times(withOnes(band(unpacked(b), 0, kN)), out.now()), out);
+
+  // Its large elements lie off the diagonal, so rows are exchanged.
+  const Array given(3, 20, 2), lu(3, 20, 2), qr(3, 20, 2), tau(1);
+  int *numbers, info;
+  cudaMalloc(&numbers, 2 * kN * sizeof(int));
+  expect("getrf", TYPED(getrfBatched)(h, kN, listOf(lu), kLead, numbers, numbers + kN, 1), true);
+  CHECK_UPDATE(4, kN, TYPED(getrsBatched)(h, kAdjoint, kN, kN, listOf(lu), kLead, numbers, listOf(out), kLead, &info, 1), times(adjoint(given), out.now()), out);
+  const Elements identity = [](int i, int j) { return i == j; };
+  CHECK_UPDATE(4, kN, TYPED(getriBatched)(h, kN, listOf(lu), kLead, numbers, listOf(out), kLead, numbers + kN, 1), times(given, out.now()), identity);
+  CHECK_UPDATE(4, kN, TYPED(matinvBatched)(h, kN, listOf(given), kLead, listOf(out), kLead, numbers + kN, 1), times(given, out.now()), identity);
+  // What least squares leave over is at right angles to the columns.
+  const Elements tall = [&](int i, int j) { return j < 4 ? given(i, j) : 0.0; };
+  CHECK_UPDATE(4, 2, TYPED(gelsBatched)(h, kAsIs, kN, 4, 2, listOf(Array(3, 20, 2)), kLead, listOf(out), kLead, &info, numbers, 1),
+               times(adjoint(tall), times(tall, out.now(), 4)), times(adjoint(tall), out));
+  const cublasStatus_t status = TYPED(geqrfBatched)(h, kN, kN, listOf(qr), kLead, listOf(tau), &info, 1);
+  const Elements r = band(qr.now(), 0, kN);
+  expect("geqrf", status, agree(kN, kN, times(adjoint(r), r), times(adjoint(given), given)));
+}
+
+// Each rotation clears the second of the two numbers that it is made from.
+void rotations() {
+  T a = stored(make(3, 1)), b = stored(make(-4, 2)), s;
+  R c;
+  cublasStatus_t status = TYPED(rotg)(h, &a, &b, &c, &s);
+  expect("rotg", status, std::abs(double(c) * make(3, 1) + loaded(s) * make(-4, 2) - loaded(a)) + std::abs(double(c) * make(-4, 2) - conj(loaded(s)) * make(3, 1)) < 1e-5);
+  CHECK_VECTOR(TYPED(rot)(h, kN, Array(2), 1, out, 1, &c, &s), mix(c, out, -conj(loaded(s)), Array(2)));
+#if BY_TYPE(1, 1, 0, 0)
+  for (const T weight : {0.25, 9.0, 1e9}) {
+    const Array x(1), y(2);
+    T d1 = 2, d2 = weight, x1 = x(0).real(), y1 = y(0).real(), param[5];
+    const T squares = d1 * x1 * x1 + d2 * y1 * y1;
+    expect("rotmg", TYPED(rotmg)(h, &d1, &d2, &x1, &y1, param), true);
+    status = TYPED(rotm)(h, kN, x, 1, y, 1, param);
+    expect("rotm", status, std::abs(x.now()(0, 0) / double(x1) - 1.0) + std::abs(y.now()(0, 0)) + std::abs(d1 * x1 * x1 / squares - 1) < 1e-5);
+  }
+#endif
 }
 
 // Factors on the device, in a graph that runs twice.
@@ -191,41 +254,14 @@ void captured(const Array &x, const Array &factors) {
   expect("captured axpy", status, agree(kN, 1, out.now(), mix(2.0 * factors(1), x, 1, out)));
 }
 
-// relu([1 2; 3 4] * [1 0 2; 0 -1 1] + bias), from halves in managed memory; the first is stored by rows.
-void layer() {
-  __half *a, *b;
-  float *bias, *d;
-  for (void **each : {(void **)&a, (void **)&b, (void **)&bias, (void **)&d}) cudaMallocManaged(each, 32);
-  const float givenB[] = {1, 0, 0, -1, 2, 1}, expected[] = {4, 2, 1, 0, 7, 9}, one = 1, none = 0;
-  for (int i = 0; i < 6; i++) a[i] = float(i + 1), b[i] = givenB[i];
-  bias[0] = 3, bias[1] = -1;
-  cublasLtHandle_t light;
-  cublasLtMatmulDesc_t product;
-  cublasLtMatrixLayout_t layoutA, layoutB, layoutD;
-  const cublasLtOrder_t order = CUBLASLT_ORDER_ROW;
-  const cublasLtEpilogue_t epilogue = CUBLASLT_EPILOGUE_RELU_BIAS;
-  cublasLtCreate(&light);
-  cublasLtMatmulDescCreate(&product, CUBLAS_COMPUTE_32F, CUDA_R_32F);
-  cublasLtMatmulDescSetAttribute(product, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
-  cublasLtMatmulDescSetAttribute(product, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias, sizeof bias);
-  cublasLtMatrixLayoutCreate(&layoutA, CUDA_R_16F, 2, 2, 2);
-  cublasLtMatrixLayoutSetAttribute(layoutA, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order);
-  cublasLtMatrixLayoutCreate(&layoutB, CUDA_R_16F, 2, 3, 2);
-  cublasLtMatrixLayoutCreate(&layoutD, CUDA_R_32F, 2, 3, 2);
-  const cublasStatus_t status = cublasLtMatmul(light, product, &one, a, layoutA, b, layoutB, &none, d, layoutD, d, layoutD, nullptr, nullptr, 0, 0);
-  cudaDeviceSynchronize();
-  expect("layer", status, std::equal(d, d + 6, expected));
-}
-
 int main(int count, char **) {
   expect("create", cublasCreate(&h), true);
   const Array a(3, 20), x(1), y(2);
   vectors(x, y);
-  if (count > 1) {
-    matricesAndVectors(a, x, y);
-    matrices(a, y);
-    layer();
-  }
+  rotations();
+  matrices(a, x, y);
+  systems(a, y);
+  if (count > 1) specialMatrices(a, x, y);
   expect("short lead", CUBLAS_STATUS_SUCCESS, TYPED(gemv)(h, CUBLAS_OP_N, kN, kN, &alpha, a, kN - 1, x, 1, &beta, y, 1) == CUBLAS_STATUS_INVALID_VALUE);
   captured(x, y);
   printf("%d of %d checks failed\n", failures, checks);

@@ -1,6 +1,8 @@
 // Handles, their settings, and copies.
 #include "runtime/cublas/Handle.h"
 
+#include <array>
+
 using namespace cuport::blas;
 
 namespace {
@@ -84,12 +86,13 @@ cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *
   return guarded(handle, [&] { deref(mode) = handle->pointerMode; });
 }
 
-// These three only permit shortcuts or lend memory, and none is taken.
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
   return guarded(handle, [&] { handle->mathMode = mode; });
 }
-cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t) {
-  return guarded(handle, [] {});
+
+// These only permit shortcuts or lend memory, and none is taken.
+cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
+  return guarded(handle, [&] { handle->atomicsMode = mode; });
 }
 cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *, size_t) {
   return guarded(handle, [] {});
@@ -97,6 +100,15 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *, size_t) {
 
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode) {
   return guarded(handle, [&] { deref(mode) = handle->mathMode; });
+}
+cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t *mode) {
+  return guarded(handle, [&] { deref(mode) = handle->atomicsMode; });
+}
+cublasStatus_t cublasGetProperty(libraryPropertyType property, int *value) {
+  return guarded([&] {
+    require(property >= MAJOR_VERSION && property <= PATCH_LEVEL);
+    deref(value) = std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[property];
+  });
 }
 const char *cublasGetStatusName(cublasStatus_t status) { return textOf(status).name; }
 const char *cublasGetStatusString(cublasStatus_t status) { return textOf(status).meaning; }

@@ -10,6 +10,12 @@ struct cublasContext {
   cudaStream_t stream = nullptr;
   cublasPointerMode_t pointerMode = CUBLAS_POINTER_MODE_HOST;
   cublasMath_t mathMode = CUBLAS_DEFAULT_MATH;
+  cublasAtomicsMode_t atomicsMode = CUBLAS_ATOMICS_NOT_ALLOWED;
+
+  bool allowsTf32() const {
+    return (mathMode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) ==
+           CUBLAS_TF32_TENSOR_OP_MATH;
+  }
 };
 
 namespace cuport::blas {

@@ -1,4 +1,4 @@
-// Matrices and vectors.
+// Special matrices and vectors, through CLBlast.
 #pragma once
 
 #include "runtime/cublas/Operands.h"
@@ -22,20 +22,12 @@ void product(cublasHandle_t handle, Routine routine, const T *alpha, Stored a, c
   const Scalar<T> first = scalar(handle, alpha), second = scalar(handle, beta);
   const Matrix<T> result{y, std::abs(incy), 0};
   if (isKnownZero(first))
-    return Kernels<T>::scale(handle->stream, yCount, 1, second, result, Part::All, false);
+    return Matrices<T>::scale(handle->stream, yCount, 1, second, result, Part::All, false);
   // CLBlast multiplies y by zero, where cuBLAS does not read it.
-  if (second.onDevice || isKnownZero(second))
-    Kernels<T>::scale(handle->stream, yCount, 1, second, result, Part::All, true);
+  if (second.start || isKnownZero(second))
+    Matrices<T>::scale(handle->stream, yCount, 1, second, result, Part::All, true);
   run(handle, routine, kColumns, shape..., first, a, Vector(handle, x, xCount, incx), second,
       Vector(handle, y, yCount, incy));
-}
-
-template <class T>
-void gemv(cublasHandle_t handle, cublasOperation_t trans, int m, int n, CUPORT_BLAS_PRODUCT(T)) {
-  if (isEmpty({m, n})) return;
-  const bool isPlain = trans == CUBLAS_OP_N;
-  product(handle, clblast::Gemv<Native<T>>, alpha, matrix(A, m, n, lda), x, isPlain ? n : m, incx,
-          beta, y, isPlain ? m : n, incy, transposeOf(trans), m, n);
 }
 
 template <class T>
@@ -69,7 +61,7 @@ void hpmv(cublasHandle_t handle, cublasFillMode_t uplo, int n, const T *alpha, c
           beta, y, n, incy, triangleOf(uplo), n);
 }
 
-/// Replaces x by its product with a triangle, or by a solution; `stored` describes the triangle.
+/// Replaces x by its product with a triangle; `stored` describes the triangle.
 template <class T, class Routine, class... Stored>
 void triangular(cublasHandle_t handle, Routine routine, CUPORT_BLAS_TRIANGLE, int n, T *x, int incx,
                 Stored... stored) {
@@ -97,13 +89,6 @@ template <class T>
 void tpmv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, const T *A, T *x, int incx) {
   if (!isEmpty({n}))
     triangular(handle, clblast::Tpmv<Native<T>>, uplo, trans, diag, n, x, incx, packed(A, n));
-}
-
-template <class T>
-void trsv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, const T *A, int lda, T *x, int incx) {
-  if (!isEmpty({n}))
-    triangular(handle, clblast::Trsv<Native<T>>, uplo, trans, diag, n, x, incx,
-               matrix(A, n, n, lda));
 }
 
 template <class T, class Routine>

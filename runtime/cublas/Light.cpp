@@ -1,9 +1,10 @@
 // cuBLASLt, on cuBLAS's own product.
-#include "runtime/cublas/Kernels.h"
+#include "runtime/cublas/MixedProduct.h"
 
 #include <climits>
 #include <cstring>
 #include <cublasLt.h>
+#include <span>
 
 using namespace cuport::blas;
 
@@ -11,15 +12,21 @@ struct cublasLtContext {};
 /// There is one algorithm, and it takes no workspace.
 struct cublasLtMatmulPreferenceOpaque_t {};
 
+/// A type that is left to follow the result's.
+constexpr int32_t kTypeOfResult = -1;
+
 struct cublasLtMatmulDescOpaque_t {
   cublasComputeType_t compute;
   cudaDataType scaleType;
-  cublasPointerMode_t pointerMode = CUBLAS_POINTER_MODE_HOST;
-  cublasOperation_t transa = CUBLAS_OP_N;
-  cublasOperation_t transb = CUBLAS_OP_N;
+  int32_t pointerMode = CUBLASLT_POINTER_MODE_HOST;
+  cublasOperation_t transa = CUBLAS_OP_N, transb = CUBLAS_OP_N;
   uint32_t epilogue = CUBLASLT_EPILOGUE_DEFAULT;
-  const float *bias = nullptr;
-  cudaDataType biasType = CUDA_R_32F;
+  void *bias = nullptr, *auxiliary = nullptr;
+  int32_t biasType = kTypeOfResult, auxiliaryType = kTypeOfResult;
+  int64_t biasStride = 0, auxiliaryLead = 0, auxiliaryStride = 0;
+  /// These two are only hints.
+  int32_t processors = 0;
+  int8_t allowsFastSums = 0;
 };
 
 struct cublasLtMatrixLayoutOpaque_t {
@@ -49,15 +56,90 @@ template <class Object> cublasStatus_t destroy(Object *object) {
   return CUBLAS_STATUS_SUCCESS;
 }
 
-template <class T> void assign(T &field, const void *value, size_t bytes) {
-  require(value && bytes == sizeof(T));
-  std::memcpy(static_cast<void *>(&field), value, bytes);
+template <class T> std::span<std::byte> bytesIn(T &field) {
+  return std::as_writable_bytes(std::span(&field, 1));
 }
 
-size_t bytesOf(cudaDataType type) {
-  if (type == CUDA_R_16F || type == CUDA_R_16BF) return 2;
-  return type == CUDA_R_32F ? 4 : type == CUDA_C_64F ? 16 : 8;
+std::span<std::byte> fieldOf(Product &own, cublasLtMatmulDescAttributes_t attribute) {
+  switch (attribute) {
+  case CUBLASLT_MATMUL_DESC_COMPUTE_TYPE: return bytesIn(own.compute);
+  case CUBLASLT_MATMUL_DESC_SCALE_TYPE: return bytesIn(own.scaleType);
+  case CUBLASLT_MATMUL_DESC_POINTER_MODE: return bytesIn(own.pointerMode);
+  case CUBLASLT_MATMUL_DESC_TRANSA: return bytesIn(own.transa);
+  case CUBLASLT_MATMUL_DESC_TRANSB: return bytesIn(own.transb);
+  case CUBLASLT_MATMUL_DESC_EPILOGUE: return bytesIn(own.epilogue);
+  case CUBLASLT_MATMUL_DESC_BIAS_POINTER: return bytesIn(own.bias);
+  case CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE: return bytesIn(own.biasStride);
+  case CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE: return bytesIn(own.biasType);
+  case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER: return bytesIn(own.auxiliary);
+  case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD: return bytesIn(own.auxiliaryLead);
+  case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE: return bytesIn(own.auxiliaryStride);
+  case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_DATA_TYPE: return bytesIn(own.auxiliaryType);
+  case CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET: return bytesIn(own.processors);
+  case CUBLASLT_MATMUL_DESC_FAST_ACCUM: return bytesIn(own.allowsFastSums);
+  default: throw CUBLAS_STATUS_NOT_SUPPORTED;
+  }
 }
+
+std::span<std::byte> fieldOf(Layout &own, cublasLtMatrixLayoutAttribute_t attribute) {
+  switch (attribute) {
+  case CUBLASLT_MATRIX_LAYOUT_TYPE: return bytesIn(own.type);
+  case CUBLASLT_MATRIX_LAYOUT_ORDER: return bytesIn(own.order);
+  case CUBLASLT_MATRIX_LAYOUT_ROWS: return bytesIn(own.rows);
+  case CUBLASLT_MATRIX_LAYOUT_COLS: return bytesIn(own.columns);
+  case CUBLASLT_MATRIX_LAYOUT_LD: return bytesIn(own.lead);
+  case CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT: return bytesIn(own.count);
+  case CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET: return bytesIn(own.stride);
+  default: throw CUBLAS_STATUS_NOT_SUPPORTED;
+  }
+}
+
+cublasStatus_t set(auto *object, auto attribute, const void *value, size_t bytes) {
+  return guarded([&] {
+    const std::span<std::byte> field = fieldOf(deref(object), attribute);
+    require(value && bytes == field.size());
+    std::memcpy(field.data(), value, bytes);
+  });
+}
+
+cublasStatus_t get(auto *object, auto attribute, void *value, size_t bytes, size_t *written) {
+  return guarded([&] {
+    const std::span<std::byte> field = fieldOf(deref(object), attribute);
+    require(bytes == 0 ? written != nullptr : value && bytes == field.size());
+    if (written) *written = field.size();
+    if (bytes) std::memcpy(value, field.data(), bytes);
+  });
+}
+
+/// What follows the product.
+struct Epilogue {
+  enum class Bias { None, Added, SumOfResult, SumOfA, SumOfB };
+
+  Bias bias = Bias::None;
+  Activation activation = Activation::None;
+  bool hasAuxiliary = false;
+};
+
+Epilogue epilogueOf(const Product &product) {
+  using enum Epilogue::Bias;
+  switch (product.epilogue) {
+  case CUBLASLT_EPILOGUE_DEFAULT: return {};
+  case CUBLASLT_EPILOGUE_BIAS: return {Added};
+  case CUBLASLT_EPILOGUE_RELU: return {None, Activation::Relu};
+  case CUBLASLT_EPILOGUE_RELU_BIAS: return {Added, Activation::Relu};
+  case CUBLASLT_EPILOGUE_GELU: return {None, Activation::Gelu};
+  case CUBLASLT_EPILOGUE_GELU_BIAS: return {Added, Activation::Gelu};
+  case CUBLASLT_EPILOGUE_GELU_AUX: return {None, Activation::Gelu, true};
+  case CUBLASLT_EPILOGUE_GELU_AUX_BIAS: return {Added, Activation::Gelu, true};
+  case CUBLASLT_EPILOGUE_DGELU: return {None, Activation::GeluSlope, true};
+  case CUBLASLT_EPILOGUE_DGELU_BGRAD: return {SumOfResult, Activation::GeluSlope, true};
+  case CUBLASLT_EPILOGUE_BGRADA: return {SumOfA};
+  case CUBLASLT_EPILOGUE_BGRADB: return {SumOfB};
+  default: throw CUBLAS_STATUS_NOT_SUPPORTED;
+  }
+}
+
+bool holdsFloats(int32_t type) { return type == CUDA_R_32F || isNarrow(cudaDataType(type)); }
 
 void requireSupported(const Product &product, const Layout &a, const Layout &b, const Layout &c,
                       const Layout &d) {
@@ -65,72 +147,84 @@ void requireSupported(const Product &product, const Layout &a, const Layout &b, 
   for (const Layout *each : {&a, &b, &c, &d}) {
     supports(each->rows <= INT_MAX && each->columns <= INT_MAX && each->lead <= INT_MAX &&
              (each->order == CUBLASLT_ORDER_COL || each->order == CUBLASLT_ORDER_ROW));
-    supports(each->type == CUDA_R_32F || each->type == CUDA_R_64F || each->type == CUDA_R_16F ||
-             each->type == CUDA_R_16BF);
-    require(each->count == d.count);
+    require(each->count == d.count || (each->count == 1 && each != &c));
   }
-  supports(c.type == d.type && c.order == d.order &&
-           product.pointerMode <= CUBLAS_POINTER_MODE_DEVICE);
-  const bool scalesByHalf =
-      product.compute == CUBLAS_COMPUTE_16F || product.compute == CUBLAS_COMPUTE_16F_PEDANTIC;
-  supports(product.scaleType == (scalesByHalf           ? CUDA_R_16F
-                                 : d.type == CUDA_R_64F ? CUDA_R_64F
-                                                        : CUDA_R_32F));
-  constexpr uint32_t kKnown = CUBLASLT_EPILOGUE_RELU_BIAS | CUBLASLT_EPILOGUE_GELU_BIAS;
+  supports(c.type == d.type && product.pointerMode <= CUBLASLT_POINTER_MODE_DEVICE &&
+           product.scaleType == factorTypeOf(product.compute, a.type, b.type, d.type));
+  epilogueOf(product);
   supports(product.epilogue == CUBLASLT_EPILOGUE_DEFAULT ||
-           (!(product.epilogue & ~kKnown) && d.type == CUDA_R_32F &&
-            product.biasType == CUDA_R_32F && d.order == CUBLASLT_ORDER_COL));
+           (holdsFloats(d.type) && d.order == CUBLASLT_ORDER_COL));
+  for (const int32_t type : {product.biasType, product.auxiliaryType})
+    supports(type == kTypeOfResult || type == d.type || holdsFloats(type));
+  supports(holdsFloats(d.type) || c.order == d.order);
 }
 
-/// A factor as a matrix stored by columns sees it.
-struct Factor {
-  const void *start;
-  const Layout &layout;
-  bool isTransposed;
+AnyMatrix matrixOf(const void *start, const Layout &layout, cublasOperation_t trans = CUBLAS_OP_N) {
+  const bool isByRows = layout.order == CUBLASLT_ORDER_ROW;
+  require(layout.lead >= int64_t(isByRows ? layout.columns : layout.rows));
+  const Matrix<const void> columns{start, 1, layout.lead, layout.count > 1 ? layout.stride : 0,
+                                   trans == CUBLAS_OP_C};
+  return {isByRows == (trans == CUBLAS_OP_N) ? columns.transposed() : columns, layout.type};
+}
 
-  cublasOperation_t operation(bool flips) const {
-    return (isTransposed != (layout.order == CUBLASLT_ORDER_ROW)) != flips ? CUBLAS_OP_T
-                                                                           : CUBLAS_OP_N;
-  }
-  int rows() const { return static_cast<int>(isTransposed ? layout.columns : layout.rows); }
-  int columns() const { return static_cast<int>(isTransposed ? layout.rows : layout.columns); }
-};
+ProductSize sizeOf(const Product &product, const Layout &a, const Layout &b, const Layout &d) {
+  auto sides = [](const Layout &layout, cublasOperation_t trans) {
+    const std::pair<int, int> stored(layout.rows, layout.columns);
+    return trans == CUBLAS_OP_N ? stored : std::pair(stored.second, stored.first);
+  };
+  const auto [m, k] = sides(a, product.transa);
+  const auto [depth, n] = sides(b, product.transb);
+  require(k == depth && sides(d, CUBLAS_OP_N) == std::pair(m, n));
+  return {m, n, k, d.count};
+}
 
-void multiply(const Product &product, const void *alpha, const Factor &a, const Factor &b,
-              const void *beta, const void *C, const Layout &c, void *D, const Layout &d,
-              cudaStream_t stream) {
-  requireSupported(product, a.layout, b.layout, c, d);
-  require(a.columns() == b.rows() && d.rows == uint64_t(a.rows()) &&
-          d.columns == uint64_t(b.columns()));
-  // A result stored by rows is the product of the transposes, in the other order.
-  const bool flips = d.order == CUBLASLT_ORDER_ROW;
-  const Factor &left = flips ? b : a, &right = flips ? a : b;
-  const int m = flips ? b.columns() : a.rows(), n = flips ? a.rows() : b.columns();
+/// For a result of float, half or bfloat16.
+void computeLayer(cublasHandle_t handle, const Product &product, ProductSize size,
+                  const void *alpha, const AnyMatrix &a, const AnyMatrix &b, const void *beta,
+                  const AnyMatrix &c, const AnyMatrix &d) {
+  using enum Epilogue::Bias;
+  cudaStream_t stream = handle->stream;
+  const Epilogue epilogue = epilogueOf(product);
+  require((epilogue.bias == None || product.bias) &&
+          (!epilogue.hasAuxiliary || (product.auxiliary && product.auxiliaryLead >= size.m)));
+  auto typeOf = [&](int32_t type) { return type == kTypeOfResult ? d.type : cudaDataType(type); };
+  const AnyMatrix bias({product.bias, 1, 0, product.biasStride}, typeOf(product.biasType));
+  const AnyMatrix auxiliary({product.auxiliary, 1, product.auxiliaryLead, product.auxiliaryStride},
+                            typeOf(product.auxiliaryType));
+  const WideScalar first(handle, alpha, product.scaleType), second(handle, beta, product.scaleType);
+  const dim3 extent(size.m, size.n, size.count);
+
+  const Scratch<float> wide(stream, isNarrow(d.type) ? size.m : 0, size.n, size.count);
+  const AnyMatrix sums = wide.start ? wide : d;
+  if (!isKnownZero<float>(second) && c.start && c.start != sums.start)
+    convert(stream, extent, c, sums);
+  multiplyToFloats(handle, product.compute, size, first, a, b, second, sums.as<float>());
+  if (wide.start || epilogue.bias == Added || epilogue.activation != Activation::None)
+    finishLayer(stream, extent, sums.as<const float>(), epilogue.bias == Added ? bias : AnyMatrix(),
+                epilogue.activation, epilogue.hasAuxiliary ? auxiliary : AnyMatrix(), d);
+  if (epilogue.bias == SumOfResult) sumColumns(stream, extent, d, bias);
+  if (epilogue.bias == SumOfA) sumColumns(stream, dim3(size.m, size.k, size.count), a, bias);
+  if (epilogue.bias == SumOfB)
+    sumColumns(stream, dim3(size.n, size.k, size.count), {b.transposed(), b.type}, bias);
+}
+
+/// The two have the same order.
+void copyMatrices(cudaStream_t stream, const void *from, const Layout &c, void *to,
+                  const Layout &d) {
   const auto size = static_cast<int64_t>(bytesOf(d.type));
-  for (int i = 0; C && C != D && i < d.count; ++i)
-    check(cudaMemcpy2DAsync(static_cast<char *>(D) + i * d.stride * size, d.lead * size,
-                            static_cast<const char *>(C) + i * c.stride * size, c.lead * size,
-                            m * size, n, cudaMemcpyDefault, stream));
-  cublasContext handle{stream, product.pointerMode};
-  const cublasStatus_t status = cublasGemmStridedBatchedEx(
-      &handle, left.operation(flips), right.operation(flips), m, n, a.columns(), alpha, left.start,
-      left.layout.type, static_cast<int>(left.layout.lead), left.layout.stride, right.start,
-      right.layout.type, static_cast<int>(right.layout.lead), right.layout.stride, beta, D, d.type,
-      static_cast<int>(d.lead), d.stride, d.count, product.compute, CUBLAS_GEMM_DEFAULT);
-  require(status == CUBLAS_STATUS_SUCCESS, status);
-
-  const Activation activation = product.epilogue & CUBLASLT_EPILOGUE_RELU   ? Activation::Relu
-                                : product.epilogue & CUBLASLT_EPILOGUE_GELU ? Activation::Gelu
-                                                                            : Activation::None;
-  const bool hasBias = product.epilogue & CUBLASLT_EPILOGUE_BIAS;
-  require(!hasBias || product.bias);
-  for (int i = 0; product.epilogue != CUBLASLT_EPILOGUE_DEFAULT && i < d.count; ++i)
-    finishLayer(stream, m, n, {static_cast<float *>(D) + i * d.stride, 1, d.lead},
-                hasBias ? product.bias : nullptr, activation);
+  const bool isByRows = d.order == CUBLASLT_ORDER_ROW;
+  for (int i = 0; i < d.count; ++i)
+    check(cudaMemcpy2DAsync(static_cast<char *>(to) + i * d.stride * size, d.lead * size,
+                            static_cast<const char *>(from) + i * c.stride * size, c.lead * size,
+                            (isByRows ? d.columns : d.rows) * size, isByRows ? d.rows : d.columns,
+                            cudaMemcpyDefault, stream));
 }
 
 } // namespace
 
+size_t cublasLtGetVersion() { return CUBLAS_VERSION; }
+const char *cublasLtGetStatusName(cublasStatus_t status) { return cublasGetStatusName(status); }
+const char *cublasLtGetStatusString(cublasStatus_t status) { return cublasGetStatusString(status); }
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle) { return create(handle); }
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) { return destroy(handle); }
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *product, cublasComputeType_t compute,
@@ -161,38 +255,22 @@ cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t p
 cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product,
                                               cublasLtMatmulDescAttributes_t attribute,
                                               const void *value, size_t bytes) {
-  return guarded([&] {
-    Product &own = deref(product);
-    switch (attribute) {
-    case CUBLASLT_MATMUL_DESC_COMPUTE_TYPE: return assign(own.compute, value, bytes);
-    case CUBLASLT_MATMUL_DESC_SCALE_TYPE: return assign(own.scaleType, value, bytes);
-    case CUBLASLT_MATMUL_DESC_POINTER_MODE: return assign(own.pointerMode, value, bytes);
-    case CUBLASLT_MATMUL_DESC_TRANSA: return assign(own.transa, value, bytes);
-    case CUBLASLT_MATMUL_DESC_TRANSB: return assign(own.transb, value, bytes);
-    case CUBLASLT_MATMUL_DESC_EPILOGUE: return assign(own.epilogue, value, bytes);
-    case CUBLASLT_MATMUL_DESC_BIAS_POINTER: return assign(own.bias, value, bytes);
-    case CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE: return assign(own.biasType, value, bytes);
-    default: require(false, CUBLAS_STATUS_NOT_SUPPORTED);
-    }
-  });
+  return set(product, attribute, value, bytes);
 }
-
+cublasStatus_t cublasLtMatmulDescGetAttribute(cublasLtMatmulDesc_t product,
+                                              cublasLtMatmulDescAttributes_t attribute, void *value,
+                                              size_t bytes, size_t *written) {
+  return get(product, attribute, value, bytes, written);
+}
 cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout,
                                                 cublasLtMatrixLayoutAttribute_t attribute,
                                                 const void *value, size_t bytes) {
-  return guarded([&] {
-    Layout &own = deref(layout);
-    switch (attribute) {
-    case CUBLASLT_MATRIX_LAYOUT_TYPE: return assign(own.type, value, bytes);
-    case CUBLASLT_MATRIX_LAYOUT_ORDER: return assign(own.order, value, bytes);
-    case CUBLASLT_MATRIX_LAYOUT_ROWS: return assign(own.rows, value, bytes);
-    case CUBLASLT_MATRIX_LAYOUT_COLS: return assign(own.columns, value, bytes);
-    case CUBLASLT_MATRIX_LAYOUT_LD: return assign(own.lead, value, bytes);
-    case CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT: return assign(own.count, value, bytes);
-    case CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET: return assign(own.stride, value, bytes);
-    default: require(false, CUBLAS_STATUS_NOT_SUPPORTED);
-    }
-  });
+  return set(layout, attribute, value, bytes);
+}
+cublasStatus_t cublasLtMatrixLayoutGetAttribute(cublasLtMatrixLayout_t layout,
+                                                cublasLtMatrixLayoutAttribute_t attribute,
+                                                void *value, size_t bytes, size_t *written) {
+  return get(layout, attribute, value, bytes, written);
 }
 
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t product,
@@ -217,7 +295,15 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, co
                               const cublasLtMatmulAlgo_t *, void *, size_t, cudaStream_t stream) {
   return guarded([&] {
     const Product &own = deref(product);
-    multiply(own, alpha, {A, deref(a), own.transa != CUBLAS_OP_N},
-             {B, deref(b), own.transb != CUBLAS_OP_N}, beta, C, deref(c), D, deref(d), stream);
+    requireSupported(own, deref(a), deref(b), deref(c), deref(d));
+    const ProductSize size = sizeOf(own, *a, *b, *d);
+    if (isEmpty({size.m, size.n, size.count})) return;
+    cublasContext handle{stream, cublasPointerMode_t(own.pointerMode)};
+    const AnyMatrix left = matrixOf(A, *a, own.transa), right = matrixOf(B, *b, own.transb);
+    if (holdsFloats(d->type))
+      return computeLayer(&handle, own, size, alpha, left, right, beta, matrixOf(C, *c),
+                          matrixOf(D, *d));
+    if (C && C != D) copyMatrices(stream, C, *c, D, *d);
+    multiplyMixed(&handle, own.compute, size, alpha, left, right, beta, matrixOf(D, *d));
   });
 }

@@ -1,63 +1,73 @@
-// The entry points that are told their types. Most OpenCL devices lack half precision, so 16-bit
-// matrices are widened and multiplied as floats.
-#include "runtime/cublas/Kernels.h"
-
-#include <algorithm>
+// The entry points that are told their types, and those for halves.
+#include "runtime/cublas/Listed.h"
+#include "runtime/cublas/MixedProduct.h"
+#include "runtime/cublas/Vectors.h"
 
 using namespace cuport::blas;
 
 namespace {
 
-bool isNarrow(cudaDataType type) { return type == CUDA_R_16F || type == CUDA_R_16BF; }
-
 void passOn(cublasStatus_t status) { require(status == CUBLAS_STATUS_SUCCESS, status); }
 
-/// A matrix of float, half or bfloat16, as floats with no gaps.
-struct Widened {
-  Widened(cudaStream_t stream, const void *start, cudaDataType type, int rows, int columns,
-          int lead)
-      : lead(std::max(rows, 1)), floats(size_t(rows) * columns, stream) {
-    require(lead >= rows);
-    convert(stream, rows, columns, start, type, lead, floats.get(), CUDA_R_32F, rows);
-  }
-
-  int lead;
-  Temporary<float> floats;
+/// Converts to the pointer that a routine takes.
+struct Untyped {
+  const void *pointer;
+  template <class T> operator T *() const { return static_cast<T *>(const_cast<void *>(pointer)); }
 };
 
-void narrowGemm(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha, const void *A,
-                cudaDataType typeAB, int lda, const void *B, int ldb, const void *beta, void *C,
-                cudaDataType typeC, int ldc, cudaDataType factorType) {
-  cudaStream_t stream = handle->stream;
-  const bool isOnHost = handle->pointerMode == CUBLAS_POINTER_MODE_HOST;
-  float onHost[2] = {};
-  const Temporary<float> onDevice(isOnHost ? 0 : 2, stream);
-  for (int i : {0, 1}) {
-    const void *factor = i ? beta : alpha;
-    require(factor);
-    if (!isOnHost)
-      convert(stream, 1, 1, factor, factorType, 1, onDevice.get() + i, CUDA_R_32F, 1);
-    else
-      onHost[i] = factorType == CUDA_R_16F ? __half2float(*static_cast<const __half *>(factor))
-                                           : *static_cast<const float *>(factor);
+/// Calls the one of the four routines that takes `type`.
+#define BY_TYPE(type, s, d, c, z, ...)                                                             \
+  passOn((type) == CUDA_R_32F   ? s(__VA_ARGS__)                                                   \
+         : (type) == CUDA_R_64F ? d(__VA_ARGS__)                                                   \
+         : (type) == CUDA_C_32F ? c(__VA_ARGS__)                                                   \
+         : (type) == CUDA_C_64F ? z(__VA_ARGS__)                                                   \
+                                : CUBLAS_STATUS_NOT_SUPPORTED)
+
+void requireSupported(bool holds) { require(holds, CUBLAS_STATUS_NOT_SUPPORTED); }
+
+/// A vector of halves or bfloat16s, as floats.
+class WideVector : public Scratch<float> {
+public:
+  WideVector(cudaStream_t stream, int n, const void *x, cudaDataType type, int increment)
+      : Scratch(stream, std::max(n, 0)), stream(stream), n(std::max(n, 0)),
+        given(strided(static_cast<const short *>(x), n, increment).as<const void>(), type) {
+    convert(stream, this->n, given, *this);
   }
-  const float *factors = isOnHost ? onHost : onDevice.get();
-  const bool isPlainA = transa == CUBLAS_OP_N, isPlainB = transb == CUBLAS_OP_N;
-  const Widened a(stream, A, typeAB, isPlainA ? m : k, isPlainA ? k : m, lda);
-  const Widened b(stream, B, typeAB, isPlainB ? k : n, isPlainB ? n : k, ldb),
-      c(stream, C, typeC, m, n, ldc);
-  passOn(cublasSgemm(handle, transa, transb, m, n, k, factors, a.floats.get(), a.lead,
-                     b.floats.get(), b.lead, factors + 1, c.floats.get(), c.lead));
-  convert(stream, m, n, c.floats.get(), CUDA_R_32F, c.lead, C, typeC, ldc);
+  void writeBack() const { convert(stream, n, *this, given); }
+
+private:
+  cudaStream_t stream;
+  unsigned n;
+  AnyMatrix given;
+};
+
+/// Has `compute` write a float, in the device's pointer mode, and gives that as `type`.
+template <class Compute>
+void deliverNarrow(cublasHandle_t handle, void *result, cudaDataType type, Compute compute) {
+  deliver(handle, static_cast<short *>(result), false, [&](short *place) {
+    const Scratch<float> wide(handle->stream, 1);
+    cublasContext onDevice{handle->stream, CUBLAS_POINTER_MODE_DEVICE};
+    passOn(compute(&onDevice, wide.start));
+    convert(handle->stream, 1, wide, {{place}, type});
+  });
 }
 
-/// The type of alpha and beta, for real matrices.
-cudaDataType factorTypeOf(cublasComputeType_t compute) {
-  require(compute != CUBLAS_COMPUTE_32I && compute != CUBLAS_COMPUTE_32I_PEDANTIC,
-          CUBLAS_STATUS_NOT_SUPPORTED);
-  if (compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC) return CUDA_R_16F;
-  return compute == CUBLAS_COMPUTE_64F || compute == CUBLAS_COMPUTE_64F_PEDANTIC ? CUDA_R_64F
-                                                                                 : CUDA_R_32F;
+cublasStatus_t dot(bool conjugates, cublasHandle_t handle, int n, const void *x, cudaDataType type,
+                   int incx, const void *y, cudaDataType typeY, int incy, void *result,
+                   cudaDataType resultType, cudaDataType computeType) {
+  return guarded(handle, [&] {
+    requireSupported(typeY == type && resultType == type &&
+                     computeType == (isNarrow(type) ? CUDA_R_32F : type));
+    if (!isNarrow(type))
+      return BY_TYPE(type, cublasSdot, cublasDdot, (conjugates ? cublasCdotc : cublasCdotu),
+                     (conjugates ? cublasZdotc : cublasZdotu), handle, n, Untyped{x}, incx,
+                     Untyped{y}, incy, Untyped{result});
+    const WideVector first(handle->stream, n, x, type, incx);
+    const WideVector second(handle->stream, n, y, type, incy);
+    deliverNarrow(handle, result, type, [&](cublasHandle_t own, float *sum) {
+      return cublasSdot(own, n, first.start, 1, second.start, 1, sum);
+    });
+  });
 }
 
 } // namespace
@@ -70,30 +80,35 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, CUPORT_BLAS_GEM
                                           long long strideC, int count, cublasComputeType_t compute,
                                           cublasGemmAlgo_t) {
   return guarded(handle, [&] {
-    require(std::min({m, n, k, count}) >= 0);
-    const cudaDataType factors = factorTypeOf(compute);
-    const bool isDouble = typeA == CUDA_R_64F || typeA == CUDA_C_64F;
-    require(typeA == typeB && (typeC == typeA || (isNarrow(typeA) && typeC == CUDA_R_32F)) &&
-                (factors == (isDouble ? CUDA_R_64F : CUDA_R_32F) ||
-                 (factors == CUDA_R_16F && typeC == CUDA_R_16F)),
-            CUBLAS_STATUS_NOT_SUPPORTED);
-    auto typed = [&]<class T>(auto routine, T *result) {
-      auto as = [](const void *pointer) { return static_cast<const T *>(pointer); };
-      passOn(routine(handle, transa, transb, m, n, k, as(alpha), as(A), lda, strideA, as(B), ldb,
-                     strideB, as(beta), result, ldc, strideC, count));
-    };
-    switch (typeA) {
-    case CUDA_R_32F: return typed(cublasSgemmStridedBatched, static_cast<float *>(C));
-    case CUDA_R_64F: return typed(cublasDgemmStridedBatched, static_cast<double *>(C));
-    case CUDA_C_32F: return typed(cublasCgemmStridedBatched, static_cast<cuComplex *>(C));
-    case CUDA_C_64F: return typed(cublasZgemmStridedBatched, static_cast<cuDoubleComplex *>(C));
-    default: require(isNarrow(typeA), CUBLAS_STATUS_NOT_SUPPORTED);
-    }
-    for (int i = 0; i < count; ++i)
-      narrowGemm(
-          handle, transa, transb, m, n, k, alpha, static_cast<const short *>(A) + i * strideA,
-          typeA, lda, static_cast<const short *>(B) + i * strideB, ldb, beta,
-          static_cast<short *>(C) + i * strideC * (isNarrow(typeC) ? 1 : 2), typeC, ldc, factors);
+    require(k >= 0);
+    multiplyMixed(handle, compute, {m, n, k, count}, alpha,
+                  {elementsOf(A, transa, m, k, lda, strideA), typeA},
+                  {elementsOf(B, transb, k, n, ldb, strideB), typeB}, beta,
+                  {elementsOf(C, CUBLAS_OP_N, m, n, ldc, strideC), typeC});
+  });
+}
+
+cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const void *alpha,
+                                   const void *const *A, cudaDataType typeA, int lda,
+                                   const void *const *B, cudaDataType typeB, int ldb,
+                                   const void *beta, void *const *C, cudaDataType typeC, int ldc,
+                                   int count, cublasComputeType_t compute, cublasGemmAlgo_t) {
+  return guarded(handle, [&] {
+    factorTypeOf(compute, typeA, typeB, typeC);
+    require(k >= 0);
+    if (isEmpty({m, n, count})) return;
+    cudaStream_t stream = handle->stream;
+    inRuns(count, (1LL * m + n) * k + 1LL * m * n, [&](int first, int own) {
+      const Listed<const void> a(stream, dim3(m, k, own), A + first, stepsOf(A, transa, m, k, lda),
+                                 {}, bytesOf(typeA));
+      const Listed<const void> b(stream, dim3(k, n, own), B + first, stepsOf(B, transb, k, n, ldb),
+                                 {}, bytesOf(typeB));
+      const Listed<void> c(stream, dim3(m, n, own), C + first, stepsOf(C, CUBLAS_OP_N, m, n, ldc),
+                           {}, bytesOf(typeC));
+      multiplyMixed(handle, compute, {m, n, k, own}, alpha, {a, typeA}, {b, typeB}, beta,
+                    {c, typeC});
+      c.writeBack();
+    });
   });
 }
 
@@ -114,25 +129,82 @@ cublasStatus_t cublasSgemmEx(cublasHandle_t handle, CUPORT_BLAS_GEMM, const floa
                       typeC, ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
 }
 
-cublasStatus_t cublasHgemm(cublasHandle_t handle, CUPORT_BLAS_GEMM, CUPORT_BLAS_PRODUCT(__half)) {
-  return cublasGemmEx(handle, transa, transb, m, n, k, alpha, A, CUDA_R_16F, lda, x, CUDA_R_16F,
-                      incx, beta, y, CUDA_R_16F, incy, CUBLAS_COMPUTE_16F, CUBLAS_GEMM_DEFAULT);
+cublasStatus_t cublasHgemm(cublasHandle_t handle, CUPORT_BLAS_GEMM, CUPORT_BLAS_FACTORS(__half)) {
+  return cublasHgemmStridedBatched(handle, transa, transb, m, n, k, alpha, A, lda, 0, B, ldb, 0,
+                                   beta, C, ldc, 0, 1);
 }
 
-cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType typeX,
-                           int incx, const void *y, cudaDataType typeY, int incy, void *result,
-                           cudaDataType resultType, cudaDataType computeType) {
-  if (typeY != typeX || resultType != typeX || computeType != typeX)
-    return CUBLAS_STATUS_NOT_SUPPORTED;
-  auto typed = [&]<class T>(auto routine, T *sum) {
-    return routine(handle, n, static_cast<const T *>(x), incx, static_cast<const T *>(y), incy,
-                   sum);
-  };
-  switch (typeX) {
-  case CUDA_R_32F: return typed(cublasSdot, static_cast<float *>(result));
-  case CUDA_R_64F: return typed(cublasDdot, static_cast<double *>(result));
-  case CUDA_C_32F: return typed(cublasCdotu, static_cast<cuComplex *>(result));
-  case CUDA_C_64F: return typed(cublasZdotu, static_cast<cuDoubleComplex *>(result));
-  default: return CUBLAS_STATUS_NOT_SUPPORTED;
-  }
+cublasStatus_t cublasHgemmStridedBatched(cublasHandle_t handle, CUPORT_BLAS_GEMM,
+                                         CUPORT_BLAS_STRIDED_FACTORS(__half)) {
+  return cublasGemmStridedBatchedEx(handle, transa, transb, m, n, k, alpha, A, CUDA_R_16F, lda,
+                                    strideA, B, CUDA_R_16F, ldb, strideB, beta, C, CUDA_R_16F, ldc,
+                                    strideC, count, CUBLAS_COMPUTE_16F, CUBLAS_GEMM_DEFAULT);
+}
+
+cublasStatus_t cublasHgemmBatched(cublasHandle_t handle, CUPORT_BLAS_GEMM,
+                                  CUPORT_BLAS_LISTED_FACTORS(__half)) {
+  return cublasGemmBatchedEx(handle, transa, transb, m, n, k, alpha,
+                             reinterpret_cast<const void *const *>(A), CUDA_R_16F, lda,
+                             reinterpret_cast<const void *const *>(B), CUDA_R_16F, ldb, beta,
+                             reinterpret_cast<void *const *>(C), CUDA_R_16F, ldc, count,
+                             CUBLAS_COMPUTE_16F, CUBLAS_GEMM_DEFAULT);
+}
+
+cublasStatus_t cublasDotEx(cublasHandle_t handle, CUPORT_BLAS_DOT_EX) {
+  return dot(false, handle, n, x, typeX, incx, y, typeY, incy, result, resultType, computeType);
+}
+
+cublasStatus_t cublasDotcEx(cublasHandle_t handle, CUPORT_BLAS_DOT_EX) {
+  return dot(true, handle, n, x, typeX, incx, y, typeY, incy, result, resultType, computeType);
+}
+
+cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDataType type,
+                            int incx, void *result, cudaDataType resultType,
+                            cudaDataType computeType) {
+  return guarded(handle, [&] {
+    const cudaDataType real = type == CUDA_C_32F   ? CUDA_R_32F
+                              : type == CUDA_C_64F ? CUDA_R_64F
+                                                   : type;
+    requireSupported(resultType == real && (computeType == (isNarrow(type) ? CUDA_R_32F : real) ||
+                                            (computeType == type && real != type)));
+    if (!isNarrow(type))
+      return BY_TYPE(type, cublasSnrm2, cublasDnrm2, cublasScnrm2, cublasDznrm2, handle, n,
+                     Untyped{x}, incx, Untyped{result});
+    const int count = incx > 0 ? n : 0;
+    const WideVector wide(handle->stream, count, x, type, incx);
+    deliverNarrow(handle, result, type, [&](cublasHandle_t own, float *norm) {
+      return cublasSnrm2(own, count, wide.start, 1, norm);
+    });
+  });
+}
+
+cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType,
+                            const void *x, cudaDataType type, int incx, void *y, cudaDataType typeY,
+                            int incy, cudaDataType computeType) {
+  return guarded(handle, [&] {
+    requireSupported(typeY == type && computeType == (isNarrow(type) ? CUDA_R_32F : type) &&
+                     (alphaType == type || alphaType == computeType) && (incy != 0 || n <= 1));
+    if (!isNarrow(type))
+      return BY_TYPE(type, cublasSaxpy, cublasDaxpy, cublasCaxpy, cublasZaxpy, handle, n,
+                     Untyped{alpha}, Untyped{x}, incx, Untyped{y}, incy);
+    if (n <= 0) return;
+    const WideVector from(handle->stream, n, x, type, incx), to(handle->stream, n, y, type, incy);
+    Vectors<float>::axpy(handle->stream, n, WideScalar(handle, alpha, alphaType), from, to);
+    to.writeBack();
+  });
+}
+
+cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType alphaType,
+                            void *x, cudaDataType type, int incx, cudaDataType computeType) {
+  return guarded(handle, [&] {
+    requireSupported(computeType == (isNarrow(type) ? CUDA_R_32F : type) &&
+                     (alphaType == type || alphaType == computeType));
+    if (!isNarrow(type))
+      return BY_TYPE(type, cublasSscal, cublasDscal, cublasCscal, cublasZscal, handle, n,
+                     Untyped{alpha}, Untyped{x}, incx);
+    if (n <= 0 || incx <= 0) return;
+    const WideVector wide(handle->stream, n, x, type, incx);
+    Vectors<float>::scale(handle->stream, n, WideScalar(handle, alpha, alphaType), wide);
+    wide.writeBack();
+  });
 }

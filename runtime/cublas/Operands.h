@@ -3,12 +3,13 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 
-#include "runtime/cublas/Kernels.h"
+#include "runtime/cublas/Matrices.h"
 
 #include <algorithm>
 #include <bit>
 #include <clblast.h>
 #include <complex>
+#include <cstdlib>
 #include <tuple>
 
 namespace cuport::blas {
@@ -17,20 +18,6 @@ namespace cuport::blas {
 template <class T> using Native = std::conditional_t<kIsComplex<T>, std::complex<Real<T>>, T>;
 
 constexpr auto kColumns = clblast::Layout::kColMajor;
-
-template <class T> Scalar<T> scalar(cublasHandle_t handle, const T *given) {
-  require(given);
-  return handle->pointerMode == CUBLAS_POINTER_MODE_HOST ? Scalar<T>{*given} : Scalar<T>{{}, given};
-}
-
-template <class T> bool isKnownZero(Scalar<T> number) {
-  return !number.onDevice && std::bit_cast<Native<T>>(number.value) == Native<T>{};
-}
-
-/// A negative increment runs backwards from the far end.
-template <class T> Strided<T> strided(T *x, int n, int increment) {
-  return {increment < 0 ? x - (n - 1LL) * increment : x, increment};
-}
 
 /// Memory that CLBlast takes as a buffer and an offset, and `Extra` after them. Const is only read.
 template <class T, class... Extra> struct Array {
@@ -56,19 +43,19 @@ public:
         stream(handle->stream), n(n), given(strided(x, n, increment)),
         copy(increment > 0 ? 0 : n, stream) {
     if (!copy.get()) return;
-    Kernels<Plain>::copy(stream, n, {given.start, given.step}, {copy.get(), 1});
+    Matrices<Plain>::copy(stream, n, given, {copy.get()});
     this->start = copy.get();
   }
 
   void writeBack() const {
     if constexpr (!std::is_const_v<T>)
-      if (copy.get()) Kernels<T>::copy(stream, n, {copy.get(), 1}, given);
+      if (copy.get()) Matrices<T>::copy(stream, n, {copy.get()}, given);
   }
 
 private:
   cudaStream_t stream;
   int n;
-  Strided<T> given;
+  Matrix<T> given;
   Temporary<Plain> copy;
 };
 
@@ -79,8 +66,7 @@ inline clblast::Transpose transposeOf(cublasOperation_t operation) {
 }
 
 inline clblast::Triangle triangleOf(cublasFillMode_t fill) {
-  require(fill == CUBLAS_FILL_MODE_LOWER || fill == CUBLAS_FILL_MODE_UPPER);
-  return fill == CUBLAS_FILL_MODE_LOWER ? clblast::Triangle::kLower : clblast::Triangle::kUpper;
+  return partOf(fill) == Part::Lower ? clblast::Triangle::kLower : clblast::Triangle::kUpper;
 }
 
 inline clblast::Diagonal diagonalOf(cublasDiagType_t diagonal) {
@@ -89,14 +75,7 @@ inline clblast::Diagonal diagonalOf(cublasDiagType_t diagonal) {
 }
 
 inline clblast::Side sideOf(cublasSideMode_t side) {
-  require(side == CUBLAS_SIDE_LEFT || side == CUBLAS_SIDE_RIGHT);
-  return side == CUBLAS_SIDE_LEFT ? clblast::Side::kLeft : clblast::Side::kRight;
-}
-
-/// Whether there is nothing to do; a negative size is an error.
-inline bool isEmpty(std::initializer_list<int> sizes) {
-  require(std::min(sizes) >= 0);
-  return std::min(sizes) == 0;
+  return isLeft(side) ? clblast::Side::kLeft : clblast::Side::kRight;
 }
 
 /// Turns each argument into what CLBlast takes: first it names the memory, and then, once the
@@ -109,8 +88,8 @@ public:
     return value;
   }
   template <class T> Scalar<T> declare(Scalar<T> number) {
-    if (number.onDevice) ranges.push_back({number.onDevice, sizeof(T), false});
-    waits |= number.onDevice != nullptr;
+    if (number.start) ranges.push_back({number.start, sizeof(T), false});
+    waits |= number.start != nullptr;
     return number;
   }
   template <class T, class... Extra> Array<T, Extra...> declare(const Array<T, Extra...> &array) {
@@ -122,7 +101,7 @@ public:
 
   template <class Plain> std::tuple<Plain> bind(Plain value) { return {value}; }
   template <class T> std::tuple<Native<T>> bind(Scalar<T> number) {
-    if (number.onDevice) {
+    if (number.start) {
       const cuportBuffer &place = *buffers++;
       hasFailed |= clEnqueueReadBuffer(queue, place.buffer, CL_TRUE, place.offset, sizeof(T),
                                        &number.value, 0, nullptr, nullptr) != CL_SUCCESS;
@@ -141,6 +120,11 @@ public:
   const cuportBuffer *buffers = nullptr;
   bool hasFailed = false;
 };
+
+/// CLBlast's own destructors would do it after the driver's have run, and Oclgrind then aborts.
+inline void releaseProgramsAtExit() {
+  [[maybe_unused]] static const int registered = std::atexit([] { clblast::ClearCache(); });
+}
 
 /// Calls `routine` in the handle's stream, with a queue and no event after `arguments`.
 template <class Routine, class... Arguments>
@@ -163,6 +147,7 @@ void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) 
               return std::apply(routine, std::tuple_cat(parts..., std::tuple(&queue, nullptr)));
             },
             bound);
+        releaseProgramsAtExit();
         if (status == clblast::StatusCode::kSuccess) return {};
         if (status == clblast::StatusCode::kNoDoublePrecision)
           return "cuBLAS needs double precision, which the device lacks";
@@ -174,22 +159,6 @@ void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) 
         if constexpr (requires { arguments.writeBack(); }) arguments.writeBack();
       }(),
       ...);
-}
-
-/// Has `compute` write one value on the device, and takes it to `result` as the pointer mode says.
-template <class T, class Compute>
-void deliver(cublasHandle_t handle, T *result, bool isZero, Compute compute) {
-  require(result);
-  const bool isOnHost = handle->pointerMode == CUBLAS_POINTER_MODE_HOST;
-  const Temporary<T> copy(isOnHost ? 1 : 0, handle->stream);
-  T *place = isOnHost ? copy.get() : result;
-  if (isZero)
-    check(cudaMemsetAsync(place, 0, sizeof(T), handle->stream));
-  else
-    compute(place);
-  if (!isOnHost) return;
-  check(cudaMemcpyAsync(result, place, sizeof(T), cudaMemcpyDefault, handle->stream));
-  check(cudaStreamSynchronize(handle->stream));
 }
 
 } // namespace cuport::blas

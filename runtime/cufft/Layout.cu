@@ -19,7 +19,7 @@ size_t linesOf(Extent extent) { return extent.batch * extent.planes * extent.row
 } // namespace
 
 template <class Real> void gather(cudaStream_t stream, Extent extent, const Real *from, Layout layout, Real *dense) {
-  libraries::forEach(extent.columns, linesOf(extent), stream, [=] __device__(size_t column, size_t line) {
+  libraries::forEach(dim3(extent.columns, linesOf(extent)), stream, [=] __device__(size_t column, size_t line, unsigned) {
     Real *to = dense + 2 * (line * extent.columns + column);
     const bool isMirrored = layout.holds == Holds::HalfSpectrum && column > extent.columns / 2;
     const size_t at = isMirrored ? startOf(line, extent, layout, true) + (extent.columns - column) * layout.column
@@ -33,7 +33,7 @@ template <class Real> void gather(cudaStream_t stream, Extent extent, const Real
 
 template <class Real> void scatter(cudaStream_t stream, Extent extent, const Real *dense, Real *to, Layout layout) {
   const size_t kept = layout.holds == Holds::HalfSpectrum ? extent.columns / 2 + 1 : extent.columns;
-  libraries::forEach(kept, linesOf(extent), stream, [=] __device__(size_t column, size_t line) {
+  libraries::forEach(dim3(kept, linesOf(extent)), stream, [=] __device__(size_t column, size_t line, unsigned) {
     const Real *from = dense + 2 * (line * extent.columns + column);
     const size_t at = startOf(line, extent, layout, false) + column * layout.column;
     const Real real = from[0], imaginary = from[1];

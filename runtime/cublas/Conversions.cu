@@ -1,0 +1,79 @@
+#include "runtime/cublas/Conversions.h"
+#include "runtime/cublas/Elements.cuh"
+
+namespace cuport::blas {
+namespace {
+
+__device__ long long indexOf(const AnyMatrix &matrix, size_t i, unsigned j, unsigned batch) {
+  return i * matrix.rowStep + j * matrix.columnStep + batch * matrix.batchStep;
+}
+
+__device__ float load(const AnyMatrix &from, size_t i, unsigned j, unsigned batch) {
+  const long long index = indexOf(from, i, j, batch);
+  switch (from.type) {
+  case CUDA_R_16F: return static_cast<const __half *>(from.start)[index];
+  case CUDA_R_16BF: return static_cast<const __nv_bfloat16 *>(from.start)[index];
+  case CUDA_R_8I: return static_cast<const signed char *>(from.start)[index];
+  default: return static_cast<const float *>(from.start)[index];
+  }
+}
+
+__device__ void store(const AnyMatrix &to, size_t i, unsigned j, unsigned batch, float value) {
+  const long long index = indexOf(to, i, j, batch);
+  if (to.type == CUDA_R_16F) static_cast<__half *>(to.start)[index] = value;
+  else if (to.type == CUDA_R_16BF) static_cast<__nv_bfloat16 *>(to.start)[index] = value;
+  else static_cast<float *>(to.start)[index] = value;
+}
+
+// cuBLASLt documents GELU as x / 2 * (1 + tanh(kSlope * (x + kCubic * x^3))).
+constexpr float kSlope = 0.7978845608f, kCubic = 0.044715f;
+
+__device__ float tanhOfGelu(float x) { return tanhf(kSlope * (x + kCubic * x * x * x)); }
+
+} // namespace
+
+void convert(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &to) {
+  forEach(
+      size, stream, [] __device__(size_t i, unsigned j, unsigned batch, AnyMatrix from, AnyMatrix to) { store(to, i, j, batch, load(from, i, j, batch)); },
+      from, to);
+}
+
+void sumColumns(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &sums) {
+  // Two rounds give the first one enough threads.
+  auto sumEvery = [&](unsigned columns, unsigned step, const AnyMatrix &from, const AnyMatrix &to) {
+    forEach(
+        dim3(size.x, step, size.z), stream,
+        [=] __device__(size_t i, unsigned first, unsigned batch, AnyMatrix from, AnyMatrix to) {
+          float sum = 0;
+          for (unsigned j = first; j < columns; j += step) sum += load(from, i, j, batch);
+          store(to, i, first, batch, sum);
+        },
+        from, to);
+  };
+  const unsigned slices = std::clamp(size.y / 64, 1u, 128u);
+  const Scratch<float> partial(stream, size.x, slices, size.z);
+  sumEvery(size.y, slices, from, partial);
+  sumEvery(slices, 1, partial, sums);
+}
+
+void finishLayer(cudaStream_t stream, dim3 size, Matrix<const float> from, const AnyMatrix &bias, Activation activation, const AnyMatrix &inputs,
+                 const AnyMatrix &to) {
+  forEach(
+      size, stream,
+      [=] __device__(size_t i, unsigned j, unsigned batch, Matrix<const float> from, AnyMatrix bias, AnyMatrix inputs, AnyMatrix to) {
+        float value = at(from, i, j, batch);
+        if (bias.start) value += load(bias, i, 0, batch);
+        if (activation == Activation::GeluSlope) {
+          const float x = load(inputs, i, j, batch), t = tanhOfGelu(x);
+          value *= 0.5f * (1 + t + x * (1 - t * t) * kSlope * (1 + 3 * kCubic * x * x));
+        } else if (inputs.start) {
+          store(inputs, i, j, batch, value);
+        }
+        if (activation == Activation::Relu) value = fmaxf(value, 0);
+        if (activation == Activation::Gelu) value = 0.5f * value * (1 + tanhOfGelu(value));
+        store(to, i, j, batch, value);
+      },
+      from, bias, inputs, to);
+}
+
+} // namespace cuport::blas
