@@ -15,7 +15,7 @@
 namespace cuport::image::format {
 
 constexpr uint32_t kMagic = 0x54505543; // "CUPT"
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 constexpr uint64_t kMaxSectionBytes = uint64_t{1} << 32;
 
 struct Header {
@@ -68,6 +68,19 @@ void visitFields(Is<BlockShapes> auto &shapes, auto &&field) {
   field(5, shapes.maxZ);
 }
 
+void visitFields(Is<Bound::Factor> auto &factor, auto &&field) {
+  field(1, factor.kind);
+  field(2, factor.index);
+  field(3, factor.offset);
+  field(4, factor.size);
+}
+
+void visitFields(Is<Bound> auto &bound, auto &&field) {
+  field(1, bound.factors);
+  field(2, bound.least);
+  field(3, bound.most);
+}
+
 void visitFields(Is<Variant> auto &variant, auto &&field) {
   field(1, variant.form);
   field(2, variant.label);
@@ -84,6 +97,7 @@ void visitFields(Is<Variant> auto &variant, auto &&field) {
   field(13, variant.workerScratchBytes);
   field(14, variant.isResumable);
   field(15, variant.maxGridX);
+  field(16, variant.bounds); // Since version 2.
   field(30, variant.tuning.isOptional);
   field(31, variant.tuning.swapsAxes);
   field(32, variant.tuning.blocksX);

@@ -80,6 +80,20 @@ struct BlockShapes {
   uint32_t maxZ = 1024;
 };
 
+/// A range for a product of a launch's numbers, each read as unsigned.
+struct Bound {
+  struct Factor {
+    enum class Kind : uint8_t { Parameter, GridDim, BlockDim };
+    Kind kind = Kind::Parameter;
+    uint32_t index = 0;  ///< The parameter, or the axis.
+    uint32_t offset = 0; ///< Of a field in the parameter.
+    uint32_t size = 4;
+  };
+  std::vector<Factor> factors;
+  uint64_t least = 0;
+  uint64_t most = UINT64_MAX;
+};
+
 enum class Form : uint8_t {
   /// One work-item a thread: the NDRange is the grid, a work-group is a block.
   Thread,
@@ -141,6 +155,7 @@ struct Variant {
   uint64_t allocationLimit = 0;
   /// gridDim.x is at most this; zero allows any.
   uint32_t maxGridX = 0;
+  std::vector<Bound> bounds; ///< The launch lies within all of these.
 
   /// The source reads CUPORT_BLOCK_X, _Y and _Z, and gains from them.
   bool usesFixedBlockShape = false;

@@ -9,6 +9,10 @@ namespace cuport::runtime {
 
 class Kernel;
 
+inline unsigned axisOf(dim3 size, unsigned axis) {
+  return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
+}
+
 /// A launch as the program asked for it, with a copy of its arguments.
 struct KernelLaunch {
   /// Checks the configuration as CUDA does.

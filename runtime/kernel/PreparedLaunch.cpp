@@ -27,10 +27,6 @@ PointerArgument argumentFor(const Allocation &allocation) {
   return {allocation.address, allocation.slab};
 }
 
-unsigned axisOf(dim3 size, unsigned axis) {
-  return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
-}
-
 std::string shapeOf(dim3 size) { return join(size.x, "x", size.y, "x", size.z); }
 
 /// Drivers find out only at a launch that a block takes more registers or memory than they have.

@@ -57,6 +57,24 @@ const char *unmetCondition(const Variant &variant, dim3 block, const PointerFact
   return nullptr;
 }
 
+uint64_t valueOf(const image::Bound::Factor &factor, const KernelLaunch &launch) {
+  using enum image::Bound::Factor::Kind;
+  if (factor.kind != Parameter)
+    return axisOf(factor.kind == GridDim ? launch.grid : launch.block, factor.index);
+  uint64_t value = 0;
+  const size_t start = launch.kernel->parameterOffsets.at(factor.index) + factor.offset;
+  if (factor.size <= sizeof value && start + factor.size <= launch.arguments.size())
+    std::memcpy(&value, &launch.arguments[start], factor.size);
+  return value;
+}
+
+bool isWithin(const image::Bound &bound, const KernelLaunch &launch) {
+  size_t product = 1;
+  for (const image::Bound::Factor &factor : bound.factors)
+    product = saturatingMultiply(product, valueOf(factor, launch));
+  return product >= bound.least && product <= bound.most;
+}
+
 const char *exceededLimit(const DeviceInfo &device, Form form, const KernelLaunch &launch) {
   if (form == Form::Block)
     return launch.blockCount() > kMostTickets ? "the grid has too many blocks" : nullptr;
@@ -156,6 +174,8 @@ Program &selectProgram(Memory &memory, const KernelLaunch &launch, const Pointer
       if (!reason) reason = unmetCondition(variant, launch.block, pointers);
       if (!reason && variant.maxGridX && launch.grid.x > variant.maxGridX)
         reason = "it is made for smaller grids";
+      for (const image::Bound &bound : variant.bounds)
+        if (!reason && !isWithin(bound, launch)) reason = "it is made for other sizes";
       if (!reason) reason = exceededLimit(device, variant.form, launch);
       if (!reason) reason = unsuitedTuning(device, variant, launch);
       if (!reason) {

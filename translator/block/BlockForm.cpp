@@ -5,6 +5,7 @@
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
 #include "translator/block/SimplifyThread.h"
+#include "translator/block/SplitByQuotients.h"
 #include "translator/block/TidyVectorCode.h"
 #include "translator/block/WorkerKernel.h"
 #include "translator/optimize/SeparateAllocations.h"
@@ -19,12 +20,13 @@ namespace cuport {
 namespace {
 
 using block::Layout;
+using block::PreparedKernel;
 
 /// PoCL takes about five seconds to build this much.
 constexpr size_t kMaxBuildEffort = 15000;
 
-block::PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isVector = true) {
-  block::PreparedKernel kernel{&code, facts};
+PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isVector = true) {
+  PreparedKernel kernel{&code, facts};
   relaxAtomics(code);
   block::simplifyThread(code, facts);
   block::markStreams(code);
@@ -53,59 +55,113 @@ bool storesInLoop(Function &kernel) {
   });
 }
 
+/// Hands out a kernel's variants, the sharpest first.
+class VariantMaker {
+public:
+  VariantMaker(Function &kernel, VariantSink sink)
+      : facts(factsOf(kernel)), original(kernel), general(kernel), sink(sink) {
+    dropUnsafeRestrict(*original, facts);
+    dropUnsafeRestrict(*general, facts);
+    plain = prepare(*general, facts);
+    // Threads that share memory with no barrier count on their warp.
+    needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
+                    any_of(kernel.args(),
+                           [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
+    mayRunAlone = plain.regions.all.size() == 1 && !needsLockstep;
+  }
+
+  void addMostGeneral() {
+    emitWorkerKernel(plain, {Layout::WholeRows, Layout::Flat}, {.label = "block"}, sink);
+  }
+
+  void addAll() {
+    plain.setsBlocksAside = facts.hasWaitingLoops && !facts.hasGridBarriers;
+    if (!addSharpest()) {
+      plain.isCompact = true;
+      if (!add(plain, Layout::WholeRows, mayRunAlone))
+        return emitWorkerKernel(prepare(*original, facts, false), {Layout::Single},
+                                {.label = "block, one thread at a time"}, sink);
+      if (facts.readsThreadIndex[1]) add(plain, Layout::Tiles);
+    }
+    // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
+    add(plain, Layout::Single);
+    if (!plain.isCompact) add(plain, Layout::Rows);
+    add(plain, Layout::Flat);
+  }
+
+private:
+  /// Returns false, with nothing added, if the code `mayBeTooLarge` and is.
+  bool add(const PreparedKernel &kernel, Layout layout, bool mayBeTooLarge = false) {
+    image::Variant variant;
+    variant.label = std::string("block, ") + (kernel.regrouping ? "regrouped" : nameOf(layout));
+    if (!kernel.regrouping)
+      variant.blockShapes =
+          blockShapesOf(layout, layout == Layout::Single ? needsLockstep : facts.seesWarps());
+    else if (unsigned axis = kernel.regrouping->laneAxis)
+      variant.label += std::string(" along ") + "xyz"[axis];
+    if (kernel.splitsByQuotients) variant.label += ", split by quotients";
+    if (kernel.needsSeparateAllocations) variant.label += ", separate allocations";
+    bool fits = true;
+    emitWorkerKernel(kernel, {layout}, variant, [&](Function &code, image::Variant made) {
+      fits = !mayBeTooLarge || block::buildEffortOf(code) <= kMaxBuildEffort;
+      if (fits) sink(code, std::move(made));
+    });
+    return fits;
+  }
+
+  /// Prepares `code`, a copy of the original, with what only some launches allow.
+  PreparedKernel prepareSharp(Function &code) {
+    bool isSeparate =
+        plain.runsInStep && storesInLoop(code) && assumeSeparateAllocations(code, facts);
+    PreparedKernel kernel = prepare(code, facts);
+    kernel.needsSeparateAllocations = isSeparate;
+    kernel.setsBlocksAside = plain.setsBlocksAside;
+    return kernel;
+  }
+
+  void split(PreparedKernel &kernel) const {
+    if (!kernel.runsInStep) return;
+    for (block::Region &region : kernel.regions.all)
+      kernel.splitsByQuotients |= block::splitByQuotients(**region.code, kernel.bounds);
+  }
+
+  bool addRegrouped(unsigned axis, bool isFirst) {
+    Draft code(*original);
+    block::Regrouping regrouping = block::regroup(*code, axis);
+    PreparedKernel kernel = prepareSharp(*code);
+    kernel.bounds = regrouping.bounds;
+    kernel.regrouping = regrouping;
+    if (regrouping.layout == Layout::WholeRows) split(kernel);
+    return add(kernel, regrouping.layout, isFirst);
+  }
+
+  bool addSharpest() {
+    if (auto axes = mayRunAlone ? block::laneAxesOf(*original, facts) : SmallVector<unsigned, 2>();
+        !axes.empty())
+      return all_of(axes, [&](unsigned axis) { return addRegrouped(axis, axis == axes.front()); });
+    Draft code(*original);
+    PreparedKernel kernel = prepareSharp(*code);
+    if (!facts.readsThreadIndex[1]) split(kernel);
+    if (!add(kernel, Layout::WholeRows, true)) return false;
+    if (facts.readsThreadIndex[1]) add(kernel, Layout::Tiles);
+    return true;
+  }
+
+  KernelFacts facts;
+  Draft original;
+  Draft general;
+  VariantSink sink;
+  PreparedKernel plain;
+  bool needsLockstep = false;
+  bool mayRunAlone = false;
+};
+
 } // namespace
 
 void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
-  KernelFacts facts = factsOf(kernel);
-  Draft general(kernel);
-  dropUnsafeRestrict(*general, facts);
-  Draft separate(*general);
-  block::PreparedKernel plain = prepare(*general, facts);
-  image::Variant variant;
-  variant.label = "block";
-  if (wanted == Wanted::MostGeneral)
-    return emitWorkerKernel(plain, {Layout::WholeRows, Layout::Flat}, variant, sink);
-
-  plain.setsBlocksAside = facts.hasWaitingLoops && !facts.hasGridBarriers;
-  std::optional<block::PreparedKernel> fast;
-  if (plain.runsInStep && storesInLoop(*separate) && assumeSeparateAllocations(*separate, facts))
-    fast = prepare(*separate, facts);
-  // Threads that share memory with no barrier count on their warp.
-  bool needsLockstep =
-      facts.seesWarps() || facts.sharedBytes > 0 ||
-      any_of(kernel.args(), [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
-  bool mayRunAlone = plain.regions.all.size() == 1 && !needsLockstep;
-  bool isTooLarge = false;
-  auto add = [&](Layout layout, bool isSeparate) {
-    variant.label =
-        std::string("block, ") + nameOf(layout) + (isSeparate ? ", separate allocations" : "");
-    variant.needsSeparateAllocations = isSeparate;
-    variant.blockShapes =
-        blockShapesOf(layout, layout == Layout::Single ? needsLockstep : facts.seesWarps());
-    emitWorkerKernel(
-        isSeparate ? *fast : plain, {layout}, variant, [&](Function &code, image::Variant made) {
-          isTooLarge = layout == Layout::WholeRows && (!plain.isCompact || mayRunAlone) &&
-                       block::buildEffortOf(code) > kMaxBuildEffort;
-          if (!isTooLarge) sink(code, std::move(made));
-        });
-  };
-  add(Layout::WholeRows, fast.has_value());
-  if (isTooLarge) {
-    plain.isCompact = true;
-    fast.reset();
-    add(Layout::WholeRows, false);
-  }
-  if (isTooLarge) {
-    Draft alone(kernel);
-    dropUnsafeRestrict(*alone, facts);
-    variant = {.label = "block, one thread at a time"};
-    return emitWorkerKernel(prepare(*alone, facts, false), {Layout::Single}, variant, sink);
-  }
-  // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
-  if (facts.readsThreadIndex[1]) add(Layout::Tiles, fast.has_value());
-  add(Layout::Single, false);
-  if (!plain.isCompact) add(Layout::Rows, false);
-  add(Layout::Flat, false);
+  VariantMaker maker(kernel, sink);
+  if (wanted == Wanted::MostGeneral) return maker.addMostGeneral();
+  maker.addAll();
 }
 
 } // namespace cuport

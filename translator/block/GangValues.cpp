@@ -93,22 +93,26 @@ std::optional<Term> GangValues::bitsOfRamp(ICmpInst &compare) {
     predicate = CmpInst::getSwappedPredicate(predicate);
   }
   Shape shape = shapeOf(*ramp);
-  // Aligned like this, the count cannot wrap inside the gang.
   if (shape.needsVector() || shape.stride != 1 || shape.partStride != kPartLanes ||
-      shape.zeroBits < Log2_32(kWarpSize) || !shapeOf(*bound).isUniform() ||
-      !ramp->getType()->isIntegerTy())
+      !shapeOf(*bound).isUniform() || !ramp->getType()->isIntegerTy())
     return std::nullopt;
-  Term first = base(*ramp), limit = base(*bound), distance = limit - first;
-  Term isInside = distance < kWarpSize, bit = emit.i32(1)
-                                              << (distance.resize(32) & (kWarpSize - 1));
+  auto bitAt = [&](Term lane) { return emit.i64(1) << lane.min(kWarpSize).resize(64); };
+  Term first = base(*ramp), atLimit = base(*bound) - first;
   if (compare.isEquality()) {
-    Term equal = isInside.choose(bit, emit.i32(0));
+    Term equal = bitAt(atLimit).resize(32);
     return predicate == CmpInst::ICMP_EQ ? equal : ~equal;
   }
   bool isAbove = ICmpInst::isGT(predicate) || ICmpInst::isGE(predicate);
-  CmpInst::Predicate below = isAbove ? CmpInst::getInversePredicate(predicate) : predicate;
-  Term some = CmpInst::isStrictPredicate(below) ? bit - 1 : bit + bit - 1;
-  Term lanes = isInside.choose(some, first.compare(below, limit).resize(32, true));
+  bool holdsLimit = CmpInst::isStrictPredicate(predicate) == isAbove;
+  // The lanes below the limit run from where the count wraps, and may go round the end.
+  Term atWrap = first.like(compare.isSigned() ? minIntN(first.bits()) : 0) - first;
+  Term beforeLimit = ((bitAt(atLimit) << holdsLimit) - 1).resize(32);
+  Term lanes = beforeLimit ^ (bitAt(atWrap) - 1).resize(32) ^ (atWrap > atLimit).resize(32, true);
+  // An aligned count cannot wrap inside the gang.
+  if (shape.zeroBits >= Log2_32(kWarpSize))
+    lanes = beforeLimit &
+            first.compare(compare.isSigned() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, base(*bound))
+                .resize(32, true);
   return isAbove ? ~lanes : lanes;
 }
 

@@ -72,6 +72,11 @@ Term LaneLoop::at(Value &value, Term lane) {
   return type->isIntegerTy(1) ? stored != 0 : stored.as(type);
 }
 
+Term LaneLoop::atFirstOf(Value &value, Value *mask) {
+  prepare(value);
+  return at(value, emit(mask).apply(Intrinsic::cttz, emit.getTrue()));
+}
+
 void LaneLoop::run(Value *mask, function_ref<void(Term)> body) {
   if (mask == emit.getInt32(1)) return body(emit.i32(0));
   if (GangValues::isFull(mask)) {

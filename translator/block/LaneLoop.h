@@ -23,6 +23,8 @@ public:
   /// Makes a thread's value available to `at`. Call it before `run`.
   void prepare(llvm::Value &value);
   Term at(llvm::Value &value, Term lane);
+  /// The first active lane's value, which needs no preparing.
+  Term atFirstOf(llvm::Value &value, llvm::Value *mask);
   /// Emits `body` for the lanes of `mask`, lowest first.
   void run(llvm::Value *mask, llvm::function_ref<void(Term lane)> body);
   /// Records what one lane has computed for a thread's `value`.

@@ -21,9 +21,14 @@ std::optional<uint64_t> objectNumberOf(const Instruction &access) {
   return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
 }
 
+bool mayOverlapAcrossLanes(const Instruction &one, const Instruction &other) {
+  std::optional<uint64_t> first = objectNumberOf(one), second = objectNumberOf(other);
+  return first != 0 && second != 0 && (!first || !second || first == second);
+}
+
 Effects effectsOf(Marker marker) {
   if (marker <= Marker::ParameterField || marker == Marker::Saved) return Effects::None;
-  return marker == Marker::Permute || marker == Marker::Vote ? Effects::AcrossLanes : Effects::Any;
+  return marker <= Marker::Vote ? Effects::AcrossLanes : Effects::Any;
 }
 
 } // namespace
@@ -62,9 +67,22 @@ void setObjectNumber(Instruction &access, unsigned number) {
                                                        Type::getInt32Ty(context), number))));
 }
 
-bool mayOverlapAcrossLanes(const Instruction &one, const Instruction &other) {
-  std::optional<uint64_t> first = objectNumberOf(one), second = objectNumberOf(other);
-  return first != 0 && second != 0 && (!first || !second || first == second);
+bool passesValues(ArrayRef<BasicBlock *> blocks, function_ref<bool(const Instruction &)> counts) {
+  SmallVector<const Instruction *> accesses;
+  for (const BasicBlock *block : blocks)
+    for (const Instruction &each : *block)
+      if (isa<LoadInst, StoreInst>(each)) accesses.push_back(&each);
+  return any_of(accesses, [&](const Instruction *store) {
+    return isa<StoreInst>(store) && counts(*store) &&
+           any_of(accesses, [&](const Instruction *load) {
+             return isa<LoadInst>(load) && mayOverlapAcrossLanes(*store, *load);
+           });
+  });
+}
+
+bool needsWholeGang(const Instruction &instruction) {
+  return instruction.isVolatile() || isa<FenceInst>(instruction) ||
+         markerOf(instruction) > Marker::Leading;
 }
 
 } // namespace cuport::block

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
 
 namespace llvm {
+class BasicBlock;
 class CallInst;
 class IRBuilderBase;
 class Instruction;
@@ -20,7 +22,10 @@ enum class Marker : uint8_t {
   WorkerMemory,   ///< (): the worker's scratch memory.
   DynamicShared,  ///< (): the end of its fixed part.
   Gang,           ///< (): the gang's number in its block.
+  Origin,         ///< (axis): the global index of a regrouped block's first thread.
+  Extent,         ///< (axis): the threads of the whole grid.
   ParameterField, ///< (parameter, offset): part of a struct argument.
+  Leading,        ///< (value): that of the first active lane.
   Permute,        ///< (value, lane): that lane's value, or zero if it is idle.
   Vote,           ///< (condition): a bit for each active lane where it holds.
   Lockstep,       ///< (): has no code; the lanes of a warp must pass it together.
@@ -49,7 +54,10 @@ bool isWorkerLocal(const llvm::Instruction &access);
 /// Records which variable or parameter `access` reaches, before all lie in one scratch memory.
 /// Private variables are number zero.
 void setObjectNumber(llvm::Instruction &access, unsigned number);
-/// Whether one lane's access `one` may reach what another lane's access `other` does.
-bool mayOverlapAcrossLanes(const llvm::Instruction &one, const llvm::Instruction &other);
+/// Whether a lane may load in `blocks` what another puts there with a store that `counts`.
+bool passesValues(llvm::ArrayRef<llvm::BasicBlock *> blocks,
+                  llvm::function_ref<bool(const llvm::Instruction &)> counts);
+/// Whether lanes could tell if they ran `instruction` in several groups.
+bool needsWholeGang(const llvm::Instruction &instruction);
 
 } // namespace cuport::block

@@ -32,7 +32,8 @@ double largestValueOf(const Value &value, unsigned depth = 8) {
                   kUnknown);
 }
 
-/// `int warp = index / 32` is one value for a warp only if the index is not negative.
+} // namespace
+
 std::optional<Shape> shapeInSmallGrid(const Instruction &value, ShapeLookup shapeOf) {
   if ((value.getOpcode() != Instruction::SDiv && value.getOpcode() != Instruction::SRem) ||
       !value.getType()->isIntegerTy(32) || largestValueOf(*value.getOperand(0)) > INT32_MAX ||
@@ -41,8 +42,6 @@ std::optional<Shape> shapeInSmallGrid(const Instruction &value, ShapeLookup shap
   Shape shape = shapeOfDivision(value, shapeOf(*value.getOperand(0)));
   return shape.isAffine ? std::optional(shape) : std::nullopt;
 }
-
-} // namespace
 
 std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup shapeOf) {
   switch (operationOf(value)) {
@@ -55,7 +54,10 @@ std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup
   default: break;
   }
   Marker marker = markerOf(value);
-  if (marker == Marker::Vote || marker == Marker::SpinningLanes) return Shape::uniform();
+  if (marker == Marker::Vote || marker == Marker::SpinningLanes || marker == Marker::Leading)
+    return Shape::uniform();
+  if (marker == Marker::Origin && numberIn(value) == 0)
+    return Shape::uniform(Log2_32(layout == Layout::Tiles ? kPartLanes : kWarpSize));
   if (marker == Marker::Permute)
     return shapeOf(*value.getOperand(1)).isUniform() ? Shape::uniform() : Shape::varying();
   // The flat layout is the last resort, so it may ask nothing of the allocations.

@@ -26,6 +26,10 @@ struct Plan {
 /// The shapes of the index registers and markers in a layout; see ShapeSeeds.
 std::optional<Shape> seedOf(Layout layout, const llvm::Instruction &value, ShapeLookup shapeOf);
 
+/// `int warp = index / 32` is one value for a warp only if the index is not negative, as in a small
+/// grid.
+std::optional<Shape> shapeInSmallGrid(const llvm::Instruction &value, ShapeLookup shapeOf);
+
 /// The bytes that one scalar of a slot takes in memory.
 uint64_t savedSizeOf(const llvm::Type &type);
 

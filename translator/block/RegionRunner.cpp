@@ -16,7 +16,8 @@ public:
                PauseHandlers handlers)
       : emit(emit), worker(worker), plan(plan), gang(gang), handlers(handlers),
         divergence(*plan.divergence[region]), values(emit, divergence),
-        operations(values, worker.arrays, worker.allocationLimit) {}
+        operations(values, worker.arrays,
+                   plan.layout == Layout::Flat ? nullptr : &worker.allocationLimit) {}
 
   void run(Function &code) {
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
@@ -110,6 +111,8 @@ private:
         });
   }
 
+  Value *origin(size_t axis) { return emit(worker.blockIndex[axis]) * worker.blockSize[axis]; }
+
   Value *parameterField(Instruction &marker) {
     Type *type = values.scalarTypeOf(marker.getType());
     Term address = emit(worker.parameters[numberIn(marker)]).offset(numberIn(marker, 1));
@@ -121,6 +124,8 @@ private:
     case Marker::WorkerMemory: values.setUniform(marker, worker.memory); break;
     case Marker::DynamicShared: values.setUniform(marker, worker.dynamicShared); break;
     case Marker::Gang: values.setUniform(marker, gang.number); break;
+    case Marker::Origin: values.setUniform(marker, origin(numberIn(marker))); break;
+    case Marker::Extent: values.setUniform(marker, worker.extent[numberIn(marker)]); break;
     case Marker::ParameterField: values.setUniform(marker, parameterField(marker)); break;
     case Marker::SpinningLanes: values.setUniform(marker, handlers.spinningLanes()); break;
     case Marker::Saved: restore(marker); break;

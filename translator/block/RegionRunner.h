@@ -15,6 +15,7 @@ struct Worker {
   std::array<llvm::Value *, 3> blockIndex{};
   std::array<llvm::Value *, 3> blockSize{};
   std::array<llvm::Value *, 3> gridSize{};
+  std::array<llvm::Value *, 3> extent{}; ///< Of a regrouped grid, in threads.
   /// `blockSize`, less the threads that would only repeat what others do.
   std::array<llvm::Value *, 3> distinctThreads{};
   bool isCompact = false; ///< Small code matters more than fast code.

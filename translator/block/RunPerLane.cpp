@@ -1,9 +1,8 @@
 #include "translator/block/RunPerLane.h"
 
+#include "translator/block/GangCosts.h"
 #include "translator/block/Markers.h"
 #include "translator/block/ScalarCopy.h"
-#include "translator/block/WidenMemory.h"
-#include "translator/support/HelperCalls.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -14,69 +13,17 @@ using namespace llvm;
 namespace cuport::block {
 namespace {
 
-/// Rough cycles on a recent x86 core: for a whole gang as vectors, and for one lane.
-struct Cost {
-  double gang = 0;
-  double lane = 0;
-};
-
-constexpr Cost kOperation{1, 0.3};
-constexpr Cost kUniformOperation{0.3, 0.2};
-constexpr Cost kContiguousAccess{5, 0.4};
-constexpr Cost kScatteredAccess{45, 0.4};
-/// An address that is often contiguous when it runs, as a clamped or wrapped index is.
-constexpr Cost kRegularAccess{20, 0.4};
-constexpr Cost kAtomic{40, 2};
-constexpr Cost kMathFunction{30, 15};
-constexpr Cost kDivergentBranch{5, 6};
-constexpr Cost kDivergentExit{8, 1.5};
 /// Entering the lane loop, and passing values through memory.
 constexpr Cost kOverhead{0, 2};
-constexpr double kIterations = 8;
-
-/// Whether loaded data or a product goes into `value`, which then is hardly ever contiguous.
-bool isIrregular(const Value &value, const Divergence &divergence, unsigned depth = 8) {
-  if (divergence.shapeOf(value).isAffine) return false;
-  const auto &instruction = cast<Instruction>(value);
-  if (depth == 0 || instruction.mayReadFromMemory()) return true;
-  if (instruction.getOpcode() == Instruction::Mul && !isa<Constant>(instruction.getOperand(1)))
-    return true;
-  return any_of(instruction.operand_values(), [&](const Value *each) {
-    return isIrregular(*each, divergence, isa<PHINode>(value) ? depth / 2 : depth - 1);
-  });
-}
-
-Cost costOf(const Instruction &instruction, const Divergence &divergence) {
-  if (const auto *branch = dyn_cast<BranchInst>(&instruction)) {
-    if (branch->isUnconditional()) return {};
-    if (divergence.shapeOf(*branch->getCondition()).isUniform()) return kUniformOperation;
-    const Loop *loop = divergence.flow.loops.getLoopFor(branch->getParent());
-    return loop && loop->isLoopExiting(branch->getParent()) ? kDivergentExit : kDivergentBranch;
-  }
-  if (const Value *address = getLoadStorePointerOperand(&instruction)) {
-    Shape shape = divergence.shapeOf(*address);
-    if (shape.isUniformInPart())
-      return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
-    if (MemoryWidener::isContiguous(instruction, divergence)) return kContiguousAccess;
-    return shape.isAffine || isIrregular(*address, divergence) ? kScatteredAccess : kRegularAccess;
-  }
-  if (instruction.isAtomic()) return kAtomic;
-  if (isa<PHINode>(instruction) || isGiven(instruction)) return {};
-  if (!divergence.shapeOf(instruction).needsVector()) return kUniformOperation;
-  return helperNameOf(instruction).empty() ? kOperation : kMathFunction;
-}
 
 /// `a[to[i]] = a[i]` is a race, but one that a GPU's lockstep settles: all lanes load before any
-/// stores.
-bool mayPassValues(const Piece &piece) {
-  SmallVector<const Instruction *> accesses;
-  for (const BasicBlock *block : piece.blocks)
-    for (const Instruction &each : *block)
-      if (isa<LoadInst, StoreInst>(each)) accesses.push_back(&each);
-  return any_of(accesses, [&](const Instruction *store) {
-    return isa<StoreInst>(store) && any_of(accesses, [&](const Instruction *load) {
-             return isa<LoadInst>(load) && mayOverlapAcrossLanes(*store, *load);
-           });
+/// stores. Not so in a loop through global memory whose length each lane has of its own, as in the
+/// search of a graph.
+bool mayPassValues(const Piece &piece, const Divergence &divergence) {
+  return passesValues(piece.blocks, [&](const Instruction &store) {
+    const Loop *loop = divergence.flow.loops.getLoopFor(store.getParent());
+    return isWorkerLocal(store) || !loop || loop->contains(piece.predecessor) ||
+           !divergence.isDivergent(loop) || !isIrregular(*store.getOperand(1), divergence);
   });
 }
 
@@ -198,9 +145,7 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
     double weight =
         std::pow(kIterations, loops.getLoopDepth(block) - loops.getLoopDepth(piece.predecessor));
     for (const Instruction &instruction : *block) {
-      if (instruction.isVolatile() || isa<FenceInst>(instruction) ||
-          (markerOf(instruction) != Marker::None && !isGiven(instruction)))
-        return false;
+      if (needsWholeGang(instruction) || markerOf(instruction) == Marker::Leading) return false;
       // Only vectors can be put together from lanes.
       for (const User *user : instruction.users())
         if (!members.contains(cast<Instruction>(user)->getParent()) &&
@@ -210,7 +155,8 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
       total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
     }
   }
-  return total.lane * piece.lanes < total.gang && (piece.lanes == 1 || !mayPassValues(piece));
+  return total.lane * piece.lanes < total.gang &&
+         (piece.lanes == 1 || !mayPassValues(piece, divergence));
 }
 
 SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece,

@@ -12,7 +12,7 @@ struct Piece {
   /// The block before it.
   llvm::BasicBlock *predecessor = nullptr;
   /// A guess at how many lanes are active on average.
-  unsigned lanes = 0;
+  double lanes = 0;
 };
 
 /// False too if lanes in `piece` could tell that they do not run in lockstep.

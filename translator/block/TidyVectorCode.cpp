@@ -30,7 +30,8 @@ void outlineGathers(Function &kernel) {
   LoopInfo loops(dominators);
   std::multimap<unsigned, CallInst *, std::greater<>> byDepth;
   for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (helperNameOf(*call) == "gather" || helperNameOf(*call) == "scatter")
+    if (is_contained({"gather", "scatter", "gather_indexed", "scatter_indexed"},
+                     helperNameOf(*call)))
       byDepth.emplace(loops.getLoopDepth(call->getParent()), call);
   if (byDepth.size() <= kMaxInlineGathers) return;
   for (CallInst *call : make_second_range(drop_begin(byDepth, kMaxInlineGathers))) {
@@ -61,7 +62,9 @@ size_t buildEffortOf(const Function &kernel) {
     effort += StringSwitch<size_t>(helperNameOf(instruction))
                   .Cases("", kVectorLiteral, "prefetch", "even_lanes", "odd_lanes", 1)
                   .Cases("gather", "scatter", "load_strided", 80)
-                  .Cases("lane_bits", "gather_outlined", "scatter_outlined", 5)
+                  .Cases("gather_indexed", "scatter_indexed", 40)
+                  .Case("lane_bits", 5)
+                  .EndsWith("_outlined", 5)
                   .Default(15);
   }
   return effort;

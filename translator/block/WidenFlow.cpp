@@ -1,6 +1,8 @@
 #include "translator/block/WidenFlow.h"
 
+#include "translator/block/GangCosts.h"
 #include "translator/block/RunPerLane.h"
+#include "translator/support/Kernels.h"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -16,9 +18,10 @@ constexpr size_t kMaxCopiedSize = 4000;
 
 /// Larger pieces stay vectors, which keeps the search for pieces linear.
 constexpr size_t kMaxPieceBlocks = 64;
-/// Guesses at the active lanes on one side of a branch, and in a loop that lanes leave one by one.
-constexpr unsigned kLanesInBranch = 22;
-constexpr unsigned kLanesInLoop = 16;
+/// Guesses at the share of lanes that take one side of a branch, and that are still in a loop which
+/// they leave one by one.
+constexpr double kShareInBranch = 0.7;
+constexpr double kShareInLoop = 0.5;
 
 struct Mask {
   Value *lanes = nullptr;
@@ -186,7 +189,7 @@ private:
   }
 
   /// Runs `first`, and the blocks that it dominates in `within`, lane by lane if that is faster.
-  bool tryPerLane(BasicBlock *predecessor, BasicBlock *first, const Loop *within, unsigned lanes,
+  bool tryPerLane(BasicBlock *predecessor, BasicBlock *first, const Loop *within, double lanes,
                   Mask mask) {
     Piece piece{{first}, predecessor, lanes};
     for (size_t i = 0; i < piece.blocks.size(); ++i) {
@@ -204,6 +207,20 @@ private:
       emit.ifThen(emit(exit.mask) != 0,
                   [&] { follow(exit.from, exit.to, level, {exit.mask, mask.copiesLeft}); });
     return true;
+  }
+
+  /// A guess at the active lanes. Tests of indices mostly let whole gangs pass; tests of data do
+  /// not.
+  double lanesIn(const BasicBlock *block) const {
+    constexpr double kFewest = 8;
+    double lanes = kWarpSize;
+    for (const DomTreeNode *node = flow.dominators.getNode(block); node && lanes > kFewest;
+         node = node->getIDom())
+      if (arms.contains(node->getBlock())) {
+        const auto *jump = cast<BranchInst>(node->getIDom()->getBlock()->getTerminator());
+        if (isIrregular(*jump->getCondition(), divergence)) lanes *= kShareInBranch;
+      }
+    return lanes;
   }
 
   /// Whether just one lane gives this outcome, as at `threadIdx.x == 0`.
@@ -226,7 +243,8 @@ private:
     if (arms.contains(to)) {
       const auto *jump = cast<BranchInst>(from->getTerminator());
       bool isForOne = holdsForOneLane(*jump->getCondition(), jump->getSuccessor(0) == to);
-      if (isDivergent(*from) && tryPerLane(from, to, level, isForOne ? 1 : kLanesInBranch, mask))
+      if (isDivergent(*from) &&
+          tryPerLane(from, to, level, isForOne ? 1 : lanesIn(from) * kShareInBranch, mask))
         return;
       assignPhis(from, to, nullptr);
       return isDivergent(*from) ? enter(to, level, mask) : run(to, level, mask);
@@ -265,8 +283,8 @@ private:
 
   void runLoop(const Loop &loop, Mask mask) {
     bool isDivergent = divergence.isDivergent(&loop);
-    if (isDivergent &&
-        tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop, kLanesInLoop, mask))
+    if (isDivergent && tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop,
+                                  lanesIn(loop.getLoopPreheader()) * kShareInLoop, mask))
       return;
     Value *next = nullptr;
     if (isDivergent) {

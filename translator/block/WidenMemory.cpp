@@ -33,13 +33,6 @@ bool needsLaneLoop(const Instruction &access) {
   return (access.isVolatile() && !isWorkerLocal(access)) || heldBy(access)->isIntegerTy(1);
 }
 
-/// Whether so few elements lie between two lanes' that whole vectors are worth moving.
-bool isDense(const Instruction &access, const Shape &address) {
-  int64_t size = sizeOf(access);
-  return address.isAffine && address.stride > 0 && address.stride % size == 0 &&
-         address.stride <= kMaxDenseStride * size;
-}
-
 /// `array[index ^ flips]`, where the indices are an aligned run: the step of a sort or an FFT. The
 /// lanes of a part then reach one run of elements, in another order.
 struct Butterfly {
@@ -91,6 +84,12 @@ bool comesFirst(const Instruction *one, const Instruction *other) {
 
 } // namespace
 
+bool isDense(const Instruction &access, const Shape &address) {
+  int64_t size = sizeOf(access);
+  return address.isAffine && address.stride > 0 && address.stride % size == 0 &&
+         address.stride <= kMaxDenseStride * size;
+}
+
 bool MemoryWidener::isContiguous(const Instruction &access, const Divergence &divergence) {
   if (!isa<LoadInst, StoreInst>(access)) return false;
   Shape shape = divergence.shapeOf(addressOf(access));
@@ -104,14 +103,23 @@ Term MemoryWidener::call(StringRef helper, Type *element, ArrayRef<Value *> argu
                          {kPartLanes, elementNameOf(*element), ""}));
 }
 
+void MemoryWidener::limitAllocations(const Instruction &access, int64_t unit) {
+  if (unit == 0 || isWorkerLocal(access)) return;
+  // An index that wraps is near 2^31, give or take a part's width.
+  uint64_t limit = ((uint64_t{1} << 31) - (uint64_t{1} << 20)) * unit;
+  *allocationLimit = *allocationLimit ? std::min(*allocationLimit, limit) : limit;
+}
+
+Scattered MemoryWidener::scattered(const Instruction &access, unsigned part) {
+  Scattered places(values, addressOf(access), part, allocationLimit || isWorkerLocal(access));
+  limitAllocations(access, places.wrappingUnit);
+  return places;
+}
+
 /// The address of a part's first lane; with `mask`, of an active part's.
 Term MemoryWidener::affineAddress(const Instruction &access, Value *mask, unsigned part) {
   Value &address = addressOf(access);
-  if (!values.shapeOf(address).isExact && !isWorkerLocal(access)) {
-    // An index that wraps is near 2^31, give or take a part's width.
-    uint64_t limit = ((uint64_t{1} << 31) - (uint64_t{1} << 20)) * sizeOf(access);
-    allocationLimit = allocationLimit ? std::min(allocationLimit, limit) : limit;
-  }
+  if (!values.shapeOf(address).isExact) limitAllocations(access, sizeOf(access));
   if (!mask) return values.base(address, part);
   return values.fromActivePart(mask, part,
                                [&](unsigned each) { return values.base(address, each); });
@@ -143,8 +151,8 @@ bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
     // A short row is one wider element, and those may turn out to be neighbours.
     if (unsigned bits = element->getScalarSizeInBits();
         row.size() * bits <= 64 && !(shape.isAffine && GangValues::isFull(mask))) {
-      Term words = call("gather", emit.getIntNTy(row.size() * bits),
-                        {values.vector(pointer, part) + start, values.partOf(mask, part)});
+      Term words = scattered(load, part)
+                       .gather(emit.getIntNTy(row.size() * bits), start, values.partOf(mask, part));
       for (unsigned index = 0; index < row.size(); ++index)
         fields[part].push_back(
             emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
@@ -157,14 +165,10 @@ bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
       });
       continue;
     }
-    Term addresses = values.fromActivePart(mask, part, [&](unsigned each) {
-      return callHelper(emit, "active_addresses", values.vectorTypeOf(pointer.getType()),
-                        {values.vector(pointer, each), values.partOf(mask, each)});
-    });
-    fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) {
-      return (emit(emit.CreateExtractElement(addresses, lane)) + start)
-          .as(values.scalarTypeOf(pointer.getType()));
-    });
+    Scattered places = scattered(load, part);
+    places.fillIdleLanes(scattered(load, 1 - part), mask);
+    fields[part] = loadRows(values, element, row.size(),
+                            [&](unsigned lane) { return places.addressOf(lane).offset(start); });
   }
   for (auto [index, member] : enumerate(row))
     values.setVectors(*member, [&](unsigned part) {
@@ -191,7 +195,7 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
                 {call("load_some", load.getType(), {butterfly->first, bits}), butterfly->flips});
   }
   if (!shape.isAffine || !GangValues::isFull(mask))
-    return call("gather", load.getType(), {values.vector(pointer, part), bits});
+    return scattered(load, part).gather(load.getType(), 0, bits);
   Term first = affineAddress(load, nullptr, part);
   if (isDense(load, shape)) return loadDense(values, first, load.getType(), shape.stride / size);
   return call("load_strided", load.getType(), {first, emit.i64(shape.stride)});
@@ -255,8 +259,7 @@ bool MemoryWidener::storeAsWords(StoreInst &store, Value *mask) {
           values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(emit.getIntNTy(bits)));
       words = words | (emit(emit.CreateZExt(value, words.type())) << index * bits);
     }
-    call("scatter", word,
-         {values.vector(addressOf(*row.front()), part), words, values.partOf(mask, part)}, true);
+    scattered(*row.front(), part).scatter(words, 0, values.partOf(mask, part));
   }
   return true;
 }
@@ -267,9 +270,7 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
   LaneLoop loop(values, arrays);
   if (shape.isUniform()) {
     // Of lanes that store to one address, any may win.
-    loop.prepare(value);
-    Term lane = emit(mask).apply(Intrinsic::cttz, emit.getTrue());
-    emitScalarCopy(values, store, [&](Value &operand) { return loop.at(operand, lane); });
+    emitScalarCopy(values, store, [&](Value &operand) { return loop.atFirstOf(operand, mask); });
     return;
   }
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
@@ -287,7 +288,7 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
             emit.helper("flip_bits", bits.type(), {bits, butterfly->flips})},
            true);
     else if (!shape.isAffine)
-      call("scatter", value.getType(), {values.vector(pointer, part), lanes, bits}, true);
+      scattered(store, part).scatter(lanes, 0, bits);
     else if (GangValues::isFull(mask))
       emit.CreateAlignedStore(lanes, affineAddress(store, nullptr, part), Align());
     else

@@ -3,14 +3,19 @@
 
 #include "translator/analyze/AdjacentAccesses.h"
 #include "translator/block/LaneLoop.h"
+#include "translator/block/Scattered.h"
 
 #include <map>
 
 namespace cuport::block {
 
+/// Whether so few elements lie between two lanes' that whole vectors are worth moving.
+bool isDense(const llvm::Instruction &access, const Shape &address);
+
 class MemoryWidener {
 public:
-  MemoryWidener(GangValues &values, LaneArrays &arrays, uint64_t &allocationLimit)
+  /// `allocationLimit` is lowered to what the code needs; without one, it needs none.
+  MemoryWidener(GangValues &values, LaneArrays &arrays, uint64_t *allocationLimit)
       : values(values), emit(values.emit), arrays(arrays), allocationLimit(allocationLimit) {}
 
   void load(llvm::LoadInst &load, llvm::Value *mask);
@@ -27,6 +32,8 @@ private:
   bool storeAsWords(llvm::StoreInst &store, llvm::Value *mask);
   void prefetch(llvm::Instruction &access);
   Term loadPart(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
+  void limitAllocations(const llvm::Instruction &access, int64_t unit);
+  Scattered scattered(const llvm::Instruction &access, unsigned part);
   Term affineAddress(const llvm::Instruction &access, llvm::Value *mask, unsigned part);
   Term call(llvm::StringRef helper, llvm::Type *element, llvm::ArrayRef<llvm::Value *> arguments,
             bool isStore = false);
@@ -35,7 +42,7 @@ private:
   GangValues &values;
   Emitter &emit;
   LaneArrays &arrays;
-  uint64_t &allocationLimit;
+  uint64_t *allocationLimit;
   std::map<const llvm::BasicBlock *, std::vector<AccessRun>> runs;
 };
 

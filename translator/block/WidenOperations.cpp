@@ -72,10 +72,13 @@ Value *OperationWidener::vectorDivision(BinaryOperator &division, unsigned part)
   if (fixed) return left.apply(opcode, right);
   bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   Type *words = values.vectorTypeOf(emit.getInt32Ty());
-  Value *wide = callHelper(
-      emit, "divide_lanes", words,
-      {emit.CreateIntCast(left, words, isSigned), emit.CreateIntCast(right, words, isSigned)},
-      Effects::None, {kPartLanes, isSigned ? "int" : "uint", ""});
+  Value &divisor = *division.getOperand(1);
+  bool isShared = values.shapeOf(divisor).isUniformInPart();
+  Value *wide = callHelper(emit, isShared ? "divide_lanes_by" : "divide_lanes", words,
+                           {emit.CreateIntCast(left, words, isSigned),
+                            isShared ? values.base(divisor, part).resize(32, isSigned)
+                                     : emit.CreateIntCast(right, words, isSigned)},
+                           Effects::None, {kPartLanes, isSigned ? "int" : "uint", ""});
   Term quotient = emit(emit.CreateTrunc(wide, left.type()));
   if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
   return (right == 0).choose(quotient, left - quotient * right);
@@ -153,6 +156,9 @@ void OperationWidener::widen(Instruction &instruction, Value *mask) {
     return;
   }
   if (markerOf(instruction) == Marker::Permute) return permute(cast<CallInst>(instruction), mask);
+  if (markerOf(instruction) == Marker::Leading)
+    return values.setUniform(instruction,
+                             LaneLoop(values, arrays).atFirstOf(*instruction.getOperand(0), mask));
   if (markerOf(instruction) == Marker::Vote)
     return values.setUniform(instruction, values.bitsOf(*instruction.getOperand(0)) & mask);
 

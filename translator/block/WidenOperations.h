@@ -7,7 +7,7 @@ namespace cuport::block {
 
 class OperationWidener {
 public:
-  OperationWidener(GangValues &values, LaneArrays &arrays, uint64_t &allocationLimit)
+  OperationWidener(GangValues &values, LaneArrays &arrays, uint64_t *allocationLimit)
       : values(values), emit(values.emit), arrays(arrays), memory(values, arrays, allocationLimit) {
   }
 

@@ -156,8 +156,18 @@ private:
                                       : function->getArg(parameter.getArgNo()));
     for (unsigned axis = 0; axis < kAxes.size(); ++axis) {
       worker.gridSize[axis] = hidden(Kind::GridDim, axis);
+      worker.blockSize[axis] = hidden(Kind::BlockDim, axis);
+    }
+    if (kernel.regrouping) {
+      RegroupedGrid grid = regroupGrid(emit, *kernel.regrouping, worker.gridSize, worker.blockSize);
+      worker.gridSize = grid.gridSize;
+      worker.distinctThreads = worker.blockSize = grid.blockSize;
+      worker.extent = grid.extent;
+      return;
+    }
+    for (unsigned axis = 0; axis < kAxes.size(); ++axis) {
       Term size = emit.helper("block_size_" + StringRef(kAxes[axis]).lower(), emit.getInt32Ty(),
-                              {hidden(Kind::BlockDim, axis)});
+                              {worker.blockSize[axis]});
       worker.blockSize[axis] = size;
       // On a GPU, threads that race to do the same thing all see the same values; one stands for
       // all.
@@ -205,7 +215,9 @@ void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts,
   tidyVectorCode(*draft);
 
   variant.form = image::Form::Block;
-  variant.usesFixedBlockShape = true;
+  variant.usesFixedBlockShape = !kernel.regrouping;
+  variant.bounds = kernel.bounds;
+  variant.needsSeparateAllocations = kernel.needsSeparateAllocations;
   variant.workerScratchBytes = emitter.scratchBytes;
   variant.allocationLimit = emitter.worker.allocationLimit;
   if (plans.back().needsSmallGrid) variant.maxGridX = kSmallGrid;

@@ -3,6 +3,7 @@
 
 #include "translator/block/PlaceMemory.h"
 #include "translator/block/Plan.h"
+#include "translator/block/Regroup.h"
 
 namespace cuport::block {
 
@@ -12,6 +13,10 @@ struct PreparedKernel {
   KernelFacts facts;
   WorkerMemory memory;
   Regions regions;
+  std::optional<Regrouping> regrouping;
+  std::vector<image::Bound> bounds; ///< Of the launches that it suits.
+  bool needsSeparateAllocations = false;
+  bool splitsByQuotients = false;
   bool setsBlocksAside = false; ///< A worker starts more blocks while those it has are stalled.
   bool isCompact = false;       ///< Too large for a driver to build with copies for full masks.
   bool runsInStep = false;      ///< All threads of a block pass the same barriers, and none yields.

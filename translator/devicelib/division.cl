@@ -33,3 +33,18 @@ cuport_inline ELEMENTN cuport_divide_lanes(ELEMENTN dividend, ELEMENTN divisor) 
 #endif
   return quotient | as_ELEMENTN(divisor == 0);
 }
+
+/// The same for one divisor, which needs no division of vectors.
+cuport_inline ELEMENTN cuport_divide_lanes_by(ELEMENTN dividend, ELEMENT divisor) {
+  if (divisor > 0 && !(divisor & (divisor - 1)))
+    return (dividend + (as_ELEMENTN(dividend < 0) & (divisor - 1))) >> cuport_trailing_zeros<1><uint>(divisor);
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+  if (divisor == 0) return (ELEMENT)-1;
+  if (cuport_negates<1>(divisor)) return as_ELEMENTN(0 - as_uintN(dividend));
+  // The product lies a little above the quotient, and far below the next whole number.
+  return cuport_convert(cuport_convert(dividend, doubleN) * ((1 + 0x1p-40) / divisor), ELEMENTN);
+#else
+  return cuport_divide_lanes(dividend, (ELEMENTN)(divisor));
+#endif
+}

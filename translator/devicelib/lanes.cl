@@ -65,6 +65,25 @@ __attribute__((noinline)) void cuport_load_each(__global const uchar *first, ELE
 
 /// Loads neighbouring elements, of which only those in `bits` are sure to exist.
 cuport_inline ELEMENTN cuport_load_some(__global const uchar *first, uint bits) {
+#ifdef __AVX2__
+  if (sizeof(ELEMENT) >= 4 && bits != 0xFFFF) {
+    // Even a load with no lanes takes long if its page is absent.
+    if (!bits) return 0;
+    void *from = (void *)(ulong)first;
+#ifdef __AVX512F__
+    int16 words = __builtin_ia32_loaddqusi512_mask(from, (int16)(0), bits);
+    long16 longs = (long16)(__builtin_ia32_loaddqudi512_mask(from, (long8)(0), bits),
+                            __builtin_ia32_loaddqudi512_mask((void *)((char *)from + 64), (long8)(0), bits >> 8));
+#else
+    int16 active = cuport_lane_mask(bits);
+    long16 wide = cuport_convert(active, long16);
+    int16 words = (int16)(__builtin_ia32_maskloadd256(from, active.lo), __builtin_ia32_maskloadd256((int8 *)from + 1, active.hi));
+    long16 longs = (long16)(__builtin_ia32_maskloadq256(from, wide.s0123), __builtin_ia32_maskloadq256((long4 *)from + 1, wide.s4567),
+                            __builtin_ia32_maskloadq256((long4 *)from + 2, wide.s89ab), __builtin_ia32_maskloadq256((long4 *)from + 3, wide.scdef));
+#endif
+    return sizeof(ELEMENT) == 4 ? *(cuport_loose *)&words : *(cuport_loose *)&longs;
+  }
+#endif
 #ifdef CUPORT_CPU
   // A CPU protects whole pages, so the neighbours of an element in its page can be read.
   if (bits == 0xFFFF || (bits && ((ulong)first & 4095) <= 4096 - sizeof(ELEMENTN)))
@@ -96,6 +115,14 @@ cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint
 #else
   if (bits == 0xFFFF)
     *(__global cuport_loose *)first = value;
+#ifdef __AVX2__
+  else if (bits && sizeof(ELEMENT) == 4)
+    for (uint i = 0; i < 2; i++)
+      __builtin_ia32_maskstored256((int8 *)(ulong)first + i, cuport_lane_mask(bits >> 8 * i).lo, ((cuport_loose<8><int> *)&lanes)[i]);
+  else if (bits && sizeof(ELEMENT) == 8)
+    for (uint i = 0; i < 4; i++)
+      __builtin_ia32_maskstoreq256((long4 *)(ulong)first + i, cuport_convert(cuport_lane_mask(bits >> 4 * i).s0123, long4), ((cuport_loose<4><long> *)&lanes)[i]);
+#endif
   else if (bits)
     cuport_store_each(first, &lanes, bits);
 #endif
@@ -122,57 +149,6 @@ cuport_inline ELEMENTN cuport_load_strided(__global const uchar *first, long str
 #undef CUPORT_LOAD
 }
 
-/// The address that lane 0 would have if the lanes in `bits` are neighbours, and otherwise zero.
-cuport_inline ulong cuport_start_of_run(ulong16 addresses, ulong size, uint bits) {
-  ulong16 starts = addresses - size * (ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  ulong start = ((cuport_loose<1><ulong> *)&starts)[cuport_trailing_zeros<1><uint>(bits)];
-  return cuport_lane_bits(cuport_convert(starts != start, int16)) & bits ? 0 : start;
-}
-
-/// Gives idle lanes the address of an active one, so that all can load.
-cuport_inline ulong16 cuport_active_addresses(ulong16 addresses, uint bits) {
-  if (bits == 0xFFFF) return addresses;
-  ulong active = ((cuport_loose<1><ulong> *)&addresses)[cuport_trailing_zeros<1><uint>(bits) & 15];
-  return cuport_convert(cuport_lane_mask(bits), long16) ? addresses : (ulong16)(active);
-}
-
-/// Loads from an address for each lane in `bits`. They often turn out to be neighbours.
-cuport_inline ELEMENTN cuport_gather(ulongN addresses, uint bits) {
-  if (!bits) return 0;
-  ulong start = cuport_start_of_run(addresses, sizeof(ELEMENT), bits);
-  if (start) return cuport_load_some((__global const uchar *)start, bits);
-  #ifdef __AVX512F__
-  long8 low = as_long8(addresses.lo), high = as_long8(addresses.hi);
-  if (sizeof(ELEMENT) == 4) {
-    int16 words = (int16)(__builtin_ia32_gatherdiv16si((int8)(0), 0, low, bits, 1), __builtin_ia32_gatherdiv16si((int8)(0), 0, high, bits >> 8, 1));
-    return *(cuport_loose *)&words;
-  }
-  if (sizeof(ELEMENT) == 8) {
-    long16 words = (long16)(__builtin_ia32_gatherdiv8di((long8)(0), 0, low, bits, 1), __builtin_ia32_gatherdiv8di((long8)(0), 0, high, bits >> 8, 1));
-    return *(cuport_loose *)&words;
-  }
-#endif
-  addresses = cuport_active_addresses(addresses, bits);
-#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)addresses.lane
-  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
-#undef CUPORT_LOAD
-}
-
-/// Stores to an address for each lane in `bits`, the lowest first.
-cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
-  if (!bits) return;
-  ulong start = cuport_start_of_run(addresses, sizeof(ELEMENT), bits);
-  if (start) {
-    cuport_store_some((__global uchar *)start, value, bits);
-    return;
-  }
-  for (; bits; bits &= bits - 1) {
-    uint lane = cuport_trailing_zeros<1><uint>(bits);
-    ulong address = ((cuport_loose<1><ulong> *)&addresses)[lane];
-    *(__global cuport_loose<1> *)address = ((cuport_loose<1> *)&value)[lane];
-  }
-}
-
 /// OpenCL's own prefetch does nothing on PoCL. On a CPU, any address will do.
 cuport_inline void cuport_prefetch(__global const uchar *address) {
 #if defined(CUPORT_CPU) && defined(__x86_64__)
@@ -180,16 +156,6 @@ cuport_inline void cuport_prefetch(__global const uchar *address) {
 #elif defined(CUPORT_CPU)
   prefetch(address, 1);
 #endif
-}
-
-/// One copy of the gather for a kernel with many.
-cuport_outline ELEMENTN cuport_gather_outlined(ulongN addresses, uint bits) {
-  return cuport_gather(addresses, bits);
-}
-
-/// One copy of the scatter for a kernel with many.
-cuport_outline void cuport_scatter_outlined(ulongN addresses, ELEMENTN value, uint bits) {
-  cuport_scatter(addresses, value, bits);
 }
 
 /// Swaps each lane with the one whose number differs in the bits of `flips`.

@@ -7,6 +7,7 @@
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -18,42 +19,84 @@ namespace {
 
 using enum GpuOperation;
 
-/// Whether `value` is blockDim times `other`, on one axis.
-bool isScaled(const Value &value, GpuOperation other, unsigned axis) {
-  const Value *left = nullptr, *right = nullptr;
-  if (!match(&value, m_Mul(m_Value(left), m_Value(right)))) return false;
-  if (operationOf(*left) == BlockSize) std::swap(left, right);
-  return operationOf(*left) == other && operationOf(*right) == BlockSize && axisOf(*left) == axis &&
-         axisOf(*right) == axis;
+const Value &unwidened(const Value &value) {
+  const Value *narrow = &value;
+  match(&value, m_ZExtOrSExt(m_Value(narrow)));
+  return *narrow;
 }
 
-bool isGlobalIndex(const Value &value, unsigned axis) {
-  const Value *left = nullptr, *right = nullptr;
-  if (!match(&value, m_Add(m_Value(left), m_Value(right)))) return false;
-  if (operationOf(*left) == ThreadIndex) std::swap(left, right);
-  return isScaled(*left, BlockIndex, axis) && operationOf(*right) == ThreadIndex &&
-         axisOf(*right) == axis;
+/// Files `product` under its axis if it is blockIdx or gridDim times the block's size. Returns the
+/// former, or nothing.
+GpuOperation fileProduct(Instruction &product, std::array<GlobalAxis, 3> &axes) {
+  if (product.getOpcode() != Instruction::Mul) return None;
+  for (unsigned side : {0, 1}) {
+    const Value &count = unwidened(*product.getOperand(side)),
+                &size = unwidened(*product.getOperand(1 - side));
+    GpuOperation operation = operationOf(count);
+    if (operation != BlockIndex && operation != GridSize) continue;
+    GlobalAxis &axis = axes[axisOf(count)];
+    if (const auto *fixed = dyn_cast<ConstantInt>(&size)) {
+      if (fixed->isZero() || (axis.assumedSize && axis.assumedSize != fixed->getZExtValue()))
+        return None;
+      axis.assumedSize = fixed->getZExtValue();
+    } else if (operationOf(size) != BlockSize || axisOf(size) != axisOf(count)) {
+      return None;
+    }
+    (operation == BlockIndex ? axis.origins : axis.extents).push_back(&product);
+    return operation;
+  }
+  return None;
 }
 
 } // namespace
 
-void swapAxes(Function &kernel) {
+void swapAxes(Function &kernel, unsigned other) {
   for (CallInst *call : instructionsOf<CallInst>(kernel))
     if (GpuOperation operation = operationOf(*call);
-        isIndexRegister(operation) && axisOf(*call) < 2)
-      replace(*call,
-              Emitter(*call).intrinsic(intrinsicOf(operation, 1 - axisOf(*call)), call->getType()));
+        isIndexRegister(operation) && (axisOf(*call) == 0 || axisOf(*call) == other))
+      replace(*call, Emitter(*call).intrinsic(intrinsicOf(operation, other - axisOf(*call)),
+                                              call->getType()));
+}
+
+std::optional<std::array<GlobalAxis, 3>> globalAxesOf(Function &kernel) {
+  std::array<GlobalAxis, 3> axes;
+  // On each axis, how much oftener a sum holds threadIdx than the block's origin.
+  using Surplus = std::array<uint64_t, 3>;
+  DenseMap<const Value *, Surplus> surpluses;
+  DenseSet<const Instruction *> explained;
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&kernel))
+    for (Instruction &instruction : *block) {
+      Surplus own{};
+      unsigned opcode = instruction.getOpcode();
+      if (const Value &read = unwidened(instruction); isIndexRegister(operationOf(read))) {
+        own[axisOf(read)] = operationOf(read) == ThreadIndex;
+      } else if (GpuOperation counted = fileProduct(instruction, axes); counted != None) {
+        if (counted == BlockIndex)
+          for (auto [surplus, axis] : zip(own, axes))
+            surplus -= !axis.origins.empty() && axis.origins.back() == &instruction;
+      } else if ((opcode == Instruction::Add || opcode == Instruction::Sub) &&
+                 all_of(instruction.operand_values(), [](const Value *each) {
+                   return operationOf(unwidened(*each)) <= ThreadIndex;
+                 })) {
+        for (auto [sum, left, right] : zip(own, surpluses.lookup(instruction.getOperand(0)),
+                                           surpluses.lookup(instruction.getOperand(1))))
+          sum = opcode == Instruction::Add ? left + right : left - right;
+      } else {
+        continue;
+      }
+      explained.insert(&instruction);
+      if (own != Surplus{} || isIndexRegister(operationOf(unwidened(instruction))))
+        surpluses[&instruction] = own;
+    }
+  for (const Value *partial : make_first_range(surpluses))
+    for (const User *user : partial->users())
+      if (!explained.contains(cast<Instruction>(user))) return std::nullopt;
+  return axes;
 }
 
 bool knowsOnlyGlobalIndices(Function &kernel) {
-  return all_of(instructions(kernel), [](const Instruction &read) {
-    if (!isIndexRegister(operationOf(read))) return true;
-    auto isIndex = [&](const User *user) { return isGlobalIndex(*user, axisOf(read)); };
-    return all_of(read.users(), [&](const User *user) {
-      return isIndex(user) || isScaled(*user, GridSize, axisOf(read)) ||
-             (isScaled(*user, BlockIndex, axisOf(read)) && all_of(user->users(), isIndex));
-    });
-  });
+  auto axes = globalAxesOf(kernel);
+  return axes && none_of(*axes, [](const GlobalAxis &axis) { return axis.assumedSize != 0; });
 }
 
 uint32_t unreadAxesOf(Function &kernel) {

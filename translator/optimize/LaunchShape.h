@@ -1,19 +1,34 @@
 // What a kernel needs to know of the shape of its launch.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace cuport {
 
-/// Exchanges x and y in all index registers, for a launch that exchanges them too. Other threads
-/// then share a warp, so it is legal only if the kernel cannot tell.
-void swapAxes(llvm::Function &kernel);
+/// Exchanges x and `other` in all index registers, for a launch that exchanges them too. Other
+/// threads then share a warp, so it is legal only if the kernel cannot tell.
+void swapAxes(llvm::Function &kernel, unsigned other = 1);
 
-/// Whether index registers serve only `blockIdx * blockDim + threadIdx` and `gridDim * blockDim`.
+/// What a kernel reads of one axis, if its blocks could be cut in any other way.
+struct GlobalAxis {
+  std::vector<llvm::Instruction *> origins; ///< `blockIdx * blockDim`, to which threadIdx is added.
+  std::vector<llvm::Instruction *> extents; ///< `gridDim * blockDim`
+  /// The constant that the kernel writes for blockDim, or zero.
+  uint64_t assumedSize = 0;
+};
+
+/// Nothing if the kernel can tell one block from the next.
+std::optional<std::array<GlobalAxis, 3>> globalAxesOf(llvm::Function &kernel);
+
+/// Whether there are such axes, and no block size is assumed.
 bool knowsOnlyGlobalIndices(llvm::Function &kernel);
 
 /// A bit for each axis on which the kernel reads neither threadIdx nor blockDim.

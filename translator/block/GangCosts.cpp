@@ -1,0 +1,77 @@
+#include "translator/block/GangCosts.h"
+
+#include "translator/block/Markers.h"
+#include "translator/block/WidenMemory.h"
+#include "translator/support/HelperCalls.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace cuport::block {
+namespace {
+
+constexpr Cost kOperation{1, 0.3};
+constexpr Cost kUniformOperation{0.3, 0.2};
+constexpr Cost kContiguousAccess{5, 0.4};
+constexpr Cost kDenseAccess{12, 0.4};
+constexpr Cost kScatteredAccess{45, 0.4};
+/// An address that is often contiguous when it runs, as a clamped or wrapped index is.
+constexpr Cost kRegularAccess{20, 0.4};
+constexpr Cost kAtomic{40, 2};
+constexpr Cost kDivision{20, 5};
+constexpr Cost kWideDivision{250, 8};
+constexpr Cost kMathFunction{30, 15};
+constexpr Cost kDivergentBranch{5, 6};
+constexpr Cost kDivergentExit{8, 1.5};
+
+bool isIrregular(const Value &value, const Divergence &divergence, unsigned depth) {
+  if (divergence.shapeOf(value).isAffine) return false;
+  const auto &instruction = cast<Instruction>(value);
+  if (depth == 0 || instruction.mayReadFromMemory()) return true;
+  if (instruction.getOpcode() == Instruction::Mul && !isa<Constant>(instruction.getOperand(1)))
+    return true;
+  return any_of(instruction.operand_values(), [&](const Value *each) {
+    return isIrregular(*each, divergence, isa<PHINode>(value) ? depth / 2 : depth - 1);
+  });
+}
+
+} // namespace
+
+bool isIrregular(const Value &value, const Divergence &divergence) {
+  return isIrregular(value, divergence, 8);
+}
+
+Cost costOf(const Instruction &instruction, const Divergence &divergence) {
+  if (const auto *branch = dyn_cast<BranchInst>(&instruction)) {
+    if (branch->isUnconditional()) return {};
+    if (divergence.shapeOf(*branch->getCondition()).isUniform()) return kUniformOperation;
+    const Loop *loop = divergence.flow.loops.getLoopFor(branch->getParent());
+    return loop && loop->isLoopExiting(branch->getParent()) ? kDivergentExit : kDivergentBranch;
+  }
+  if (const Value *address = getLoadStorePointerOperand(&instruction)) {
+    Shape shape = divergence.shapeOf(*address);
+    if (shape.isUniformInPart())
+      return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
+    if (MemoryWidener::isContiguous(instruction, divergence)) return kContiguousAccess;
+    if (isa<LoadInst>(instruction) && isDense(instruction, shape)) return kDenseAccess;
+    return shape.isAffine || isIrregular(*address, divergence) ? kScatteredAccess : kRegularAccess;
+  }
+  if (instruction.isAtomic()) return kAtomic;
+  if (isa<PHINode>(instruction) || isGiven(instruction)) return {};
+  if (!divergence.shapeOf(instruction).needsVector()) return kUniformOperation;
+  if (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)))
+    return instruction.getType()->isIntegerTy(64) ? kWideDivision : kDivision;
+  return helperNameOf(instruction).empty() ? kOperation : kMathFunction;
+}
+
+double gangCostOf(ArrayRef<BasicBlock *> blocks, const Divergence &divergence) {
+  double total = 0;
+  for (const BasicBlock *block : blocks)
+    for (const Instruction &instruction : *block)
+      total += std::pow(kIterations, divergence.flow.loops.getLoopDepth(block)) *
+               costOf(instruction, divergence).gang;
+  return total;
+}
+
+} // namespace cuport::block

@@ -1,0 +1,25 @@
+// Rough cycles on a recent x86 core, by which the block form chooses among ways to run code.
+#pragma once
+
+#include "translator/analyze/Divergence.h"
+
+namespace cuport::block {
+
+/// For a whole gang as vectors, and for one lane.
+struct Cost {
+  double gang = 0;
+  double lane = 0;
+};
+
+/// A guess at how often a loop goes round.
+constexpr double kIterations = 8;
+
+Cost costOf(const llvm::Instruction &instruction, const Divergence &divergence);
+
+/// What `blocks` cost a gang, with loops counted by that guess.
+double gangCostOf(llvm::ArrayRef<llvm::BasicBlock *> blocks, const Divergence &divergence);
+
+/// Whether loaded data or a product goes into `value`, which then is hardly ever contiguous.
+bool isIrregular(const llvm::Value &value, const Divergence &divergence);
+
+} // namespace cuport::block

@@ -1,0 +1,141 @@
+// Loads and stores at an address for each lane. `bits` holds the active lanes; of those that store
+// to one place, the highest wins.
+
+/// The first active lane.
+#define cuport_first_of(lanes, bits) ((cuport_loose<1><ELEMENT> *)&lanes)[cuport_trailing_zeros<1><uint>(bits) & 15]
+
+/// Gives idle lanes the value of an active one, so that all can load.
+cuport_inline ELEMENTN cuport_fill_idle_lanes(ELEMENTN places, uint bits) {
+  if (bits == 0xFFFF) return places;
+  return cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? places : (ELEMENTN)(cuport_first_of(places, bits));
+}
+
+/// The address that lane 0 would have if the active lanes are neighbours, and otherwise zero.
+cuport_inline ulong cuport_start_of_run(ulong16 addresses, ulong size, uint bits) {
+  ulong16 starts = addresses - size * (ulong16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  ulong start = cuport_first_of<ulong>(starts, bits);
+  return cuport_lane_bits(cuport_convert(starts != start, int16)) & bits ? 0 : start;
+}
+
+/// The same for indices in steps of `unit` bytes. Near the ends of their range they might wrap.
+cuport_inline ulong cuport_start_of_indices(ulong base, uint16 indices, uint unit, uint size, uint bits) {
+  uint16 starts = indices - size / unit * (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  uint start = bits == 0xFFFF ? starts.s0 : cuport_first_of<uint>(starts, bits);
+  bool areApart = (cuport_lane_bits(starts != start) & bits) || (int)start > INT_MAX - 15 * (int)(size / unit);
+  return areApart ? 0 : base + (long)(int)start * unit;
+}
+
+/// Loads from whole addresses. They often turn out to be neighbours.
+cuport_inline ELEMENTN cuport_gather(ulongN addresses, uint bits) {
+  if (!bits) return 0;
+  ulong start = cuport_start_of_run<16><ulong>(addresses, sizeof(ELEMENT), bits);
+  if (start) return cuport_load_some((__global const uchar *)start, bits);
+#ifdef __AVX512F__
+  long8 low = as_long8(addresses.lo), high = as_long8(addresses.hi);
+  if (sizeof(ELEMENT) == 4) {
+    int16 words = (int16)(__builtin_ia32_gatherdiv16si((int8)(0), 0, low, bits, 1), __builtin_ia32_gatherdiv16si((int8)(0), 0, high, bits >> 8, 1));
+    return *(cuport_loose *)&words;
+  }
+  if (sizeof(ELEMENT) == 8) {
+    long16 words = (long16)(__builtin_ia32_gatherdiv8di((long8)(0), 0, low, bits, 1), __builtin_ia32_gatherdiv8di((long8)(0), 0, high, bits >> 8, 1));
+    return *(cuport_loose *)&words;
+  }
+#endif
+  addresses = cuport_fill_idle_lanes<ulong>(addresses, bits);
+#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)addresses.lane
+  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+#undef CUPORT_LOAD
+}
+
+/// Stores to whole addresses.
+cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
+  if (!bits) return;
+  ulong start = cuport_start_of_run<16><ulong>(addresses, sizeof(ELEMENT), bits);
+  if (start) {
+    cuport_store_some((__global uchar *)start, value, bits);
+    return;
+  }
+  for (; bits; bits &= bits - 1)
+    *(__global cuport_loose<1> *)cuport_first_of<ulong>(addresses, bits) = cuport_first_of(value, bits);
+}
+
+/// A gather instruction takes its unit only as a literal.
+#define cuport_with_unit(unit, gather, ...) \
+  (unit == 8 ? gather(__VA_ARGS__, 8) : unit == 4 ? gather(__VA_ARGS__, 4) : \
+   unit == 2 ? gather(__VA_ARGS__, 2) : gather(__VA_ARGS__, 1))
+
+/// Loads from `base + unit * index`, with signed indices.
+cuport_inline ELEMENTN cuport_gather_apart(ulong base, uintN indices, uint unit, uint bits) {
+  if (!bits) return 0;
+  int16 at = as_int16(indices);
+#ifdef __AVX512F__
+  if (sizeof(ELEMENT) == 4) {
+    int16 words = cuport_with_unit(unit, __builtin_ia32_gathersiv16si, (int16)(0), (void *)base, at, bits);
+    return *(cuport_loose *)&words;
+  }
+  if (sizeof(ELEMENT) == 8) {
+    long16 words = (long16)(cuport_with_unit(unit, __builtin_ia32_gathersiv8di, (long8)(0), (void *)base, at.lo, bits),
+                            cuport_with_unit(unit, __builtin_ia32_gathersiv8di, (long8)(0), (void *)base, at.hi, bits >> 8));
+    return *(cuport_loose *)&words;
+  }
+#elif defined(__AVX2__)
+  int16 active = cuport_lane_mask(bits);
+  if (sizeof(ELEMENT) == 4) {
+    int16 words = (int16)(cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.lo, active.lo),
+                          cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.hi, active.hi));
+    return *(cuport_loose *)&words;
+  }
+#endif
+  at = as_int16(cuport_fill_idle_lanes<uint>(indices, bits));
+#define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + (long)at.lane * unit)
+  return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
+#undef CUPORT_LOAD
+}
+
+/// Stores there.
+cuport_inline void cuport_scatter_apart(ulong base, uintN indices, uint unit, ELEMENTN value, uint bits) {
+  if (bits == 0xFFFF) {
+#define CUPORT_STORE(lane, index) *(__global cuport_loose<1> *)(base + (long)(int)indices.lane * unit) = value.lane
+    cuport_each_lane(CUPORT_STORE);
+#undef CUPORT_STORE
+    return;
+  }
+  for (; bits; bits &= bits - 1)
+    *(__global cuport_loose<1> *)(base + (long)cuport_first_of<int>(indices, bits) * unit) = cuport_first_of(value, bits);
+}
+
+/// Loads by indices that may turn out to be neighbours.
+cuport_inline ELEMENTN cuport_gather_indexed(ulong base, uintN indices, uint unit, uint bits) {
+  ulong start = cuport_start_of_indices<16><uint>(base, indices, unit, sizeof(ELEMENT), bits);
+  if (start) return cuport_load_some((__global const uchar *)start, bits);
+  return cuport_gather_apart(base, indices, unit, bits);
+}
+
+/// Stores by such indices.
+cuport_inline void cuport_scatter_indexed(ulong base, uintN indices, uint unit, ELEMENTN value, uint bits) {
+  ulong start = cuport_start_of_indices<16><uint>(base, indices, unit, sizeof(ELEMENT), bits);
+  if (start)
+    cuport_store_some((__global uchar *)start, value, bits);
+  else
+    cuport_scatter_apart(base, indices, unit, value, bits);
+}
+
+/// One copy for a kernel with many gathers.
+cuport_outline ELEMENTN cuport_gather_outlined(ulongN addresses, uint bits) {
+  return cuport_gather(addresses, bits);
+}
+
+/// One copy for a kernel with many gathers.
+cuport_outline ELEMENTN cuport_gather_indexed_outlined(ulong base, uintN indices, uint unit, uint bits) {
+  return cuport_gather_indexed(base, indices, unit, bits);
+}
+
+/// One copy for a kernel with many scatters.
+cuport_outline void cuport_scatter_outlined(ulongN addresses, ELEMENTN value, uint bits) {
+  cuport_scatter(addresses, value, bits);
+}
+
+/// One copy for a kernel with many scatters.
+cuport_outline void cuport_scatter_indexed_outlined(ulong base, uintN indices, uint unit, ELEMENTN value, uint bits) {
+  cuport_scatter_indexed(base, indices, unit, value, bits);
+}
