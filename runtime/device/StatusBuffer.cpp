@@ -52,8 +52,7 @@ void printRecords(std::string_view records) {
 
 } // namespace
 
-void StatusBuffer::lend(Queue &queue, size_t capacity,
-                        const std::function<void(const Allocation &)> &launch) {
+void StatusBuffer::lend(size_t capacity, const std::function<Ticket(const Allocation &)> &launch) {
   const std::lock_guard lock(mutex);
   capacity = std::min(capacity, kLargestCapacity) / 8 * 8;
   if (!buffer || (!isLent && buffer->bytes != sizeof(StatusHeader) + capacity)) {
@@ -63,8 +62,7 @@ void StatusBuffer::lend(Queue &queue, size_t capacity,
     copyNow(buffer->start(), &header, sizeof header);
   }
   isLent = true;
-  launch(*buffer);
-  const Ticket ticket = queue.ticket();
+  const Ticket ticket = launch(*buffer);
   std::erase_if(writers, [&](const Ticket &other) { return other.isOfSameQueue(ticket); });
   writers.push_back(ticket);
 }

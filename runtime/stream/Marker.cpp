@@ -14,13 +14,18 @@ void Marker::issue(Queue &queue, bool isTimed) {
     context = &queue.context;
     ticket = queue.ticket();
   }
-  abandon();
+  isIssued = true;
 }
 
-void Marker::abandon() {
-  const std::lock_guard lock(mutex);
+void Marker::reach(Queue &queue) {
+  queue.finish();
+  hostTime = Clock::now();
   isIssued = true;
-  wasIssued.notify_all();
+}
+
+void Marker::follow(std::shared_ptr<Backlog> items, uint64_t count) {
+  backlog = std::move(items);
+  itemCount = count;
 }
 
 bool Marker::isReached() {
@@ -35,8 +40,7 @@ bool Marker::isReached() {
 }
 
 void Marker::wait() {
-  if (std::unique_lock lock(mutex); !isIssued)
-    wasIssued.wait(lock, [&] { return isIssued.load(); });
+  if (!isIssued) backlog->waitFor(itemCount);
   if (ticket.isKnownDone()) return;
   cl_event handle = event.get();
   if (const cl_int status = clWaitForEvents(1, &handle)) failAfterFault(status);
@@ -48,6 +52,7 @@ cl_event Marker::eventIn(const Context &other) {
 }
 
 uint64_t Marker::time() const {
+  if (!event) return std::chrono::nanoseconds(hostTime.time_since_epoch()).count();
   // Work can be known to be done before the driver has finished its event.
   cl_event handle = event.get();
   CL_CALL(clWaitForEvents, 1, &handle);
