@@ -4,7 +4,7 @@
 #include <array>
 #include <complex>
 #include <cstdio>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <vector>
 
 using Complex = std::complex<double>;
@@ -56,35 +56,76 @@ void strided() {
   report("strided", status | cufftDestroy(plan), error, 1e-10);
 }
 
-void realAndBack(bool isInPlace) {
-  const Sizes n{3, 4, 5};
-  const int half = n[2] / 2 + 1, pitch = isInPlace ? 2 * half : n[2], lines = n[0] * n[1];
-  std::vector<Complex> signal(lines * n[2]);
-  std::vector<float> reals(lines * pitch);
-  std::vector<std::complex<float>> spectrum(lines * half);
-  for (int i = 0; i < lines * n[2]; i++) signal[i] = reals[i / n[2] * pitch + i % n[2]] = i * i % 11 - 4;
-  float *in = upload(reals);
-  auto *out = isInPlace ? (cufftComplex *)in : (cufftComplex *)upload(spectrum);
-  cufftHandle forward, back;
-  int status = cufftPlan3d(&forward, n[0], n[1], n[2], CUFFT_R2C) | cufftPlan3d(&back, n[0], n[1], n[2], CUFFT_C2R);
-  status |= cufftExecR2C(forward, in, out);
-  download(spectrum, (std::complex<float> *)out);
-  status |= cufftExecC2R(back, out, in);
-  download(reals, in);
-  const std::vector<Complex> expected = reference(signal, n, -1);
+// A sum of a few waves, whose spectrum is known, in a batch of three signals of different strength.
+template <class Real> void forthAndBack(Sizes n, bool isReal, bool isInPlace) {
+  constexpr int kBatch = 3;
+  const size_t count = size_t(n[0]) * n[1] * n[2], lines = kBatch * count / n[2], kept = isReal ? n[2] / 2 + 1 : n[2];
+  const size_t parts = isReal ? 1 : 2, pitch = isInPlace ? 2 * kept : parts * n[2];
+  std::vector<Real> signal(lines * pitch);
+  std::vector<Complex> expected(lines * kept);
+  for (size_t batch = 0; batch < kBatch; batch++)
+    for (size_t wave = 1; wave < 4; wave++)
+      for (int sign = 1; sign >= (isReal ? -1 : 1); sign -= 2) {
+        auto frequency = [&](int axis) { return (n[axis] + sign * int(wave * wave * (7919 + axis) % n[axis])) % n[axis]; };
+        const size_t k[] = {size_t(frequency(0)), size_t(frequency(1)), size_t(frequency(2))};
+        const Complex weight(batch + 1.0, sign * 0.5 * wave);
+        if (k[2] < kept) expected[((batch * n[0] + k[0]) * n[1] + k[1]) * kept + k[2]] += weight;
+        for (size_t j = 0; j < count; j++) {
+          const double turns = double(j / n[2] / n[1] * k[0] % n[0]) / n[0] + double(j / n[2] * k[1] % n[1]) / n[1] + double(j * k[2] % n[2]) / n[2];
+          const Complex value = weight * std::polar(1.0, 2 * M_PI * turns);
+          Real *element = &signal[(batch * count + j) / n[2] * pitch + j % n[2] * parts];
+          element[0] += value.real();
+          if (!isReal) element[1] += value.imag();
+        }
+      }
+  std::vector<std::complex<Real>> spectrum(expected.size());
+  std::vector<Real> returned(signal.size());
+  Real *in = upload(signal), *back = isInPlace ? in : upload(returned);
+  auto *out = isInPlace ? (std::complex<Real> *)in : upload(spectrum);
+  const cudaDataType complex = sizeof(Real) == 4 ? CUDA_C_32F : CUDA_C_64F, other = !isReal ? complex : sizeof(Real) == 4 ? CUDA_R_32F : CUDA_R_64F;
+  long long sizes[] = {n[0], n[1], n[2]};
+  const int rank = n[0] > 1 ? 3 : n[1] > 1 ? 2 : 1;
+  auto transform = [&](void *from, cudaDataType fromType, void *to, cudaDataType toType, int direction) {
+    cufftHandle plan;
+    size_t bytes;
+    int status = cufftCreate(&plan);
+    status |= cufftXtMakePlanMany(plan, rank, sizes + 3 - rank, nullptr, 1, 1, fromType, nullptr, 1, 1, toType, kBatch, &bytes, complex);
+    status |= cufftXtExec(plan, from, to, direction);
+    status |= cudaDeviceSynchronize();
+    return status | cufftDestroy(plan);
+  };
+  int status = transform(in, other, out, complex, CUFFT_FORWARD);
+  download(spectrum, out);
+  status |= transform(out, complex, back, other, CUFFT_INVERSE);
+  download(returned, back);
   double error = 0;
-  for (int i = 0; i < lines * half; i++) error += std::abs(Complex(spectrum[i]) - expected[i / half * n[2] + i % half]);
-  for (int i = 0; i < lines * n[2]; i++) error += std::abs(reals[i / n[2] * pitch + i % n[2]] / 60.0 - signal[i]);
-  report(isInPlace ? "real, in place" : "real", status, error, 1e-3);
+  auto note = [&](double difference) { error = difference > error || std::isnan(difference) ? difference : error; };
+  for (size_t i = 0; i < expected.size(); i++) note(std::abs(Complex(spectrum[i]) / double(count) - expected[i]));
+  for (size_t i = 0; i < signal.size(); i++) note(i % pitch < parts * n[2] ? std::abs(returned[i] / count - signal[i]) : 0);
+  printf("%d by %d by %d, %s %s, ", n[0], n[1], n[2], isReal ? "real" : "complex", sizeof(Real) == 4 ? "float" : "double");
+  report(isInPlace ? "in place" : "out of place", status, error, sizeof(Real) == 4 ? 1e-4 : 1e-12);
+  fflush(stdout);
 }
 
-int main() {
+int main(int count, char **arguments) {
+  // Each three arguments are the sizes of another test.
+  for (int i = 1; i + 2 < count; i += 3) {
+    const Sizes n{atoi(arguments[i]), atoi(arguments[i + 1]), atoi(arguments[i + 2])};
+    forthAndBack<float>(n, true, true);
+    forthAndBack<float>(n, true, false);
+    forthAndBack<float>(n, false, false);
+    forthAndBack<double>(n, true, i % 2);
+  }
   // CHECK: strided: status 0, right
   strided();
-  // CHECK-NEXT: real: status 0, right
-  realAndBack(false);
-  // CHECK-NEXT: real, in place: status 0, right
-  realAndBack(true);
+  // CHECK-NEXT: 3 by 4 by 5, real float, in place: status 0, right
+  forthAndBack<float>({3, 4, 5}, true, true);
+  // CHECK-NEXT: 1 by 3 by 10, real float, out of place: status 0, right
+  forthAndBack<float>({1, 3, 10}, true, false);
+  // CHECK-NEXT: 1 by 1 by 16, real double, in place: status 0, right
+  forthAndBack<double>({1, 1, 16}, true, true);
+  // CHECK-NEXT: 1 by 1 by 12, complex float, out of place: status 0, right
+  forthAndBack<float>({1, 1, 12}, false, false);
   cufftHandle plan;
   // CHECK-NEXT: empty: 8, unknown: 1
   printf("empty: %d, unknown: %d\n", cufftPlan1d(&plan, 0, CUFFT_C2C, 1), cufftDestroy(-5));

@@ -65,30 +65,49 @@ void multiplyDirectly(cudaStream_t stream, ProductSize size, Matrix<const Stored
   if (slices > 1) joinSlices<T>(stream, size, slices, sums, result);
 }
 
+/// A factor with `rows` rows, packed into panels of `width` by `depth`.
+template <class T> struct Packed : Scratch<T> {
+  template <class Stored>
+  Packed(cudaStream_t stream, int rows, int k, int count, Matrix<const Stored> from, int width, int depth, bool roundsToTf32 = false)
+      : Scratch<T>(stream, 1LL * width * depth, partsOf(rows, width), count) {
+    pack<T>(stream, rows, k, count, from, width, roundsToTf32, *this);
+  }
+};
+
+template <class Kernel, class T, class Element>
+void launchProduct(cudaStream_t stream, Job job, int count, Matrix<Element> a, Matrix<Element> b, Result<T> result) {
+  launch(dim3(partsOf(job.m, Kernel::kBlockRows), partsOf(job.n, Kernel::kBlockColumns), count * job.slices), Kernel::kThreads, stream, Kernel{job},
+         result.alpha, Panels<Element>(a), Panels<Element>(b), result.beta, result.c);
+}
+
 template <class Kernel, class T, class Stored>
-void multiplyPanels(cudaStream_t stream, ProductSize size, int slices, Matrix<const Stored> a, Matrix<const Stored> b, Result<T> result) {
-  using Packed = Kernel::Packed;
+void multiplyTiles(cudaStream_t stream, ProductSize size, int slices, Matrix<const Stored> a, Matrix<const Stored> b, Result<T> result) {
+  using Element = Kernel::Element;
   constexpr bool kRoundsToTf32 = std::is_same_v<Kernel, TensorTiles<float>>;
   const int depth = partsOf(size.k, slices * Kernel::kDepthStep) * Kernel::kDepthStep;
-  const Scratch<Packed> left(stream, 1LL * Kernel::kRows * depth * slices, partsOf(size.m, Kernel::kRows), size.count);
-  const Scratch<Packed> right(stream, 1LL * Kernel::kColumns * depth * slices, partsOf(size.n, Kernel::kColumns), size.count);
-  pack<Packed>(stream, size.m, size.k, size.count, a, Kernel::kRows, kRoundsToTf32, left);
-  pack<Packed>(stream, size.n, size.k, size.count, b.transposed(), Kernel::kColumns, kRoundsToTf32, right);
+  const Packed<Element> left(stream, size.m, size.k, size.count, a, Kernel::kRows, depth * slices, kRoundsToTf32);
+  const Packed<Element> right(stream, size.n, size.k, size.count, b.transposed(), Kernel::kColumns, depth * slices, kRoundsToTf32);
   const Scratch<T> sums(stream, slices > 1 ? size.m : 0, size.n, size.count * slices);
   const Result<T> first = slices > 1 ? Result<T>{{T{1}}, {}, sums, Part::All} : result;
-  launch(dim3(partsOf(size.m, Kernel::kBlockRows), partsOf(size.n, Kernel::kBlockColumns), size.count * slices), Kernel::kThreads, stream,
-         Kernel{{size.m, size.n, depth, slices, first.part}}, first.alpha, Panels<Packed>(left), Panels<Packed>(right), first.beta, first.c);
+  launchProduct<Kernel>(stream, {size.m, size.n, depth, slices, first.part}, size.count, left.view(), right.view(), first);
   if (slices > 1) joinSlices<T>(stream, size, slices, sums, result);
 }
 
 template <class T, class Stored>
 void multiplyOnCpu(cudaStream_t stream, ProductSize size, Matrix<const Stored> a, Matrix<const Stored> b, Result<T> result) {
-  // Each round is shallow enough for a panel of b to stay in the first-level cache.
-  constexpr int kDepth = 384, kWide = 48 / sizeof(T), kNarrow = std::max(kWide / 4, 1);
-  for (int k = 0; k < size.k; k += kDepth, result.beta = {T{1}}) {
-    const ProductSize round{size.m, size.n, std::min(size.k - k, kDepth), size.count};
-    if (processor().hasWideVectors) multiplyPanels<Strips<T, kWide>>(stream, round, 1, a.from(0, k), b.from(k, 0), result);
-    else multiplyPanels<Strips<T, kNarrow>>(stream, round, 1, a.from(0, k), b.from(k, 0), result);
+  using Wide = Strips<T, 48 / sizeof(T)>;
+  using Narrow = Strips<T, sizeof(T) == 4 ? 2 : 1>;
+  // Each round is shallow enough for a block's columns of b to stay in the second-level cache.
+  constexpr int kRound = 4096 / sizeof(T);
+  for (int first = 0; first < size.k; first += kRound, result.beta = {T{1}}) {
+    const int k = std::min(size.k - first, kRound), depth = partsOf(k, kPackedRun) * kPackedRun;
+    // Columns that lie a page apart would share a few lines of the cache.
+    const int lead = partsOf(k, 32) * 32 + (k > 128 ? 32 : 0);
+    const Packed<T> left(stream, size.m, k, size.count, a.from(0, first), Wide::kRows, depth);
+    Packed<T> right(stream, k, size.n, size.count, b.from(first, 0), lead, partsOf(size.n + Wide::kColumns - 1, kPackedRun) * kPackedRun);
+    right.columnStep = lead;
+    const auto run = processor().hasWideVectors ? launchProduct<Wide, T, T> : launchProduct<Narrow, T, T>;
+    run(stream, {size.m, size.n, depth, 1, result.part}, size.count, left, right, result);
   }
 }
 
@@ -101,9 +120,9 @@ void multiplyOnGpu(cudaStream_t stream, ProductSize size, Matrix<const Stored> a
   auto slicesOf = [&](int side) { return std::clamp<int>(std::min<size_t>(2 * units / tilesOf(side), size.k / 256), 1, 64); };
   if constexpr (std::is_same_v<T, float>)
     if (processor().hasTensorCores && (size.allowsTf32 || !std::is_same_v<Stored, float>))
-      return multiplyPanels<TensorTiles<Stored>>(stream, size, slicesOf(TensorTiles<Stored>::kRows), a, b, result);
-  if (tilesOf(Large::kRows) >= units && std::min(size.m, size.n) > Small::kRows) return multiplyPanels<Large>(stream, size, 1, a, b, result);
-  multiplyPanels<Small>(stream, size, slicesOf(Small::kRows), a, b, result);
+      return multiplyTiles<TensorTiles<Stored>>(stream, size, slicesOf(TensorTiles<Stored>::kRows), a, b, result);
+  if (tilesOf(Large::kRows) >= units && std::min(size.m, size.n) > Small::kRows) return multiplyTiles<Large>(stream, size, 1, a, b, result);
+  multiplyTiles<Small>(stream, size, slicesOf(Small::kRows), a, b, result);
 }
 
 } // namespace
@@ -142,7 +161,7 @@ void multiply(cudaStream_t stream, ProductSize size, Scalar<T> alpha, Matrix<con
   }
 
   const bool isCpu = processor().isCpu;
-  const bool isSmall = size_t(size.m) * size.n * size.k * (isCpu ? 1 : size.count) <= (isCpu ? 1 << 15 : 1 << 23);
+  const bool isSmall = size_t(size.m) * size.n * size.k * (isCpu ? 1 : size.count) <= (isCpu ? 1 << 12 : 1 << 23);
   if (size.m <= 4 && size.n > size.m && part == Part::All)
     multiplyDirectly<T>(stream, {size.n, size.m, size.k, size.count}, b.transposed(), a.transposed(), {alpha, beta, c.transposed(), part});
   else if (size.n <= 4 || isSmall || std::max(size.m, size.n) <= 16) multiplyDirectly(stream, size, a, b, result);

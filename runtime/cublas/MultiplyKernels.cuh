@@ -40,7 +40,7 @@ void pack(cudaStream_t stream, int rows, int k, int count, Matrix<const Stored> 
 /// For GPUs. A block of 16 by 16 threads computes a square tile through shared memory, and a thread
 /// Runs by Runs squares of it, whose sides are 16 bytes.
 template <class T, int Runs> struct Tiles {
-  using Packed = T;
+  using Element = T;
   static constexpr int kDepthStep = kPackedRun;
   static constexpr int kRun = 16 / sizeof(T), kOwn = Runs * kRun, kThreads = 256;
   static constexpr int kRows = 16 * kOwn, kColumns = kRows, kBlockRows = kRows, kBlockColumns = kRows;
@@ -101,9 +101,9 @@ template <class T, int Runs> struct Tiles {
 
 /// For tensor cores, from halves, bfloat16s, or floats as tf32. Each of eight warps has 64 by 32 sums.
 template <class Stored> struct TensorTiles {
-  using Packed = Stored;
+  using Element = Stored;
   static constexpr bool kIsTf32 = std::is_same_v<Stored, float>;
-  using Element = std::conditional_t<kIsTf32, nvcuda::wmma::precision::tf32, Stored>;
+  using Precision = std::conditional_t<kIsTf32, nvcuda::wmma::precision::tf32, Stored>;
   static constexpr int kThreads = 256, kRows = 128, kColumns = kRows, kBlockRows = kRows, kBlockColumns = kRows;
   static constexpr int kDepthStep = 64 / sizeof(Stored), kFragmentDepth = kDepthStep / 2;
   // The gap after each row spreads a fragment over the banks.
@@ -140,8 +140,8 @@ template <class Stored> struct TensorTiles {
       if (remaining > 1) fetch();
 #pragma unroll
       for (int k = 0; k < kDepthStep; k += kFragmentDepth) {
-        fragment<matrix_a, 16, 16, kFragmentDepth, Element, col_major> columns[4];
-        fragment<matrix_b, 16, 16, kFragmentDepth, Element, row_major> rows[2];
+        fragment<matrix_a, 16, 16, kFragmentDepth, Precision, col_major> columns[4];
+        fragment<matrix_b, 16, 16, kFragmentDepth, Precision, row_major> rows[2];
 #pragma unroll
         for (int i = 0; i < 4; ++i) load_matrix_sync(columns[i], left[side] + k * kLead + top + 16 * i, kLead);
 #pragma unroll
@@ -167,35 +167,43 @@ template <class Stored> struct TensorTiles {
   }
 };
 
-/// For CPUs, where a warp is a few vectors. It keeps 32 rows by Columns sums in registers, and goes
-/// through a block of the result whose panels of a stay in the second-level cache.
+/// Calls `work` with 0 to Count - 1 as constants, so that an array which they index stays in registers.
+template <int Count, class Work> __device__ __forceinline__ void unrolled(Work work) {
+  [&]<int... Index>(std::integer_sequence<int, Index...>) { (work(Index), ...); }(std::make_integer_sequence<int, Count>());
+}
+
+/// For CPUs, where a warp is a few vectors. It keeps 32 rows by Columns sums in registers. A piece of
+/// a panel of a stays in the first-level cache while the block's columns of b pass by from the second.
+/// Those are read one number at a time, so they come as plain columns and not as panels.
 template <class T, int Columns> struct Strips {
-  using Packed = T;
-  static constexpr int kDepthStep = kPackedRun;
+  static constexpr int kPiece = 512 / sizeof(T);
   static constexpr int kThreads = 32, kRows = 32, kColumns = Columns;
-  static constexpr int kBlockRows = 512 / sizeof(T), kBlockColumns = 96;
+  static constexpr int kBlockRows = 128, kBlockColumns = 48;
 
   Job job;
 
   __device__ void operator()(Scalar<T> alpha, Panels<T> a, Panels<T> b, Scalar<T> beta, Matrix<T> c) const {
+    __shared__ T partial[kBlockColumns][kRows];
     const T factor = valueOf(alpha), kept = valueOf(beta);
     const int top = blockIdx.x * kBlockRows, bottom = min(top + kBlockRows, job.m);
-    const int start = blockIdx.y * kBlockColumns, end = min(start + kBlockColumns, job.n);
-    for (int column = start; column < end; column += kColumns)
-      for (int first = top; first < bottom; first += kRows) {
-        const T *left = &at(a, 0, first / kRows, blockIdx.z), *right = &at(b, 0, column / kColumns, blockIdx.z);
-        T sums[kColumns] = {};
-        for (size_t k = 0; k < job.depth; ++k) {
-          const T own = left[k * kRows + threadIdx.x];
-#pragma unroll
-          for (int j = 0; j < kColumns; ++j) sums[j] = multiplyAdd(own, right[k * kColumns + j], sums[j]);
+    const int start = blockIdx.y * kBlockColumns, columns = min(kBlockColumns, job.n - start);
+    for (int first = top; first < bottom; first += kRows) {
+      const T *left = &at(a, 0, first / kRows, blockIdx.z) + threadIdx.x;
+      for (int piece = 0; piece < job.depth; piece += kPiece)
+        for (int column = 0; column < columns; column += kColumns) {
+          const T *right = &at(b, 0, start + column, blockIdx.z);
+          T sums[kColumns] = {};
+          if (piece > 0) unrolled<kColumns>([&](int j) { sums[j] = partial[column + j][threadIdx.x]; });
+          for (size_t k = piece, end = min(piece + kPiece, job.depth); k < end; k += 2)
+            unrolled<2 * kColumns>([&](int j) {
+              sums[j % kColumns] = multiplyAdd(left[(k + j / kColumns) * kRows], right[j % kColumns * b.columnStep + k + j / kColumns], sums[j % kColumns]);
+            });
+          unrolled<kColumns>([&](int j) { partial[column + j][threadIdx.x] = sums[j]; });
         }
-        const int row = first + threadIdx.x;
-#pragma unroll
-        for (int j = 0; j < kColumns; ++j)
-          if (column + j < job.n && row < job.m && isIn(job.part, row, column + j))
-            update((&at(c, 0, column + j, blockIdx.z))[row], factor, sums[j], kept);
-      }
+      const int row = first + threadIdx.x;
+      for (int j = 0; j < columns; ++j)
+        if (row < job.m && isIn(job.part, row, start + j)) update((&at(c, 0, start + j, blockIdx.z))[row], factor, partial[j][threadIdx.x], kept);
+    }
   }
 };
 

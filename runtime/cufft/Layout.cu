@@ -6,49 +6,34 @@ namespace {
 
 using Holds = Layout::Holds;
 
-/// Where a line starts; lines are counted through rows, planes and the batch.
-__device__ size_t startOf(size_t line, Extent extent, Layout layout, bool isMirrored) {
+/// Lines are counted through rows, planes and the batch.
+template <class Real> __device__ Real *elementOf(Signals<Real> signals, Extent extent, size_t line, size_t column, bool isMirrored) {
+  const Layout &layout = signals.layout;
   size_t row = line % extent.rows, plane = line / extent.rows % extent.planes;
   if (isMirrored && row) row = extent.rows - row;
   if (isMirrored && plane) plane = extent.planes - plane;
-  return line / extent.rows / extent.planes * layout.batch + plane * layout.plane + row * layout.row;
+  const size_t index = line / extent.rows / extent.planes * layout.batch + plane * layout.plane + row * layout.row + column * layout.column;
+  return signals.start + (layout.holds == Holds::Real ? index : 2 * index);
 }
-
-size_t linesOf(Extent extent) { return extent.batch * extent.planes * extent.rows; }
 
 } // namespace
 
-template <class Real> void gather(cudaStream_t stream, Extent extent, const Real *from, Layout layout, Real *dense) {
-  libraries::forEach(dim3(extent.columns, linesOf(extent)), stream, [=] __device__(size_t column, size_t line, unsigned) {
-    Real *to = dense + 2 * (line * extent.columns + column);
-    const bool isMirrored = layout.holds == Holds::HalfSpectrum && column > extent.columns / 2;
-    const size_t at = isMirrored ? startOf(line, extent, layout, true) + (extent.columns - column) * layout.column
-                                 : startOf(line, extent, layout, false) + column * layout.column;
-    const bool isReal = layout.holds == Holds::Real;
-    const Real real = from[isReal ? at : 2 * at], imaginary = isReal ? 0 : from[2 * at + 1];
-    to[0] = real;
-    to[1] = isMirrored ? -imaginary : imaginary;
-  });
+template <class Real> void copySignals(cudaStream_t stream, Extent extent, Signals<Real> from, Signals<Real> to) {
+  const size_t columns = to.layout.holds == Holds::HalfSpectrum ? extent.columns / 2 + 1 : extent.columns;
+  libraries::forEach(
+      dim3(columns, extent.batch * extent.planes * extent.rows), stream,
+      [=] __device__(size_t column, unsigned line, unsigned, Signals<Real> from, Signals<Real> to) {
+        const bool isMirrored = from.layout.holds == Holds::HalfSpectrum && column > extent.columns / 2;
+        const Real *source = isMirrored ? elementOf(from, extent, line, extent.columns - column, true) : elementOf(from, extent, line, column, false);
+        Real *target = elementOf(to, extent, line, column, false);
+        const Real real = source[0], imaginary = from.layout.holds == Holds::Real ? 0 : source[1];
+        target[0] = real;
+        if (to.layout.holds != Holds::Real) target[1] = isMirrored ? -imaginary : imaginary;
+      },
+      from, to);
 }
 
-template <class Real> void scatter(cudaStream_t stream, Extent extent, const Real *dense, Real *to, Layout layout) {
-  const size_t kept = layout.holds == Holds::HalfSpectrum ? extent.columns / 2 + 1 : extent.columns;
-  libraries::forEach(dim3(kept, linesOf(extent)), stream, [=] __device__(size_t column, size_t line, unsigned) {
-    const Real *from = dense + 2 * (line * extent.columns + column);
-    const size_t at = startOf(line, extent, layout, false) + column * layout.column;
-    const Real real = from[0], imaginary = from[1];
-    if (layout.holds == Holds::Real) {
-      to[at] = real;
-    } else {
-      to[2 * at] = real;
-      to[2 * at + 1] = imaginary;
-    }
-  });
-}
-
-template void gather(cudaStream_t, Extent, const float *, Layout, float *);
-template void gather(cudaStream_t, Extent, const double *, Layout, double *);
-template void scatter(cudaStream_t, Extent, const float *, float *, Layout);
-template void scatter(cudaStream_t, Extent, const double *, double *, Layout);
+template void copySignals(cudaStream_t, Extent, Signals<float>, Signals<float>);
+template void copySignals(cudaStream_t, Extent, Signals<double>, Signals<double>);
 
 } // namespace cuport::fft

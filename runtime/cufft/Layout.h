@@ -1,4 +1,4 @@
-// Moves signals between a program's layout and the dense complex one that is transformed.
+// Moves signals between a program's layout and one that VkFFT transforms.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -22,10 +22,14 @@ struct Layout {
   bool operator==(const Layout &) const = default;
 };
 
-/// Real signals get a zero imaginary part, and half a spectrum its mirror image.
+template <class Real> struct Signals {
+  Real *start;
+  Layout layout;
+};
+
+/// Where complex signals are wanted, real ones get a zero imaginary part, and half a spectrum its
+/// mirror image.
 template <class Real>
-void gather(cudaStream_t stream, Extent extent, const Real *from, Layout layout, Real *dense);
-template <class Real>
-void scatter(cudaStream_t stream, Extent extent, const Real *dense, Real *to, Layout layout);
+void copySignals(cudaStream_t stream, Extent extent, Signals<Real> from, Signals<Real> to);
 
 } // namespace cuport::fft

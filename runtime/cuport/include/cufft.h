@@ -6,6 +6,9 @@
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 
+#define CUFFT_VER_MAJOR 12
+#define CUFFT_VER_MINOR 0
+#define CUFFT_VER_PATCH 0
 #define CUFFT_VERSION 12000
 #define CUFFT_FORWARD (-1)
 #define CUFFT_INVERSE 1
@@ -49,6 +52,10 @@ typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;
 typedef cuDoubleComplex cufftDoubleComplex;
 
+#define CUPORT_FFT_MANY(Int)                                                                       \
+  int rank, Int *n, Int *inembed, Int istride, Int idist, Int *onembed, Int ostride, Int odist,    \
+      cufftType type, Int batch
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -56,6 +63,7 @@ extern "C" {
 cufftResult cufftCreate(cufftHandle *plan);
 cufftResult cufftDestroy(cufftHandle plan);
 cufftResult cufftGetVersion(int *version);
+cufftResult cufftGetProperty(libraryPropertyType property, int *value);
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
 cufftResult cufftGetSize(cufftHandle plan, size_t *workBytes);
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int isAutomatic);
@@ -64,15 +72,23 @@ cufftResult cufftSetWorkArea(cufftHandle plan, void *workArea);
 cufftResult cufftPlan1d(cufftHandle *plan, int nx, cufftType type, int batch);
 cufftResult cufftPlan2d(cufftHandle *plan, int nx, int ny, cufftType type);
 cufftResult cufftPlan3d(cufftHandle *plan, int nx, int ny, int nz, cufftType type);
-cufftResult cufftPlanMany(cufftHandle *plan, int rank, int *n, int *inembed, int istride, int idist,
-                          int *onembed, int ostride, int odist, cufftType type, int batch);
+cufftResult cufftPlanMany(cufftHandle *plan, CUPORT_FFT_MANY(int));
 cufftResult cufftMakePlan1d(cufftHandle plan, int nx, cufftType type, int batch, size_t *workBytes);
 cufftResult cufftMakePlan2d(cufftHandle plan, int nx, int ny, cufftType type, size_t *workBytes);
 cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int nz, cufftType type,
                             size_t *workBytes);
-cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int *n, int *inembed, int istride,
-                              int idist, int *onembed, int ostride, int odist, cufftType type,
-                              int batch, size_t *workBytes);
+cufftResult cufftMakePlanMany(cufftHandle plan, CUPORT_FFT_MANY(int), size_t *workBytes);
+cufftResult cufftMakePlanMany64(cufftHandle plan, CUPORT_FFT_MANY(long long), size_t *workBytes);
+
+cufftResult cufftEstimate1d(int nx, cufftType type, int batch, size_t *workBytes);
+cufftResult cufftGetSize1d(cufftHandle plan, int nx, cufftType type, int batch, size_t *workBytes);
+cufftResult cufftEstimate2d(int nx, int ny, cufftType type, size_t *workBytes);
+cufftResult cufftGetSize2d(cufftHandle plan, int nx, int ny, cufftType type, size_t *workBytes);
+cufftResult cufftEstimate3d(int nx, int ny, int nz, cufftType type, size_t *workBytes);
+cufftResult cufftGetSize3d(cufftHandle plan, int nx, int ny, int nz, cufftType type,
+                           size_t *workBytes);
+cufftResult cufftEstimateMany(CUPORT_FFT_MANY(int), size_t *workBytes);
+cufftResult cufftGetSizeMany(cufftHandle plan, CUPORT_FFT_MANY(int), size_t *workBytes);
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *in, cufftComplex *out, int direction);
 cufftResult cufftExecR2C(cufftHandle plan, cufftReal *in, cufftComplex *out);

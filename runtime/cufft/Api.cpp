@@ -1,11 +1,11 @@
 // cuFFT's entry points.
-#include "runtime/cufft/Transform.h"
+#include "runtime/cufft/Plan.h"
 #include "runtime/libraries/Calls.h"
 
-#include <cufft.h>
+#include <array>
+#include <cufftXt.h>
 #include <map>
 #include <mutex>
-#include <optional>
 
 using namespace cuport::fft;
 using namespace cuport::libraries;
@@ -13,14 +13,6 @@ using namespace cuport::libraries;
 namespace {
 
 using Holds = Layout::Holds;
-
-struct Plan {
-  cudaStream_t stream = nullptr;
-  cufftType type = CUFFT_C2C;
-  /// The program's own; without them, the layouts depend on whether a call is in place.
-  std::optional<std::pair<Layout, Layout>> layouts;
-  std::shared_ptr<Transform> transform;
-};
 
 void require(bool holds, cufftResult otherwise) {
   if (!holds) throw otherwise;
@@ -66,16 +58,8 @@ std::pair<Holds, Holds> sidesOf(cufftType type) {
   return {Holds::Complex, Holds::Complex};
 }
 
-/// In place, a real row is padded to the size of its half spectrum.
-Layout defaultLayout(const Extent &extent, Holds holds, bool isInPlace) {
-  const size_t half = extent.columns / 2 + 1;
-  const size_t row = holds == Holds::HalfSpectrum        ? half
-                     : holds == Holds::Real && isInPlace ? 2 * half
-                                                         : extent.columns;
-  return {holds, extent.planes * extent.rows * row, extent.rows * row, row, 1};
-}
-
-Layout givenLayout(Holds holds, int rank, const int *embed, int stride, int distance) {
+Layout givenLayout(Holds holds, int rank, const long long *embed, long long stride,
+                   long long distance) {
   require(stride > 0 && distance >= 0, CUFFT_INVALID_VALUE);
   const size_t row = size_t(stride) * (rank > 1 ? embed[rank - 1] : 0);
   return {holds, size_t(distance), row * (rank > 2 ? embed[1] : 0), row, size_t(stride)};
@@ -84,27 +68,16 @@ Layout givenLayout(Holds holds, int rank, const int *embed, int stride, int dist
 template <class Real>
 cufftResult execute(cufftHandle handle, cufftType type, Real *in, Real *out, int direction) {
   return guarded([&] {
-    const Plan &plan = planOf(handle);
-    require(plan.transform != nullptr, CUFFT_INVALID_PLAN);
+    Plan &plan = planOf(handle);
+    require(plan.extent.has_value(), CUFFT_INVALID_PLAN);
     require(plan.type == type, CUFFT_INVALID_TYPE);
     require(in && out && (direction == CUFFT_FORWARD || direction == CUFFT_INVERSE),
             CUFFT_INVALID_VALUE);
-    const Extent &extent = plan.transform->extent;
     const auto [reads, writes] = sidesOf(type);
-    const auto [from, to] = plan.layouts.value_or(std::pair(
-        defaultLayout(extent, reads, in == out), defaultLayout(extent, writes, in == out)));
-    const Layout dense = defaultLayout(extent, Holds::Complex, false);
-    const size_t bytes = plan.transform->bytes();
-    const bool worksInOutput = to == dense && (in != out || from == dense);
-    const Temporary<Real> copy(worksInOutput ? 0 : bytes / sizeof(Real), plan.stream);
-    Real *signals = worksInOutput ? out : copy.get();
-    if (signals != in) gather(plan.stream, extent, in, from, signals);
-    launchOpenCl(plan.stream, {{signals, bytes, true}}, false,
-                 [transform = plan.transform, direction](_cl_command_queue *queue,
-                                                         const cuportBuffer *buffers) {
-                   return transform->enqueue(queue, *buffers, direction == CUFFT_INVERSE);
-                 });
-    if (!worksInOutput) scatter(plan.stream, extent, signals, out, to);
+    const auto [from, to] =
+        plan.layouts.value_or(std::pair(defaultLayout(*plan.extent, reads, in == out),
+                                        defaultLayout(*plan.extent, writes, in == out)));
+    plan.run<Real>({in, from}, {out, to}, direction == CUFFT_INVERSE);
   });
 }
 
@@ -117,6 +90,19 @@ template <class Make> cufftResult createAndMake(cufftHandle *plan, Make make) {
   const cufftResult result = make();
   if (result != CUFFT_SUCCESS) cufftDestroy(*plan);
   return result;
+}
+
+/// Gives the work area of the plan that `make` describes.
+template <class Make> cufftResult estimate(Make make) {
+  cufftHandle plan = 0;
+  const cufftResult result = createAndMake(&plan, [&] { return make(plan); });
+  return result == CUFFT_SUCCESS ? cufftDestroy(plan) : result;
+}
+
+std::array<long long, 3> widened(const int *sizes, int rank) {
+  std::array<long long, 3> wide{};
+  if (sizes) std::copy_n(sizes, std::clamp(rank, 0, 3), wide.begin());
+  return wide;
 }
 
 } // namespace
@@ -141,6 +127,14 @@ cufftResult cufftGetVersion(int *version) {
   });
 }
 
+cufftResult cufftGetProperty(libraryPropertyType property, int *value) {
+  return guarded([&] {
+    require(property >= MAJOR_VERSION && property <= PATCH_LEVEL, CUFFT_INVALID_TYPE);
+    require(value, CUFFT_INVALID_VALUE);
+    *value = std::array{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH}[property];
+  });
+}
+
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
   return guarded([&] { planOf(plan).stream = stream; });
 }
@@ -155,15 +149,13 @@ cufftResult cufftGetSize(cufftHandle plan, size_t *workBytes) {
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int) { return cufftGetSize(plan, nullptr); }
 cufftResult cufftSetWorkArea(cufftHandle plan, void *) { return cufftGetSize(plan, nullptr); }
 
-cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int *n, int *inembed, int istride,
-                              int idist, int *onembed, int ostride, int odist, cufftType type,
-                              int batch, size_t *workBytes) {
+cufftResult cufftMakePlanMany64(cufftHandle plan, CUPORT_FFT_MANY(long long), size_t *workBytes) {
   return guarded([&] {
     Plan &own = planOf(plan);
     require(rank >= 1 && rank <= 3 && n, CUFFT_INVALID_VALUE);
     // VkFFT indexes with 32 bits.
-    double count = batch;
-    for (int axis = 0; axis < rank; ++axis) count *= std::max(n[axis], 0);
+    auto count = static_cast<double>(batch);
+    for (int axis = 0; axis < rank; ++axis) count *= static_cast<double>(std::max(n[axis], 0LL));
     require(count > 0 && count <= 0x1p30, CUFFT_INVALID_SIZE);
     const auto [reads, writes] = sidesOf(type);
     own.type = type;
@@ -174,10 +166,32 @@ cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int *n, int *inembed, 
     auto size = [&](int fromLast) -> size_t {
       return fromLast < rank ? n[rank - 1 - fromLast] : 1;
     };
-    own.transform = std::make_shared<Transform>(Extent{size_t(batch), size(2), size(1), size(0)},
-                                                type >= CUFFT_Z2Z);
+    own.extent = {size_t(batch), size(2), size(1), size(0)};
+    own.transforms.clear();
     if (workBytes) *workBytes = 0;
   });
+}
+
+cufftResult cufftMakePlanMany(cufftHandle plan, CUPORT_FFT_MANY(int), size_t *workBytes) {
+  return cufftMakePlanMany64(plan, rank, n ? widened(n, rank).data() : nullptr,
+                             inembed ? widened(inembed, rank).data() : nullptr, istride, idist,
+                             onembed ? widened(onembed, rank).data() : nullptr, ostride, odist,
+                             type, batch, workBytes);
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle plan, CUPORT_FFT_TYPED_MANY) {
+  const bool isDouble = computeType == CUDA_C_64F;
+  const cudaDataType real = isDouble ? CUDA_R_64F : CUDA_R_32F;
+  if (computeType != CUDA_C_32F && !isDouble) return CUFFT_NOT_SUPPORTED;
+  cufftType type = isDouble ? CUFFT_Z2Z : CUFFT_C2C;
+  if (inputType == real && outputType == computeType)
+    type = isDouble ? CUFFT_D2Z : CUFFT_R2C;
+  else if (inputType == computeType && outputType == real)
+    type = isDouble ? CUFFT_Z2D : CUFFT_C2R;
+  else if (inputType != computeType || outputType != computeType)
+    return CUFFT_INVALID_TYPE;
+  return cufftMakePlanMany64(plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type,
+                             batch, workBytes);
 }
 
 cufftResult cufftMakePlan1d(cufftHandle plan, int nx, cufftType type, int batch,
@@ -205,12 +219,36 @@ cufftResult cufftPlan2d(cufftHandle *plan, int nx, int ny, cufftType type) {
 cufftResult cufftPlan3d(cufftHandle *plan, int nx, int ny, int nz, cufftType type) {
   return createAndMake(plan, [&] { return cufftMakePlan3d(*plan, nx, ny, nz, type, nullptr); });
 }
-cufftResult cufftPlanMany(cufftHandle *plan, int rank, int *n, int *inembed, int istride, int idist,
-                          int *onembed, int ostride, int odist, cufftType type, int batch) {
+cufftResult cufftPlanMany(cufftHandle *plan, CUPORT_FFT_MANY(int)) {
   return createAndMake(plan, [&] {
     return cufftMakePlanMany(*plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type,
                              batch, nullptr);
   });
+}
+
+#define UNPACK(...) __VA_ARGS__
+#define ESTIMATES(name, arguments, ...)                                                            \
+  cufftResult cufftEstimate##name(__VA_ARGS__, size_t *workBytes) {                                \
+    return estimate(                                                                               \
+        [&](cufftHandle plan) { return cufftMakePlan##name(plan, UNPACK arguments, workBytes); }); \
+  }                                                                                                \
+  cufftResult cufftGetSize##name(cufftHandle, __VA_ARGS__, size_t *workBytes) {                    \
+    return cufftEstimate##name(UNPACK arguments, workBytes);                                       \
+  }
+ESTIMATES(1d, (nx, type, batch), int nx, cufftType type, int batch)
+ESTIMATES(2d, (nx, ny, type), int nx, int ny, cufftType type)
+ESTIMATES(3d, (nx, ny, nz, type), int nx, int ny, int nz, cufftType type)
+ESTIMATES(Many, (rank, n, inembed, istride, idist, onembed, ostride, odist, type, batch),
+          CUPORT_FFT_MANY(int))
+
+cufftResult cufftXtExec(cufftHandle plan, void *in, void *out, int direction) {
+  cufftType type = CUFFT_C2C;
+  if (const cufftResult result = guarded([&] { type = planOf(plan).type; })) return result;
+  const auto [reads, writes] = sidesOf(type);
+  if (reads != writes) direction = reads == Holds::Real ? CUFFT_FORWARD : CUFFT_INVERSE;
+  return type >= CUFFT_Z2Z
+             ? execute(plan, type, static_cast<double *>(in), static_cast<double *>(out), direction)
+             : execute(plan, type, static_cast<float *>(in), static_cast<float *>(out), direction);
 }
 
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *in, cufftComplex *out, int direction) {
