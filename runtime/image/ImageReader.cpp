@@ -77,13 +77,37 @@ void validate(const Symbol &symbol, size_t symbolCount) {
             relocation.offset <= symbol.size - sizeof(uint64_t));
 }
 
-void validate(const Variant &variant, size_t symbolCount) {
-  using enum HiddenParameter::Kind;
-  require(variant.form <= Form::Block && variant.pointerAlignment != 0);
+void validate(const Kernel &kernel) {
+  for (const Parameter &parameter : kernel.parameters)
+    require(!parameter.isPointer || parameter.size == sizeof(uint64_t));
+}
+
+bool isValid(const HiddenParameter &parameter, size_t symbolCount) {
+  switch (parameter.kind) {
+    using enum HiddenParameter::Kind;
+  case Symbol: return parameter.index < symbolCount;
+  case GridDim:
+  case BlockDim: return parameter.index < 3;
+  case DynamicShared:
+  case DynamicSharedBytes:
+  case Status:
+  case Heap:
+  case Scratch:
+  case Phase:
+  case BlocksPerWorker: return true;
+  }
+  return false;
+}
+
+void validate(const Variant &variant, const Kernel &kernel, size_t symbolCount) {
+  require(variant.form <= Form::Block && variant.pointerAlignment != 0 &&
+          variant.tuning.mergedBlocks() != 0);
   for (const BlockShapes &shapes : variant.blockShapes) require(shapes.multipleOfX != 0);
-  for (const HiddenParameter &parameter : variant.hiddenParameters) {
-    if (parameter.kind == Symbol) require(parameter.index < symbolCount);
-    if (parameter.kind == GridDim || parameter.kind == BlockDim) require(parameter.index < 3);
+  for (const HiddenParameter &parameter : variant.hiddenParameters)
+    require(isValid(parameter, symbolCount));
+  for (uint64_t rest = variant.tuning.smallParameters; rest; rest &= rest - 1) {
+    const size_t index = std::countr_zero(rest);
+    require(index < kernel.parameters.size() && kernel.parameters[index].size >= sizeof(uint32_t));
   }
 }
 
@@ -100,14 +124,17 @@ ImageReader::ImageReader(ByteSpan bytes) {
   ByteSpan sections = bytes.first(size).subspan(sizeof(format::Header));
   decodeSection(takeSized(sections), image);
   for (const Symbol &symbol : image.symbols) validate(symbol, image.symbols.size());
-  while (packedVariants.size() < image.kernels.size())
+  for (const Kernel &kernel : image.kernels) {
+    validate(kernel);
     packedVariants.push_back(takeSized(sections));
+  }
 }
 
 std::vector<Variant> ImageReader::readVariants(size_t kernelIndex) const {
   std::vector<Variant> variants;
   decodeSection(packedVariants.at(kernelIndex), variants);
-  for (const Variant &variant : variants) validate(variant, image.symbols.size());
+  for (const Variant &variant : variants)
+    validate(variant, image.kernels[kernelIndex], image.symbols.size());
   return variants;
 }
 
