@@ -52,7 +52,8 @@ void printRecords(std::string_view records) {
 
 } // namespace
 
-void StatusBuffer::lend(size_t capacity, const std::function<Ticket(const Allocation &)> &launch) {
+void StatusBuffer::lend(Queue &queue, size_t capacity,
+                        const std::function<void(const Allocation &)> &launch) {
   const std::lock_guard lock(mutex);
   capacity = std::min(capacity, kLargestCapacity) / 8 * 8;
   if (!buffer || (!isLent && buffer->bytes != sizeof(StatusHeader) + capacity)) {
@@ -62,7 +63,8 @@ void StatusBuffer::lend(size_t capacity, const std::function<Ticket(const Alloca
     copyNow(buffer->start(), &header, sizeof header);
   }
   isLent = true;
-  const Ticket ticket = launch(*buffer);
+  launch(*buffer);
+  const Ticket ticket = queue.ticket();
   std::erase_if(writers, [&](const Ticket &other) { return other.isOfSameQueue(ticket); });
   writers.push_back(ticket);
 }

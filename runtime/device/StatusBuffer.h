@@ -10,8 +10,8 @@ class StatusBuffer {
 public:
   explicit StatusBuffer(Memory &memory) : memory(memory) {}
 
-  /// Calls `launch` with the buffer; it gives the ticket of the kernel that uses it.
-  void lend(size_t capacity, const std::function<Ticket(const Allocation &)> &launch);
+  /// Calls `launch` with the buffer; it must issue to `queue` the kernel that uses it.
+  void lend(Queue &queue, size_t capacity, const std::function<void(const Allocation &)> &launch);
   /// Gives the error that a kernel left. If no kernel can be writing, it also prints the records.
   cudaError_t collect();
   void reset();

@@ -34,17 +34,6 @@ bool meansTooLarge(cl_int status) {
   return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;
 }
 
-/// The arguments of a WorkerFunction.
-struct PackedArguments {
-  void addValue(const void *value, size_t size) {
-    bytes.append(static_cast<const char *>(value), size);
-  }
-  void addPointer(PointerArgument pointer) { addValue(&pointer.address, sizeof pointer.address); }
-  void addLocal(size_t /*bytes*/) {}
-
-  std::string &bytes;
-};
-
 } // namespace
 
 PreparedLaunch::PreparedLaunch(Device &device, KernelLaunch asked)
@@ -133,7 +122,6 @@ size_t PreparedLaunch::workerCount() const {
   if (variant.form == image::Form::Thread) return 0;
   if (variant.isResumable) return launch.blockCount();
   const DeviceInfo &info = device->info;
-  if (isCall()) return std::min({launch.blockCount(), info.computeUnits, coreCount()});
   return std::min(launch.blockCount(),
                   info.computeUnits * (info.isCpu ? 1 : kGpuWorkersPerProcessor));
 }
@@ -190,13 +178,14 @@ bool PreparedLaunch::tryRunChecked(Queue &queue) {
 
 bool PreparedLaunch::tryRunPhases(Queue &queue) {
   for (unsigned phase = 0;; ++phase) {
-    if (isCall()) {
-      call(queue, phase);
-    } else {
-      const cl_int result = issue(queue, phase);
-      if (phase == 0 && meansTooLarge(result)) return false;
-      check(result, "clEnqueueNDRangeKernel");
-    }
+    cl_int result = CL_SUCCESS;
+    auto issueWith = [&](const Allocation &status) { result = issue(queue, status, phase); };
+    if (usesStatus)
+      device->status.lend(queue, device->limit(cudaLimitPrintfFifoSize), issueWith);
+    else
+      issueWith({});
+    if (phase == 0 && meansTooLarge(result)) return false;
+    check(result, "clEnqueueNDRangeKernel");
     if (!program->variant.isResumable) return true;
 
     queue.finish();
@@ -208,40 +197,39 @@ bool PreparedLaunch::tryRunPhases(Queue &queue) {
   }
 }
 
-template <class Sink>
-void PreparedLaunch::addArguments(Sink &sink, Queue &queue, const Allocation &status,
-                                  unsigned phase) {
+cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned phase) {
   const image::Variant &variant = program->variant;
   const std::vector<image::Parameter> &parameters = launch.kernel->signature.parameters;
+  const size_t workers = workerCount();
+  const WorkGroups groups(device->info, variant.tuning, launch);
   const Pointer *nextPointer = pointers.data();
-  auto addNumber = [&](uint32_t value) { sink.addValue(&value, sizeof value); };
+  auto addNumber = [&](uint32_t value) { program->addValue(&value, sizeof value); };
 
+  const std::lock_guard lock(program->mutex);
+  program->begin();
   for (size_t index = 0; index < parameters.size(); ++index) {
     if (parameters[index].isPointer)
-      sink.addPointer(nextPointer++->argument);
+      program->addPointer(nextPointer++->argument);
     else
-      sink.addValue(launch.argument(index), parameters[index].size);
+      program->addValue(launch.argument(index), parameters[index].size);
   }
   for (const image::HiddenParameter &hidden : variant.hiddenParameters) {
     switch (hidden.kind) {
     case Hidden::DynamicShared: {
-      const size_t bytes =
-          program->specialization.sharedArrayBytes
-              ? 0
-              : WorkGroups(device->info, variant.tuning, launch).dynamicSharedBytes;
-      sink.addLocal(std::max(roundUp(bytes, kLocalStep), kLocalStep));
+      const size_t bytes = program->specialization.sharedArrayBytes ? 0 : groups.dynamicSharedBytes;
+      program->addLocal(std::max(roundUp(bytes, kLocalStep), kLocalStep));
       break;
     }
     case Hidden::DynamicSharedBytes: addNumber(launch.sharedBytes); break;
-    case Hidden::Symbol: sink.addPointer(nextPointer++->argument); break;
-    case Hidden::Status: sink.addPointer(argumentFor(status)); break;
-    case Hidden::Heap: sink.addPointer(argumentFor(device->heap())); break;
+    case Hidden::Symbol: program->addPointer(nextPointer++->argument); break;
+    case Hidden::Status: program->addPointer(argumentFor(status)); break;
+    case Hidden::Heap: program->addPointer(argumentFor(device->heap())); break;
     case Hidden::Scratch:
       scratch =
           queue.scratch(image::kScratchAlignment +
-                        workerCount() * blocksPerWorker() *
+                        workers * blocksPerWorker() *
                             image::workerStride(variant.workerScratchBytes, launch.sharedBytes));
-      sink.addPointer(argumentFor(scratch));
+      program->addPointer(argumentFor(scratch));
       break;
     case Hidden::GridDim: addNumber(axisOf(launch.grid, hidden.index)); break;
     case Hidden::BlockDim: addNumber(axisOf(launch.block, hidden.index)); break;
@@ -249,53 +237,15 @@ void PreparedLaunch::addArguments(Sink &sink, Queue &queue, const Allocation &st
     case Hidden::BlocksPerWorker: addNumber(blocksPerWorker()); break;
     }
   }
-}
 
-template <class Start> void PreparedLaunch::withStatus(Start start) {
-  if (usesStatus)
-    device->status.lend(device->limit(cudaLimitPrintfFifoSize), start);
-  else
-    start({});
-}
-
-cl_int PreparedLaunch::issue(Queue &queue, unsigned phase) {
-  const image::Variant &variant = program->variant;
-  const WorkGroups groups(device->info, variant.tuning, launch);
-  std::array<size_t, 3> global{workerCount(), 1, 1}, local{1, 1, 1};
+  std::array<size_t, 3> global{workers, 1, 1}, local{1, 1, 1};
   for (unsigned axis = 0; variant.form == image::Form::Thread && axis < 3; ++axis) {
     local[axis] = groups.shape[axis];
     global[axis] = local[axis] * groups.count[axis];
   }
   cl_int result = CL_SUCCESS;
-  withStatus([&](const Allocation &status) {
-    const std::lock_guard lock(program->mutex);
-    program->begin();
-    addArguments(*program, queue, status, phase);
-    queue.issue([&](cl_command_queue handle) { result = program->enqueue(handle, global, local); });
-    return queue.ticket();
-  });
+  queue.issue([&](cl_command_queue handle) { result = program->enqueue(handle, global, local); });
   return result;
-}
-
-void PreparedLaunch::call(Queue &queue, unsigned phase) {
-  queue.finish();
-  queue.callArguments.clear();
-  Ticket ticket;
-  withStatus([&](const Allocation &status) {
-    PackedArguments arguments{queue.callArguments};
-    addArguments(arguments, queue, status, phase);
-    return ticket = queue.ticketForCall();
-  });
-  noteLaunch(program->faultNote);
-  const struct {
-    const WorkerFunction &function;
-    const char *arguments;
-    uint32_t workers;
-  } job{*program->function, queue.callArguments.data(), static_cast<uint32_t>(workerCount())};
-  queue.board.run(
-      job.workers, [&job](size_t worker) { job.function.call(job.arguments, worker, job.workers); },
-      Board::Length::Unknown);
-  ticket.noteDone();
 }
 
 } // namespace cuport::runtime

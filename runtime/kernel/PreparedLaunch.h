@@ -12,12 +12,8 @@ class PreparedLaunch {
 public:
   PreparedLaunch(Device &device, KernelLaunch launch);
 
-  /// Whether the thread that calls run() takes part in running the kernel.
-  bool isCall() const { return program->function != nullptr; }
   /// Whether run() waits for the kernel.
-  bool needsHost() const {
-    return isCall() || hasMirrors || checkSymbol || program->variant.isResumable;
-  }
+  bool needsHost() const { return hasMirrors || checkSymbol || program->variant.isResumable; }
   void run(Queue &queue);
 
 private:
@@ -36,13 +32,7 @@ private:
   bool tryRunMirrored(Queue &queue);
   bool tryRunChecked(Queue &queue);
   bool tryRunPhases(Queue &queue);
-  /// Gives `sink` the arguments in order, as Program takes them.
-  template <class Sink>
-  void addArguments(Sink &sink, Queue &queue, const Allocation &status, unsigned phase);
-  /// `start` gets the status buffer, and gives the ticket of the launch.
-  template <class Start> void withStatus(Start start);
-  cl_int issue(Queue &queue, unsigned phase);
-  void call(Queue &queue, unsigned phase);
+  cl_int issue(Queue &queue, const Allocation &status, unsigned phase);
 
   Device *device;
   KernelLaunch launch;

@@ -11,26 +11,17 @@ using Hidden = image::HiddenParameter::Kind;
 /// The slabs that a kernel is told of where only arguments keep a buffer on the device.
 constexpr size_t kSlabParameters = 32;
 
-} // namespace
-
 bool isPointer(Hidden kind) {
   return kind == Hidden::Symbol || kind == Hidden::Status || kind == Hidden::Heap ||
          kind == Hidden::Scratch;
 }
 
+} // namespace
+
 Program::Program(Memory &memory, const image::Kernel &signature, const image::Variant &variant,
                  const Specialization &specialization, bool flushesDenormals)
     : memory(memory), variant(variant), specialization(specialization) {
   const DeviceInfo &device = memory.context.info;
-  if (device.quirks.runsInProcess)
-    faultNote = watchForFaults(variant.entryName, describe(signature));
-  if (device.callsWorkers && variant.form == image::Form::Block)
-    function = WorkerFunction::build(memory.context, signature, variant, options(flushesDenormals),
-                                     asksDriverToFlush(flushesDenormals));
-  if (function) {
-    workGroupLimit = 1;
-    return;
-  }
   try {
     kernel = buildFromSpirv(flushesDenormals);
     if (!kernel)
@@ -40,6 +31,8 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
     buildFailure = failure.log;
     return;
   }
+  if (device.quirks.runsInProcess)
+    faultNote = watchForFaults(variant.entryName, describe(signature));
   workGroupLimit = device.quirks.understatesWorkGroupLimit
                        ? device.workGroupLimit
                        : queryValue<size_t>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
@@ -102,20 +95,16 @@ std::string Program::macros(const image::Kernel &signature) const {
               "\n");
 }
 
-/// Otherwise the kernel flushes by itself.
-bool Program::asksDriverToFlush(bool flushesDenormals) const {
-  const DeviceInfo &device = memory.context.info;
-  return flushesDenormals && device.quirks.flushesWhenAsked &&
-         !(device.isCpu && (variant.features & image::Fp64));
-}
-
 std::string Program::options(bool flushesDenormals) const {
   const DeviceInfo &device = memory.context.info;
   // Without -w, some drivers print a count of warnings to the program's stderr.
   std::string text = "-cl-std=CL1.2 -w";
   if (device.hasExactDivideOption) text += " -cl-fp32-correctly-rounded-divide-sqrt";
   if (device.features & image::ExactDivide) text += " -DCUPORT_EXACT_DIVIDE";
-  if (asksDriverToFlush(flushesDenormals)) text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
+  // Without this, the kernel flushes by itself.
+  if (flushesDenormals && device.quirks.flushesWhenAsked &&
+      !(device.isCpu && (variant.features & image::Fp64)))
+    text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
   if (device.quirks.isNvidia) text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
   if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";
   if (device.quirks.misrunsOptimizedCode) text += " -cl-opt-disable";

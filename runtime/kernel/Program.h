@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runtime/image/KernelImage.h"
-#include "runtime/kernel/WorkerFunction.h"
 #include "runtime/memory/Memory.h"
 #include "runtime/observe/Faults.h"
 
@@ -29,8 +28,6 @@ struct PointerArgument {
   const Slab *slab = nullptr;
 };
 
-bool isPointer(image::HiddenParameter::Kind kind);
-
 /// A variant of a kernel, built for one device.
 class Program {
 public:
@@ -56,22 +53,19 @@ public:
   std::atomic<size_t> workGroupLimit = 0;
   size_t staticLocalBytes = 0;
   std::mutex mutex;
-  /// If there is one, it takes the place of begin() to enqueue().
-  std::unique_ptr<WorkerFunction> function;
-  const FaultNote *faultNote = nullptr;
 
 private:
   /// Null if the source has to be built instead.
   ClKernel buildFromSpirv(bool flushesDenormals) const;
   std::string macros(const image::Kernel &signature) const;
   std::string options(bool flushesDenormals) const;
-  bool asksDriverToFlush(bool flushesDenormals) const;
   size_t slabParameterCount() const;
   bool replaceArgument(const void *value, size_t bytes);
   void addBuffer(const Slab *slab);
   void announceSlabs();
 
   ClKernel kernel;
+  const FaultNote *faultNote = nullptr;
   std::vector<std::string> lastArguments;
   cl_uint nextArgument = 0;
   std::vector<cl_long> offsets;

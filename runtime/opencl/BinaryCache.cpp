@@ -54,19 +54,6 @@ std::string digestOf(const std::string &text) {
   return digits;
 }
 
-std::string readFile(const std::string &path, size_t mostBytes) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  struct stat status{};
-  std::string contents;
-  if (fstat(file, &status) == 0 && static_cast<size_t>(status.st_size) <= mostBytes) {
-    contents.resize(status.st_size);
-    if (read(file, contents.data(), contents.size()) != status.st_size) contents.clear();
-  }
-  close(file);
-  return contents;
-}
-
 bool writeAtomically(const std::string &path, const std::string &contents) {
   std::string temporary = path + ".XXXXXX";
   const int file = mkostemp(temporary.data(), O_CLOEXEC);
@@ -97,9 +84,16 @@ std::string BinaryCache::pathOf(const std::string &key) const {
 }
 
 std::optional<std::string> BinaryCache::load(const std::string &key) const {
-  if (!isUsable()) return std::nullopt;
-  const std::string contents = readFile(pathOf(key), capacityBytes);
-  utimensat(AT_FDCWD, pathOf(key).c_str(), nullptr, 0);
+  const int file = isUsable() ? open(pathOf(key).c_str(), O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) return std::nullopt;
+  struct stat status{};
+  std::string contents;
+  if (fstat(file, &status) == 0 && static_cast<size_t>(status.st_size) <= capacityBytes) {
+    contents.resize(status.st_size);
+    if (read(file, contents.data(), contents.size()) != status.st_size) contents.clear();
+  }
+  futimens(file, nullptr);
+  close(file);
   std::string binary =
       contents.substr(std::min(contents.size(), kFormatLine.size() + kDigestLength));
   if (!contents.starts_with(headerOf(key, binary))) return std::nullopt;

@@ -8,9 +8,6 @@ namespace cuport::runtime {
 /// 32 hexadecimal digits that stand for `text`.
 std::string digestOf(const std::string &text);
 
-/// Empty if the file cannot be read, or is too long.
-std::string readFile(const std::string &path, size_t mostBytes);
-
 /// Writes a file so that readers see all of it or none. False if that failed.
 bool writeAtomically(const std::string &path, const std::string &contents);
 

@@ -49,20 +49,15 @@ ClProgram Context::loadCached(const std::string &key, const std::string &options
   return program;
 }
 
-std::string Context::keyOf(const std::string &source, const std::string &options,
-                           const std::string &entryName, bool isSpirv) const {
-  std::string key = digestOf(join(info.platformName, "\n", info.name, "\n", info.version, "\n",
-                                  info.driverVersion, "\n", options, "\n", source));
-  if (!settings().dumpFolder.empty() && !isSpirv)
-    dump(join(entryName.substr(0, 128), "-", key.substr(0, 8)), options, source);
-  return key;
-}
-
 ClKernel Context::buildKernel(const std::string &source, const std::string &options,
                               const std::string &entryName, bool isSpirv) const {
   const KeptRandomState keptRandomState;
   const auto start = std::chrono::steady_clock::now();
-  const std::string key = keyOf(source, options, entryName, isSpirv);
+  const std::string key = digestOf(join(info.platformName, "\n", info.name, "\n", info.version,
+                                        "\n", info.driverVersion, "\n", options, "\n", source));
+  if (!settings().dumpFolder.empty() && !isSpirv)
+    dump(join(entryName.substr(0, 128), "-", key.substr(0, 8)), options, source);
+
   const bool usesCache = cache.isUsable() && !info.quirks.cachesProgramsItself;
   ClProgram program = usesCache ? loadCached(key, options) : nullptr;
   const bool wasCached = program != nullptr;

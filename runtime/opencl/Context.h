@@ -20,9 +20,6 @@ public:
   cl_command_queue serviceQueue() const { return service.get(); }
   ClQueue createQueue() const;
 
-  /// The name in the cache of what is built from this source. It also serves CUPORT_DUMP.
-  std::string keyOf(const std::string &source, const std::string &options,
-                    const std::string &entryName, bool isSpirv = false) const;
   /// Builds a program, or takes it from the cache, and gives its kernel. Throws BuildFailure.
   ClKernel buildKernel(const std::string &source, const std::string &options,
                        const std::string &entryName, bool isSpirv = false) const;
@@ -31,13 +28,13 @@ public:
 
   const DeviceInfo &info;
   const int ordinal; ///< The device's number in CUDA.
-  const BinaryCache cache = BinaryCache::fromSettings();
 
 private:
   ClProgram loadCached(const std::string &key, const std::string &options) const;
 
   ClContext context;
   ClQueue service;
+  BinaryCache cache = BinaryCache::fromSettings();
 };
 
 } // namespace cuport::runtime

@@ -77,9 +77,6 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
   device.memoryModel = chooseMemoryModel(device, svm);
   device.hasFineGrainedSvm = svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
   if (device.memoryModel == MemoryModel::Host) device.largestBufferBytes = device.memoryBytes;
-  device.callsWorkers = device.quirks.makesPlainFunctions &&
-                        device.memoryModel == MemoryModel::Host &&
-                        settings().launch == LaunchChoice::Auto && !settings().launchBlocking;
   device.features = featuresOf(device);
   return device;
 }

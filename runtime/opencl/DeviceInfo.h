@@ -26,8 +26,6 @@ struct Quirks {
   bool hasTrustedSubGroups = false;
   /// Runs kernels on threads of this process, though it may not report system SVM.
   bool runsInProcess = false;
-  /// A kernel can take a function's address, and any thread of this process can call it.
-  bool makesPlainFunctions = false;
   /// Divides and takes roots exactly, though it does not say so.
   bool dividesExactly = false;
   /// A buffer keeps its address, and is reachable from kernels that are not told of it.
@@ -59,8 +57,6 @@ struct DeviceInfo {
   bool hasFineGrainedSvm = false;
   bool hasExactDivideOption = false;
   bool takesSpirv = false;
-  /// The runtime calls block-form kernels itself, as WorkerFunctions.
-  bool callsWorkers = false;
   /// The image::Feature bits, but for StoredPointers, which only a context can find out.
   uint32_t features = 0;
 

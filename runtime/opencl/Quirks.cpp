@@ -58,9 +58,6 @@ void applyQuirks(DeviceInfo &device) {
     const bool isIntel = device.platformName.starts_with("Intel");
     quirks.dividesExactly = true;
     quirks.runsInProcess = isPocl || isIntel;
-#ifdef __x86_64__
-    quirks.makesPlainFunctions = isPocl || isIntel;
-#endif
     quirks.flushesWhenAsked = isPocl || isIntel;
     quirks.startsWithoutFlush = isPocl;
     // Asked for a binary, PoCL compiles each kernel a second time.

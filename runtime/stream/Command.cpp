@@ -63,11 +63,9 @@ bool isOnDevice(const Place &place) {
 
 void submit(Stream &stream, KernelLaunch launch) {
   PreparedLaunch prepared(stream.device, std::move(launch));
-  const bool isCall = prepared.isCall(), needsHost = prepared.needsHost();
+  const bool needsHost = prepared.needsHost();
   auto work = [prepared = std::move(prepared)](Queue &queue) mutable { prepared.run(queue); };
-  if (isCall)
-    stream.enqueueShared(std::move(work));
-  else if (needsHost)
+  if (needsHost)
     stream.enqueueSlow(std::move(work));
   else
     stream.enqueue(std::move(work));

@@ -14,18 +14,13 @@ void Marker::issue(Queue &queue, bool isTimed) {
     context = &queue.context;
     ticket = queue.ticket();
   }
-  isIssued = true;
+  abandon();
 }
 
-void Marker::reach(Queue &queue) {
-  queue.finish();
-  hostTime = Clock::now();
+void Marker::abandon() {
+  const std::lock_guard lock(mutex);
   isIssued = true;
-}
-
-void Marker::follow(std::shared_ptr<Backlog> items, uint64_t count) {
-  backlog = std::move(items);
-  itemCount = count;
+  wasIssued.notify_all();
 }
 
 bool Marker::isReached() {
@@ -40,7 +35,8 @@ bool Marker::isReached() {
 }
 
 void Marker::wait() {
-  if (!isIssued) backlog->waitFor(itemCount);
+  if (std::unique_lock lock(mutex); !isIssued)
+    wasIssued.wait(lock, [&] { return isIssued.load(); });
   if (ticket.isKnownDone()) return;
   cl_event handle = event.get();
   if (const cl_int status = clWaitForEvents(1, &handle)) failAfterFault(status);
@@ -52,7 +48,6 @@ cl_event Marker::eventIn(const Context &other) {
 }
 
 uint64_t Marker::time() const {
-  if (!event) return std::chrono::nanoseconds(hostTime.time_since_epoch()).count();
   // Work can be known to be done before the driver has finished its event.
   cl_event handle = event.get();
   CL_CALL(clWaitForEvents, 1, &handle);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "runtime/stream/Backlog.h"
 #include "runtime/stream/Queue.h"
+
+#include <condition_variable>
 
 namespace cuport::runtime {
 
@@ -11,12 +12,8 @@ class Marker {
 public:
   /// An untimed marker in an idle queue is reached at once, without the driver.
   void issue(Queue &queue, bool isTimed);
-  /// Waits for the queue, and takes the time from the host's clock.
-  void reach(Queue &queue);
   /// Releases those who wait, when the stream has failed and will not issue it.
-  void abandon() { isIssued = true; }
-  /// Says that the marker is issued once so many items are done. Call it before sharing the marker.
-  void follow(std::shared_ptr<Backlog> items, uint64_t count);
+  void abandon();
 
   bool isReached();
   void wait();
@@ -26,14 +23,13 @@ public:
   uint64_t time() const;
 
 private:
-  std::shared_ptr<Backlog> backlog;
-  uint64_t itemCount = 0;
+  std::mutex mutex;
+  std::condition_variable wasIssued;
   std::atomic<bool> isIssued = false;
   // Constant once isIssued is set.
   const Context *context = nullptr;
   ClEvent event;
   Ticket ticket;
-  Clock::time_point hostTime;
 };
 
 } // namespace cuport::runtime

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runtime/stream/ShortCopies.h"
-#include "runtime/support/Parallel.h"
 
 #include <atomic>
 
@@ -27,8 +26,8 @@ private:
 /// The in-order OpenCL queue of a stream. It counts its commands, so waiting when idle is free.
 class Queue {
 public:
-  Queue(Memory &memory, Board &board)
-      : context(memory.context), shortCopies(memory, *this), board(board), memory(memory),
+  explicit Queue(Memory &memory)
+      : context(memory.context), shortCopies(memory, *this), memory(memory),
         queue(context.createQueue()) {}
 
   /// `enqueue` gets the OpenCL queue, and adds commands to it.
@@ -42,26 +41,18 @@ public:
   Ticket ticket() const { return {finished, issued}; }
   bool isKnownIdle() const { return *finished >= issued; }
   void finish();
-  /// For a kernel that the host is about to call. The driver does not know of it.
-  Ticket ticketForCall() { return {finishedCalls, ++calls}; }
 
   /// Memory for one kernel after another, which starts with an image::ScratchHeader.
   const Allocation &scratch(size_t bytes);
 
   const Context &context;
   ShortCopies shortCopies;
-  /// For one call of a kernel after another.
-  Board &board;
-  std::string callArguments;
 
 private:
   Memory &memory;
   ClQueue queue;
   std::atomic<uint64_t> issued = 0;
   const std::shared_ptr<std::atomic<uint64_t>> finished = std::make_shared<std::atomic<uint64_t>>();
-  uint64_t calls = 0;
-  const std::shared_ptr<std::atomic<uint64_t>> finishedCalls =
-      std::make_shared<std::atomic<uint64_t>>();
   /// The last is current; kernels may still be using the others.
   std::vector<OwnedAllocation> scratches;
 };

@@ -13,10 +13,18 @@ constexpr size_t kLongestBacklog = 4096;
 } // namespace
 
 Stream::Stream(Device &device, unsigned flags)
-    : device(device), flags(flags), id(++lastStreamId), queue(device.memory, *backlog->board),
+    : device(device), flags(flags), id(++lastStreamId), queue(device.memory),
       isSynchronous(settings().launchBlocking || !device.info.quirks.isThreadSafe) {}
 
-Stream::~Stream() { backlog->close(); }
+Stream::~Stream() {
+  if (!worker.joinable()) return;
+  {
+    const std::lock_guard lock(mutex);
+    isClosing = true;
+  }
+  hasWork.notify_one();
+  worker.join();
+}
 
 void Stream::enqueueSlow(Work work) {
   admit();
@@ -27,7 +35,7 @@ void Stream::enqueueSlow(Work work) {
 void Stream::enqueueSlowUnordered(Work work) {
   if (isSynchronous) return enqueueUnordered(std::move(work));
   const std::lock_guard lock(mutex);
-  defer(std::move(work), /*needsOwnThread=*/true);
+  defer(std::move(work));
 }
 
 void Stream::runNow(const Work &work) {
@@ -37,11 +45,39 @@ void Stream::runNow(const Work &work) {
   ++workCount;
 }
 
-void Stream::noteFailure() { device.noteFailure(reportCurrentException("a stream")); }
+void Stream::defer(Work work) {
+  backlog.push_back(std::move(work));
+  ++deferredCount;
+  if (!worker.joinable()) worker = std::thread(&Stream::workOffBacklog, this);
+  hasWork.notify_one();
+}
+
+void Stream::workOffBacklog() {
+  for (std::unique_lock lock(mutex);; hasProgressed.notify_all()) {
+    hasWork.wait(lock, [&] { return isClosing || !backlog.empty(); });
+    if (backlog.empty()) return;
+    Work work = std::move(backlog.front());
+    lock.unlock();
+    try {
+      work(queue);
+    } catch (...) {
+      device.noteFailure(reportCurrentException("a stream"));
+    }
+    work = nullptr;
+    lock.lock();
+    backlog.pop_front();
+  }
+}
+
+void Stream::waitForBacklog() {
+  std::unique_lock lock(mutex);
+  const uint64_t target = deferredCount;
+  hasProgressed.wait(lock, [&] { return deferredCount - backlog.size() >= target; });
+}
 
 bool Stream::isKnownIdle() {
   const std::lock_guard lock(mutex);
-  return backlog->isEmpty() && queue.isKnownIdle();
+  return backlog.empty() && queue.isKnownIdle();
 }
 
 bool Stream::isKnownReady() {
@@ -51,27 +87,14 @@ bool Stream::isKnownReady() {
 
 std::shared_ptr<Marker> Stream::mark(bool isTimed) {
   auto marker = std::make_shared<Marker>();
-  // The driver's clock would miss the kernels that the host calls.
-  const bool isOnHost = isTimed && device.info.callsWorkers;
-  auto place = [=](Queue &queue) {
+  enqueueUnordered([=](Queue &queue) {
     try {
-      if (isOnHost)
-        marker->reach(queue);
-      else
-        marker->issue(queue, isTimed);
+      marker->issue(queue, isTimed);
     } catch (...) {
       marker->abandon();
       throw;
     }
-  };
-  const std::lock_guard lock(mutex);
-  if (!backlog->isEmpty() || (isOnHost && !queue.isKnownIdle())) {
-    marker->follow(backlog, backlog->addedCount() + 1);
-    defer(std::move(place), /*needsOwnThread=*/false);
-  } else {
-    place(queue);
-    if (isSynchronous) queue.finish();
-  }
+  });
   return marker;
 }
 
@@ -118,8 +141,8 @@ void Stream::applyDefaultStreamRule() {
 
 void Stream::admit() {
   applyDefaultStreamRule();
-  if (const uint64_t added = backlog->addedCount(); added > kLongestBacklog)
-    backlog->waitFor(added - kLongestBacklog);
+  std::unique_lock lock(mutex);
+  hasProgressed.wait(lock, [&] { return backlog.size() < kLongestBacklog; });
 }
 
 bool Stream::isDone() {

@@ -2,6 +2,9 @@
 
 #include "runtime/stream/Marker.h"
 
+#include <deque>
+#include <thread>
+
 namespace cuport::runtime {
 
 class Device;
@@ -26,15 +29,6 @@ public:
   }
   /// For work that waits for the device, or takes the host long.
   void enqueueSlow(Work work);
-  /// The same for work that runs none of the program's host code, and that any thread may do.
-  template <class Shared> void enqueueShared(Shared &&work) {
-    admit();
-    {
-      const auto lock = lockSoon(mutex);
-      defer(std::forward<Shared>(work), /*needsOwnThread=*/false);
-    }
-    ++workCount;
-  }
   /// Does such work on the calling thread, after what is in the backlog.
   void runNow(const Work &work);
 
@@ -65,23 +59,14 @@ public:
 private:
   template <class Quick> void enqueueUnordered(Quick &&work) {
     const std::lock_guard lock(mutex);
-    if (!backlog->isEmpty()) return defer(std::forward<Quick>(work), /*needsOwnThread=*/false);
+    if (!backlog.empty()) return defer(std::forward<Quick>(work));
     work(queue);
     if (isSynchronous) queue.finish();
   }
   void enqueueSlowUnordered(Work work);
-  template <class Later> void defer(Later &&work, bool needsOwnThread) {
-    auto guarded = [this, work = std::forward<Later>(work)]() mutable {
-      try {
-        work(queue);
-      } catch (...) {
-        noteFailure();
-      }
-    };
-    backlog->add({std::move(guarded), needsOwnThread});
-  }
-  void noteFailure();
-  void waitForBacklog() { backlog->waitFor(backlog->addedCount()); }
+  void defer(Work work);
+  void workOffBacklog();
+  void waitForBacklog();
   bool isKnownIdle();
   std::shared_ptr<Marker> mark(bool isTimed);
   void await(const std::shared_ptr<Marker> &marker);
@@ -92,13 +77,15 @@ private:
   /// Prepares for a new piece of the program's work.
   void admit();
 
-  /// Markers may outlive the stream.
-  const std::shared_ptr<Backlog> backlog = std::make_shared<Backlog>();
   Queue queue;
   const bool isSynchronous;
 
-  /// Held while work is added, to the queue or the backlog.
   std::mutex mutex;
+  std::condition_variable hasWork, hasProgressed;
+  std::deque<Work> backlog; ///< The front is running.
+  uint64_t deferredCount = 0;
+  bool isClosing = false;
+  std::thread worker;
 
   /// Rises only once the work is in the stream, so that a marker placed afterwards covers it.
   std::atomic<uint64_t> workCount = 0;

@@ -48,10 +48,6 @@ bool parse(const char *text, MemoryChoice &value) {
   return parseWord(text, {"auto", "svm", "buffers", "offsets"}, value);
 }
 
-bool parse(const char *text, LaunchChoice &value) {
-  return parseWord(text, {"auto", "driver"}, value);
-}
-
 } // namespace
 
 Settings readSettings() {

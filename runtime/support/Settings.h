@@ -7,7 +7,6 @@ namespace cuport::runtime {
 
 enum class FormChoice { Auto, Thread, Block };
 enum class MemoryChoice { Auto, Svm, Buffers, Offsets };
-enum class LaunchChoice { Auto, Driver };
 
 struct Settings {
 #define SETTING(type, field, variable, initial, explanation) type field = initial;
