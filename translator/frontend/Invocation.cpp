@@ -18,6 +18,7 @@ namespace {
 /// What nvcc with GCC accepts in silence, and Clang makes an error or a warning.
 const Arguments kLeniency = {"-Wno-c++11-narrowing",
                              "-Wno-register",
+                             "-Wno-invalid-source-encoding",
                              "-Wno-implicit-const-int-float-conversion",
                              "-Wno-deprecated-register",
                              "-Wno-reserved-user-defined-literal",
