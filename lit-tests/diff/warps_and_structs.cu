@@ -20,6 +20,7 @@ __global__ void sumWarps(const float *values, float *sums, Line line) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float value = values[i] * line.slope + line.offset;
   // CHECK-DAG: Why sumWarps differs in launch 0: multiply-add fusion, at {{.*}}.cu:[[@LINE-1]]
+  // CHECK-DAG: Which side is closer to the truth is not known
   for (int distance = 16; distance; distance /= 2) value += __shfl_down_sync(~0u, value, distance);
   if (threadIdx.x % 32 == 0) sums[i / 32] = value;
 }

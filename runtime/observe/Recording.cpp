@@ -36,7 +36,9 @@ trace::DeviceMemory memoryOf(Device &device, const Kernel &kernel) {
   for (const Allocation &allocation : allAllocations()) {
     const auto named = symbols.find(allocation.address);
     if (named == symbols.end() && allocation.kind != AllocationKind::Internal)
-      memory.allocations.push_back({allocation.address, allocation.bytes});
+      memory.allocations.push_back({.address = allocation.address,
+                                    .size = allocation.bytes,
+                                    .isOfTexture = allocation.kind == AllocationKind::Array});
     else if (named != symbols.end() && named->second->name != image::kCheckSymbol)
       memory.allocations.push_back(
           {allocation.address, allocation.bytes, named->second->name, named->second->layout});

@@ -129,7 +129,7 @@ TextureObject::TextureObject(Memory &memory, const cudaResourceDesc &resource, L
   if (all.empty()) all.push_back(describeLinear(memory, resource, sampling));
   all.front().levelCount = static_cast<int>(all.size());
   const size_t bytes = all.size() * sizeof(TextureDescriptor);
-  descriptors = OwnedAllocation(memory.allocate(bytes, AllocationKind::Internal));
+  descriptors = OwnedAllocation(memory.allocate(bytes, AllocationKind::Array));
   copyNow(descriptors->start(), all.data(), bytes);
 }
 

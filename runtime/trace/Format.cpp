@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contents, size, chunks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, parameters, image)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Origin, kind, index, offset, target)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Buffer, address, origin, symbol, layout,
-                                                holdsPointers, before, after)
+                                                holdsPointers, before, after, isOfTexture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shape, grid, block, sharedBytes, isCooperative)
 
 namespace {

@@ -76,6 +76,8 @@ struct Buffer {
   bool holdsPointers = false; ///< Some aligned word of it lies in an allocation, before or after.
   Contents before;
   Contents after;
+  /// A CUDA array, or what a texture object points to. Only cuport's own recorder sees these.
+  bool isOfTexture = false;
 
   uint64_t size() const { return before.size; }
 };

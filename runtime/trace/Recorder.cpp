@@ -82,7 +82,8 @@ void Recorder::recordInputs(Launch &launch, const DeviceMemory &memory) {
                               .origin = origin,
                               .symbol = allocation.symbol,
                               .layout = allocation.layout,
-                              .before = {allocation.size, {}}});
+                              .before = {allocation.size, {}},
+                              .isOfTexture = allocation.isOfTexture});
   };
   const auto follow = [&](std::span<const uint8_t> bytes, Origin holder) {
     bool found = false;

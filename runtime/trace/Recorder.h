@@ -22,6 +22,7 @@ struct DeviceMemory {
     uint64_t size = 0;
     std::string symbol; ///< Set for a variable that the kernel can name.
     std::string layout;
+    bool isOfTexture = false;
   };
   std::vector<Allocation> allocations;
   std::function<void(uint64_t address, std::span<uint8_t> target)> read;

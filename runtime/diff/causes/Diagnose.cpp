@@ -58,8 +58,13 @@ public:
   void run() {
     const bool isExplained = blameOrder() || (hasFloats() && (blameByRemedy() || blameDenormals() ||
                                                               blameFixedOrder() || blameLastBit()));
-    if (hasFloats()) runShadow();
+    const bool wantsShadow = std::ranges::count(sample.probes(), Scalar::F32, &Probe::type) != 0;
+    if (wantsShadow) runShadow();
     if (!isExplained) blameNothing();
+    if (wantsShadow && !diagnosis.shadow && diagnosis.cause != Cause::Bug)
+      diagnosis.evidence.emplace_back("Which side is closer to the truth is not known: the launch "
+                                      "is too large to run in double "
+                                      "precision, or counts on the size of a float.");
   }
 
 private:
@@ -301,7 +306,6 @@ private:
 
   void runShadow() {
     const std::vector<Probe> &probes = sample.probes();
-    if (std::ranges::count(probes, Scalar::F32, &Probe::type) == 0) return;
     const std::optional<Shadow> shadow = shadowOf(text, launch, laboratory.inputs(), probes);
     if (!shadow) return;
     const Variation variation{shadow->source};

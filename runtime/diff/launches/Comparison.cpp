@@ -56,13 +56,15 @@ void Comparison::compareWith(trace::Reader &portTrace, ImagePorts *ports) {
       expected = nextOf(reference);
       break;
     }
-    const bool canRerun = ports && !pair.reachesUnrecordedMemory();
+    const std::string name = sourceName(expected->kernel->name), obstacle = pair.unrecordedInput();
+    const bool canRerun = ports && obstacle.empty();
     if (canRerun)
       portKernels[expected->kernel->name] = actual->kernel;
     else if (ports)
-      report.note(sourceName(expected->kernel->name) +
-                  " cannot be run on the reference's inputs: "
-                  "a pointer leads to memory that the trace does not hold");
+      report.note(name + " cannot be run on the reference's inputs: " + obstacle);
+    if (pair.writesUnpairedSurface())
+      report.note("what " + name +
+                  " writes to surfaces is not compared, as only one trace holds it");
     comparePair(launch, pair, canRerun ? ports->portOf(actual->kernel) : nullptr);
     progress.show(reference.progress());
   }

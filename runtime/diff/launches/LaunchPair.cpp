@@ -44,7 +44,8 @@ void LaunchPair::pairBuffers() {
     const std::string &name = reference.buffers[i].name;
     twins[i] = findTwin(buffer);
     if (!twins[i]) {
-      if (isChanged(buffer)) problem = "the reference writes " + name + ", which the port lacks";
+      if (isChanged(buffer) && !buffer.isOfTexture)
+        problem = "the reference writes " + name + ", which the port lacks";
     } else if (const uint64_t size = port.buffers[*twins[i]].size(); size != buffer.size()) {
       problem = name + " has " + std::to_string(buffer.size()) + " bytes in the reference and " +
                 std::to_string(size) + " in the port";
@@ -56,16 +57,30 @@ void LaunchPair::pairBuffers() {
     const Buffer &buffer = port.buffers[i];
     // The compiler's own variables have no layout, and no counterpart in nvcc's build.
     const bool isInternal = !buffer.symbol.empty() && buffer.layout.empty();
-    if (twinAddresses[i] == 0 && isChanged(buffer) && !isInternal)
+    if (twinAddresses[i] == 0 && isChanged(buffer) && !isInternal && !buffer.isOfTexture)
       problem = "the port writes " +
                 (buffer.symbol.empty() ? "an allocation" : trace::sourceName(buffer.symbol)) +
                 ", which the reference's launch does not reach";
   }
 }
 
-bool LaunchPair::reachesUnrecordedMemory() const {
+std::string LaunchPair::unrecordedInput() const {
   for (size_t i = 0; i < port.buffers.size(); ++i)
-    if (twinAddresses[i] == 0 && port.buffers[i].origin.kind != Origin::Kind::Symbol) return true;
+    if (const Buffer &buffer = port.buffers[i];
+        twinAddresses[i] == 0 && buffer.origin.kind != Origin::Kind::Symbol)
+      return buffer.isOfTexture ? "it gets a texture or a surface, which that trace does not hold"
+                                : "a pointer leads to memory that the trace does not hold";
+  return "";
+}
+
+bool LaunchPair::writesUnpairedSurface() const {
+  const auto isWritten = [](const Buffer &buffer) {
+    return buffer.isOfTexture && isChanged(buffer);
+  };
+  for (size_t i = 0; i < twins.size(); ++i)
+    if (!twins[i] && isWritten(reference.launch.buffers[i])) return true;
+  for (size_t i = 0; i < port.buffers.size(); ++i)
+    if (twinAddresses[i] == 0 && isWritten(port.buffers[i])) return true;
   return false;
 }
 

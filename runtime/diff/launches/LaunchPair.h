@@ -16,8 +16,9 @@ public:
 
   /// Why the two cannot be compared; empty if they can.
   const std::string &mismatch() const { return problem; }
-  /// Whether a pointer leads the port to memory of which the reference's trace has no copy.
-  bool reachesUnrecordedMemory() const;
+  /// Says what the port reaches that the reference's trace has no copy of; empty if nothing.
+  std::string unrecordedInput() const;
+  bool writesUnpairedSurface() const;
   /// The first few arguments and buffers that differ before the launch; empty if none does.
   std::string differingInputs() const;
   /// The values that either launch changed.

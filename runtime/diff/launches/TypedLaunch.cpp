@@ -137,6 +137,9 @@ TypedLaunch::TypedLaunch(const trace::Launch &launch, const Signature &signature
       anchor(i, origin.target, stem + (isInside ? element + memberAt(layout, offset) : "[...]"),
              isInside ? layout.pointeeAt(offset) : Layout());
     }
+    // A texture reference holds its object, though its type does not say so.
+    if (buffer.isOfTexture && origin.kind == trace::Origin::Kind::Buffer)
+      buffers[origin.index].mayHoldPointers = true;
     if (anchors[i].empty()) anchor(i, 0, "buffer" + std::to_string(i), {});
     buffers.push_back(divide(anchors[i], buffer, launch.shape));
   }
@@ -144,9 +147,17 @@ TypedLaunch::TypedLaunch(const trace::Launch &launch, const Signature &signature
 
 std::string TypedLaunch::unportableInput() const {
   const std::string reason = " holds a texture, a surface or the address of a function";
-  for (const auto &[name, layout] : signature.parameters)
-    if (layout && std::ranges::count(layout->fields, Scalar::Handle, &Layout::Field::type) != 0)
-      return name + reason;
+  for (size_t i = 0; i < launch.arguments.size(); ++i) {
+    const auto &[name, layout] = signature.parameters[i];
+    if (!layout) continue;
+    // A texture that cuport recorded is a pointer like any other.
+    for (const Layout::Field &field : layout->fields)
+      for (uint64_t each = 0; field.type == Scalar::Handle && each < field.count; ++each)
+        if (const auto handle =
+                load<uint64_t>(&launch.arguments[i][field.offset + each * field.stride]);
+            !addresses.find(handle))
+          return name + reason;
+  }
   for (const TypedBuffer &buffer : buffers)
     if (std::ranges::count(buffer.series, Scalar::Handle, &Series::type) != 0)
       return buffer.name + reason;

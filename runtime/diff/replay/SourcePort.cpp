@@ -91,7 +91,9 @@ public:
       return "the launch has no dynamic shared memory, so --local must give the size of the "
              "port's __local arguments";
     for (const trace::Buffer &buffer : launch.buffers)
-      if (!hasSvm && buffer.origin.kind == trace::Origin::Kind::Buffer)
+      if (buffer.isOfTexture)
+        return "it gets a texture or a surface";
+      else if (!hasSvm && buffer.origin.kind == trace::Origin::Kind::Buffer)
         return "its buffers hold pointers, and the device has no shared virtual memory";
     return typed.unportableInput();
   }
