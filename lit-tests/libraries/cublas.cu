@@ -1,5 +1,5 @@
 // cuBLAS against the sums that define its routines, in complex float or with -DTYPE=S, D or Z.
-// A CPU driver takes seconds to build each of CLBlast's routines, so those run only when given an argument.
+// A CPU driver takes seconds to build each of CLBlast's routines, so most run only when given an argument.
 // REQUIRES: cublas
 // RUN: cuport-cc -std=c++17 %s -lcublas -o %t && %t | FileCheck %s
 // CHECK-NOT: wrong
@@ -160,6 +160,11 @@ void specialMatrices(const Array &a, const Array &x, const Array &y) {
   CHECK_UPDATE(4, kN, EITHER(spr, hpr)(h, kUpper, kN, &realAlpha, x, 1, out), band(unpacked(out.now()), 0, kN), band(mix(3, square, 1, selfAdjoint(unpacked(out))), 0, kN));
   CHECK_UPDATE(4, kN, EITHER(spr2, hpr2)(h, kUpper, kN, &alpha, x, 1, y, 1, out), band(unpacked(out.now()), 0, kN), band(mix(1, both, 1, selfAdjoint(unpacked(out))), 0, kN));
   const Array &b = y;
+  CHECK_UPDATE(4, 1, TYPED(trsv)(h, kLower, CUBLAS_OP_N, kPlain, kN, a, kLead, out, 1), times(band(a, kN, 0), out.now()), out);
+  CHECK_UPDATE(4, kN, TYPED(trsm)(h, CUBLAS_SIDE_LEFT, kUpper, kAsIs, CUBLAS_DIAG_NON_UNIT, kN, kN, &alpha, a, kLead, out, kLead), times(band(a, 0, kN), out.now()), mix(kAlpha, out, 0, out));
+  CHECK_UPPER(EITHER(syrkx, herkx)(h, kUpper, kAsIs, kN, 5, &alpha, a, kLead, a, kLead, &realBeta, out, kLead),
+              selfAdjoint(mix(kAlpha, times(a, adjoint(a), 5), 0.5, out)));
+  CHECK_VECTOR(TYPED(gemvStridedBatched)(h, kAdjoint, kN, kN, &alpha, a, kLead, 0, x, 1, 1, &beta, out, 1, kLead, 2), product(adjoint(a), out));
   CHECK_MATRIX(EITHER(symm, hemm)(h, CUBLAS_SIDE_RIGHT, kUpper, kN, kN, &alpha, a, kLead, b, kLead, &beta, out, kLead), mix(kAlpha, times(b, selfAdjoint(a)), kBeta, out));
   CHECK_MATRIX(TYPED(trmm)(h, CUBLAS_SIDE_LEFT, kLower, kAsIs, CUBLAS_DIAG_NON_UNIT, kN, kN, &alpha, a, kLead, b, kLead, out, kLead), mix(kAlpha, times(band(a, kN, 0), b), 0, b));
 #if BY_TYPE(0, 0, 1, 1)
@@ -191,8 +196,6 @@ void matrices(const Array &a, const Array &x, const Array &b) {
 }
 
 void systems(const Array &a, const Array &b) {
-  CHECK_UPDATE(4, 1, TYPED(trsv)(h, kLower, CUBLAS_OP_N, kPlain, kN, a, kLead, out, 1), times(band(a, kN, 0), out.now()), out);
-  CHECK_UPDATE(4, kN, TYPED(trsm)(h, CUBLAS_SIDE_LEFT, kUpper, kAsIs, CUBLAS_DIAG_NON_UNIT, kN, kN, &alpha, a, kLead, out, kLead), times(band(a, 0, kN), out.now()), mix(kAlpha, out, 0, out));
   CHECK_UPDATE(4, kN, TYPED(trsmBatched)(h, CUBLAS_SIDE_RIGHT, kUpper, kAdjoint, kPlain, kN, kN, &alpha, listOf(a), kLead, listOf(out), kLead, 1),
                times(out.now(), adjoint(band(a, 0, kN))), mix(kAlpha, out, 0, out));
   auto withOnes = [](Elements m) { return [=](int i, int j) { return i == j ? 1.0 : m(i, j); }; };
@@ -259,9 +262,11 @@ int main(int count, char **) {
   const Array a(3, 20), x(1), y(2);
   vectors(x, y);
   rotations();
-  matrices(a, x, y);
   systems(a, y);
-  if (count > 1) specialMatrices(a, x, y);
+  if (count > 1) {
+    matrices(a, x, y);
+    specialMatrices(a, x, y);
+  }
   expect("short lead", CUBLAS_STATUS_SUCCESS, TYPED(gemv)(h, CUBLAS_OP_N, kN, kN, &alpha, a, kN - 1, x, 1, &beta, y, 1) == CUBLAS_STATUS_INVALID_VALUE);
   captured(x, y);
   printf("%d of %d checks failed\n", failures, checks);

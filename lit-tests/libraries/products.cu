@@ -1,9 +1,8 @@
-// Matrix products of each shape that takes its own kernel, in small integers, whose sums are exact.
-// The thread form runs the kernels for GPUs. An argument adds the other types, and larger sizes.
+// Matrix products of several shapes, in small integers, whose sums are exact.
+// An argument adds the other types, and larger sizes.
 // REQUIRES: cublas
 // RUN: cuport-cc -std=c++17 -O2 %s -lcublas -lcublasLt -o %t
 // RUN: %t | FileCheck %s
-// RUN: env CUPORT_FORM=thread %t | FileCheck %s
 // CHECK-NOT: wrong
 // CHECK: {{^}}0 of {{[1-9][0-9]+}} checks failed
 #include <cmath>
@@ -55,7 +54,7 @@ struct Shape {
 template <class In, class Out, class Factor = Out>
 void product(const char *name, Shape shape, cudaDataType in, cudaDataType out, cublasComputeType_t compute) {
   const auto [m, n, k, count, transa, transb] = shape;
-  auto padded = [](int rows) { return rows / 4 * 4 + 4; };
+  auto padded = [](int rows) { return (rows + 3) / 4 * 4; };
   const int lda = padded(transa ? k : m), ldb = padded(transb ? n : k), ldc = padded(m);
   const size_t strideA = size_t(lda) * (transa ? m : k), strideB = size_t(ldb) * (transb ? k : n), strideC = size_t(ldc) * n;
   const Array<In> a(strideA * count, 1), b(strideB * count, 2);
@@ -81,18 +80,16 @@ void product(const char *name, Shape shape, cudaDataType in, cudaDataType out, c
   expect(name, status, isRight, m, n, k);
 }
 
-// A triangle large enough to be split, whose solution is small integers.
-void solve(int m, int n) {
-  Array<float> a(m * m, 4), x(m * n, 5), b(m * n, 6);
-  for (int i = 0; i < m; i++)
-    for (int j = 0; j < n; j++) {
-      b.values[j + i * n] = x.values[j + i * n];
-      for (int l = i + 1; l < m; l++) b.values[j + i * n] += x.values[j + l * n] * a.values[l + i * m];
-    }
-  cudaMemcpy(b.start, b.values.data(), m * n * sizeof(float), cudaMemcpyHostToDevice);
+// Its size is no multiple of a tile's side.
+void rankUpdate(int n, int k) {
+  const Array<float> a(n * k, 4), c(n * n, 5);
   const float one = 1;
-  const int status = cublasStrsm(handle, CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_UNIT, n, m, &one, a.start, m, b.start, n);
-  expect("trsm", status, b.now() == x.values, m, n);
+  const int status = cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, n, k, &one, a.start, n, &one, c.start, n);
+  std::vector<float> expected = c.values;
+  for (int j = 0; j < n; j++)
+    for (int i = j; i < n; i++)
+      for (int l = 0; l < k; l++) expected[i + j * n] += a.values[i + l * n] * a.values[j + l * n];
+  expect("syrk", status, c.now() == expected, n, n, k);
 }
 
 // d = epilogue(a * b), where a is stored by rows.
@@ -151,24 +148,23 @@ int main(int count, char **) {
   constexpr auto N = CUBLAS_OP_N, T = CUBLAS_OP_T, C = CUBLAS_OP_C;
   cublasCreate(&handle);
   std::vector<Shape> shapes = {{5, 7, 3, 40, N, T},   {301, 1, 700, 2, N, N}, {301, 2, 700, 1, T, N}, {1, 90, 100, 3, N, N},
-                               {70, 50, 2500, 1, C, N}, {290, 200, 150, 2, N, C}, {20, 20, 0, 1, N, N}};
-  if (isThorough) shapes.insert(shapes.end(), {{2100, 1500, 99, 1, T, T}, {8, 8, 8, 70000, N, N}, {100, 100, 40, 300, N, N}, {40, 40, 300000, 1, N, T}});
+                               {70, 50, 2500, 1, C, N}, {290, 200, 150, 2, N, C}, {20, 20, 0, 1, N, N}, {96, 96, 96, 3, N, T}};
+  if (isThorough) shapes.insert(shapes.end(), {{2100, 1500, 99, 1, T, T}, {8, 8, 8, 70000, N, N}, {100, 100, 40, 300, N, N}, {40, 40, 300000, 1, N, T}, {1024, 1024, 1024, 2, N, T}});
   for (const Shape &shape : shapes) {
     product<float, float>("float", shape, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F);
+    product<__half, float>("half", shape, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F);
+    product<signed char, int>("integer", shape, CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I);
     if (!isThorough) continue;
-    product<float, float>("tf32", shape, CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32);
     product<double, double>("double", shape, CUDA_R_64F, CUDA_R_64F, CUBLAS_COMPUTE_64F);
     product<std::complex<float>, std::complex<float>>("complex", shape, CUDA_C_32F, CUDA_C_32F, CUBLAS_COMPUTE_32F);
     product<Number, Number>("double complex", shape, CUDA_C_64F, CUDA_C_64F, CUBLAS_COMPUTE_64F);
-    product<__half, float>("half", shape, CUDA_R_16F, CUDA_R_32F, CUBLAS_COMPUTE_32F);
     product<__nv_bfloat16, __nv_bfloat16, float>("bfloat16", shape, CUDA_R_16BF, CUDA_R_16BF, CUBLAS_COMPUTE_32F);
-    product<signed char, int>("integer", shape, CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I);
   }
-  solve(150, 40);
+  if (isThorough) rankUpdate(131, 70);
   for (const auto epilogue : {CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_AUX_BIAS, CUBLASLT_EPILOGUE_DGELU, CUBLASLT_EPILOGUE_BGRADB}) {
     layer<__half>(CUDA_R_16F, epilogue);
     if (isThorough) layer<float>(CUDA_R_32F, epilogue);
   }
-  narrowDot(5000);
+  if (isThorough) narrowDot(5000);
   printf("%d of %d checks failed\n", failures, checks);
 }

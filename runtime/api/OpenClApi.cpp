@@ -1,6 +1,6 @@
 // OpenCL commands of the program's own, or of a library's, in a CUDA stream.
 #include "runtime/api/Call.h"
-#include "runtime/device/Devices.h"
+#include "runtime/device/Device.h"
 #include "runtime/graph/Capture.h"
 
 #include <cuport_opencl.h>
@@ -85,13 +85,5 @@ cudaError_t cuportLaunchOpenCl(cudaStream_t handle, cuportOpenClWork work,
                                 run(work, checked, isStaged, queue);
                               },
                               isStaged || work.waits});
-  });
-}
-
-cudaError_t cuportGetDevice(cuportDevice *device, int ordinal) {
-  return apiCall(__func__, [&] {
-    require(device, "the result is null");
-    const DeviceInfo &info = deviceInfoAt(ordinal);
-    *device = {info.id, info.prefersBlockForm(), info.nvidiaCapability >= 80};
   });
 }

@@ -20,6 +20,10 @@ inline bool isNarrow(cudaDataType type) { return type == CUDA_R_16F || type == C
 /// The matrices below hold float, half or bfloat16; one that is only read may hold 8-bit integers.
 void convert(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &to);
 
+/// c = alpha * sums + beta * c, where the sums are whole numbers.
+void addIntegers(cudaStream_t stream, dim3 size, Scalar<int> alpha, Matrix<const float> sums,
+                 Scalar<int> beta, Matrix<int> c);
+
 /// Adds up the columns of each matrix into a vector.
 void sumColumns(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &sums);
 

@@ -86,11 +86,10 @@ cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t *
   return guarded(handle, [&] { deref(mode) = handle->pointerMode; });
 }
 
+// These only permit shortcuts or lend memory, and none is taken.
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
   return guarded(handle, [&] { handle->mathMode = mode; });
 }
-
-// These only permit shortcuts or lend memory, and none is taken.
 cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
   return guarded(handle, [&] { handle->atomicsMode = mode; });
 }

@@ -4,18 +4,20 @@
 #include "runtime/libraries/Calls.h"
 
 #include <cublas_v2.h>
+#include <memory>
 #include <new>
+
+namespace cuport::blas {
+struct ProductRoom;
+std::shared_ptr<ProductRoom> makeProductRoom();
+} // namespace cuport::blas
 
 struct cublasContext {
   cudaStream_t stream = nullptr;
   cublasPointerMode_t pointerMode = CUBLAS_POINTER_MODE_HOST;
   cublasMath_t mathMode = CUBLAS_DEFAULT_MATH;
   cublasAtomicsMode_t atomicsMode = CUBLAS_ATOMICS_NOT_ALLOWED;
-
-  bool allowsTf32() const {
-    return (mathMode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) ==
-           CUBLAS_TF32_TENSOR_OP_MATH;
-  }
+  std::shared_ptr<cuport::blas::ProductRoom> room = cuport::blas::makeProductRoom();
 };
 
 namespace cuport::blas {

@@ -8,12 +8,15 @@ using namespace cuport::blas;
 
 namespace {
 
-cublasContext processHandle;
 thread_local cublasStatus lastStatus = CUBLAS_STATUS_SUCCESS;
 
 } // namespace
 
-cublasHandle_t cuportLegacyHandle() { return &processHandle; }
+cublasHandle_t cuportLegacyHandle() {
+  // Never destroyed: the driver may be gone by then.
+  static auto *const handle = new cublasContext;
+  return handle;
+}
 void cuportLegacyNote(cublasStatus status) { lastStatus = status; }
 cublasStatus cublasGetError() { return std::exchange(lastStatus, CUBLAS_STATUS_SUCCESS); }
 
@@ -22,7 +25,7 @@ cublasStatus cublasInit() {
 }
 cublasStatus cublasShutdown() { return cublasSetKernelStream(nullptr); }
 cublasStatus cublasSetKernelStream(cudaStream_t stream) {
-  return cublasSetStream(&processHandle, stream);
+  return cublasSetStream(cuportLegacyHandle(), stream);
 }
 
 cublasStatus cublasAlloc(int n, int size, void **memory) {

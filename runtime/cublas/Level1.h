@@ -1,7 +1,7 @@
 // Vectors.
 #pragma once
 
-#include "runtime/cublas/Matrices.h"
+#include "runtime/cublas/Operands.h"
 #include "runtime/cublas/Rotations.h"
 #include "runtime/cublas/Vectors.h"
 
@@ -31,33 +31,34 @@ template <class T> void asum(cublasHandle_t handle, int n, const T *x, int incx,
 
 template <class T>
 void axpy(cublasHandle_t handle, int n, const T *alpha, const T *x, int incx, T *y, int incy) {
-  if (n <= 0) return;
+  if (n <= 0 || isKnownZero(scalar(handle, alpha))) return;
   // Each term would have to be added to the one element.
   require(incy != 0 || n == 1, CUBLAS_STATUS_NOT_SUPPORTED);
-  Vectors<T>::axpy(handle->stream, n, scalar(handle, alpha), strided(x, n, incx),
-                   strided(y, n, incy));
+  run(handle, clblast::Axpy<Native<T>>, n, scalar(handle, alpha), Vector(handle, x, n, incx),
+      Vector(handle, y, n, incy));
 }
 
 template <class T> void copy(cublasHandle_t handle, int n, const T *x, int incx, T *y, int incy) {
-  if (n > 0) Matrices<T>::copy(handle->stream, n, strided(x, n, incx), strided(y, n, incy));
+  if (n > 0)
+    run(handle, clblast::Copy<Native<T>>, n, Vector(handle, x, n, incx),
+        Vector(handle, y, n, incy));
 }
 
 template <class T> void swap(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy) {
-  if (n > 0) Vectors<T>::swap(handle->stream, n, strided(x, n, incx), strided(y, n, incy));
+  if (n > 0)
+    run(handle, clblast::Swap<Native<T>>, n, Vector(handle, x, n, incx),
+        Vector(handle, y, n, incy));
 }
 
 template <class T> void scal(cublasHandle_t handle, int n, const T *alpha, T *x, int incx) {
-  if (n > 0 && incx > 0) Vectors<T>::scale(handle->stream, n, scalar(handle, alpha), {x, incx});
+  if (n > 0 && incx > 0)
+    run(handle, clblast::Scal<Native<T>>, n, scalar(handle, alpha), Vector(handle, x, n, incx));
 }
 
 template <class T>
 void scalByReal(cublasHandle_t handle, int n, const Real<T> *alpha, T *x, int incx) {
   if (n <= 0 || incx <= 0) return;
-  auto scale = [&](unsigned count, Matrix<Real<T>> parts) {
-    Vectors<Real<T>>::scale(handle->stream, count, scalar(handle, alpha), parts);
-  };
-  if (incx == 1) return scale(2U * n, {&x->x});
-  for (Real<T> *first : {&x->x, &x->y}) scale(n, {first, 2LL * incx});
+  for (Real<T> *parts : {&x->x, &x->y}) scal(handle, n, alpha, parts, 2 * incx);
 }
 
 template <class T>
@@ -77,18 +78,24 @@ void rotByReal(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, con
   rot(handle, n, &x->y, 2 * incx, &y->y, 2 * incy, c, s);
 }
 
-template <class T>
-void dotu(cublasHandle_t handle, int n, const T *x, int incx, const T *y, int incy, T *result,
-          bool conjugates = false) {
+template <class T, class Routine>
+void dot(Routine routine, cublasHandle_t handle, int n, const T *x, int incx, const T *y, int incy,
+         T *result) {
   deliver(handle, result, n <= 0, [&](T *place) {
-    const Matrix<const T> first = strided(x, n, incx);
-    Vectors<T>::dot(handle->stream, n, conjugates ? first.conjugated() : first, strided(y, n, incy),
-                    place);
+    run(handle, routine, n, Array<T>{place, 1}, Vector(handle, x, n, incx),
+        Vector(handle, y, n, incy));
   });
 }
 
+template <class T> void dotu(cublasHandle_t handle, auto... arguments) {
+  if constexpr (kIsComplex<T>)
+    dot(clblast::Dotu<Native<T>>, handle, arguments...);
+  else
+    dot(clblast::Dot<T>, handle, arguments...);
+}
+
 template <class T> void dotc(cublasHandle_t handle, auto... arguments) {
-  dotu<T>(handle, arguments..., true);
+  dot(clblast::Dotc<Native<T>>, handle, arguments...);
 }
 
 } // namespace cuport::blas

@@ -1,4 +1,4 @@
-// Special matrices and vectors, through CLBlast.
+// Matrices and vectors.
 #pragma once
 
 #include "runtime/cublas/Operands.h"
@@ -28,6 +28,14 @@ void product(cublasHandle_t handle, Routine routine, const T *alpha, Stored a, c
     Matrices<T>::scale(handle->stream, yCount, 1, second, result, Part::All, true);
   run(handle, routine, kColumns, shape..., first, a, Vector(handle, x, xCount, incx), second,
       Vector(handle, y, yCount, incy));
+}
+
+template <class T>
+void gemv(cublasHandle_t handle, cublasOperation_t trans, int m, int n, CUPORT_BLAS_PRODUCT(T)) {
+  if (isEmpty({m, n})) return;
+  const bool isPlain = trans == CUBLAS_OP_N;
+  product(handle, clblast::Gemv<Native<T>>, alpha, matrix(A, m, n, lda), x, isPlain ? n : m, incx,
+          beta, y, isPlain ? m : n, incy, transposeOf(trans), m, n);
 }
 
 template <class T>
@@ -61,7 +69,7 @@ void hpmv(cublasHandle_t handle, cublasFillMode_t uplo, int n, const T *alpha, c
           beta, y, n, incy, triangleOf(uplo), n);
 }
 
-/// Replaces x by its product with a triangle; `stored` describes the triangle.
+/// Replaces x by its product with a triangle, or by a solution; `stored` describes the triangle.
 template <class T, class Routine, class... Stored>
 void triangular(cublasHandle_t handle, Routine routine, CUPORT_BLAS_TRIANGLE, int n, T *x, int incx,
                 Stored... stored) {
@@ -89,6 +97,13 @@ template <class T>
 void tpmv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, const T *A, T *x, int incx) {
   if (!isEmpty({n}))
     triangular(handle, clblast::Tpmv<Native<T>>, uplo, trans, diag, n, x, incx, packed(A, n));
+}
+
+template <class T>
+void trsv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, const T *A, int lda, T *x, int incx) {
+  if (!isEmpty({n}))
+    triangular(handle, clblast::Trsv<Native<T>>, uplo, trans, diag, n, x, incx,
+               matrix(A, n, n, lda));
 }
 
 template <class T, class Routine>

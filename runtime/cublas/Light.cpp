@@ -8,7 +8,8 @@
 
 using namespace cuport::blas;
 
-struct cublasLtContext {};
+/// A cuBLAS handle may be passed in its place.
+struct cublasLtContext : cublasContext {};
 /// There is one algorithm, and it takes no workspace.
 struct cublasLtMatmulPreferenceOpaque_t {};
 
@@ -198,7 +199,7 @@ void computeLayer(cublasHandle_t handle, const Product &product, ProductSize siz
   const AnyMatrix sums = wide.start ? wide : d;
   if (!isKnownZero<float>(second) && c.start && c.start != sums.start)
     convert(stream, extent, c, sums);
-  multiplyToFloats(handle, product.compute, size, first, a, b, second, sums.as<float>());
+  multiplyToFloats(handle, size, first, a, b, second, sums.as<float>());
   if (wide.start || epilogue.bias == Added || epilogue.activation != Activation::None)
     finishLayer(stream, extent, sums.as<const float>(), epilogue.bias == Added ? bias : AnyMatrix(),
                 epilogue.activation, epilogue.hasAuxiliary ? auxiliary : AnyMatrix(), d);
@@ -288,17 +289,19 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDe
   });
 }
 
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, const void *alpha,
-                              const void *A, cublasLtMatrixLayout_t a, const void *B,
-                              cublasLtMatrixLayout_t b, const void *beta, const void *C,
-                              cublasLtMatrixLayout_t c, void *D, cublasLtMatrixLayout_t d,
-                              const cublasLtMatmulAlgo_t *, void *, size_t, cudaStream_t stream) {
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t light, cublasLtMatmulDesc_t product,
+                              const void *alpha, const void *A, cublasLtMatrixLayout_t a,
+                              const void *B, cublasLtMatrixLayout_t b, const void *beta,
+                              const void *C, cublasLtMatrixLayout_t c, void *D,
+                              cublasLtMatrixLayout_t d, const cublasLtMatmulAlgo_t *, void *,
+                              size_t, cudaStream_t stream) {
   return guarded([&] {
     const Product &own = deref(product);
     requireSupported(own, deref(a), deref(b), deref(c), deref(d));
     const ProductSize size = sizeOf(own, *a, *b, *d);
     if (isEmpty({size.m, size.n, size.count})) return;
     cublasContext handle{stream, cublasPointerMode_t(own.pointerMode)};
+    handle.room = deref(light).room;
     const AnyMatrix left = matrixOf(A, *a, own.transa), right = matrixOf(B, *b, own.transb);
     if (holdsFloats(d->type))
       return computeLayer(&handle, own, size, alpha, left, right, beta, matrixOf(C, *c),

@@ -6,8 +6,10 @@
 namespace cuport::blas {
 
 template <class T> struct Matrices {
-  static void copy(cudaStream_t stream, dim3 size, Matrix<const T> from, Matrix<T> to);
-  /// c = alpha * a + beta * b. A matrix whose factor is zero is not read.
+  static void copy(cudaStream_t stream, dim3 size, Matrix<const T> from, Matrix<T> to,
+                   Part part = Part::All);
+  /// c = alpha * a + beta * b. A matrix whose factor is zero is not read, and one with no start
+  /// holds ones.
   static void add(cudaStream_t stream, int m, int n, Scalar<T> alpha, Matrix<const T> a,
                   Scalar<T> beta, Matrix<const T> b, Matrix<T> c);
   static void multiplyElements(cudaStream_t stream, int m, int n, Matrix<const T> a,

@@ -16,6 +16,7 @@ cudaDataType factorTypeOf(cublasComputeType_t compute, cudaDataType a, cudaDataT
 class WideScalar : public Scalar<float> {
 public:
   WideScalar(cublasHandle_t handle, const void *given, cudaDataType type);
+  const float *pointer() const { return start ? start : &value; }
 
 private:
   Scratch<float> copy;
@@ -27,8 +28,7 @@ void multiplyMixed(cublasHandle_t handle, cublasComputeType_t compute, ProductSi
                    const AnyMatrix &c);
 
 /// The same for a result of floats, from narrower or equal factors.
-void multiplyToFloats(cublasHandle_t handle, cublasComputeType_t compute, ProductSize size,
-                      Scalar<float> alpha, const AnyMatrix &a, const AnyMatrix &b,
-                      Scalar<float> beta, Matrix<float> c);
+void multiplyToFloats(cublasHandle_t handle, ProductSize size, Scalar<float> alpha,
+                      const AnyMatrix &a, const AnyMatrix &b, Scalar<float> beta, Matrix<float> c);
 
 } // namespace cuport::blas

@@ -1,7 +1,6 @@
 // The entry points that are told their types, and those for halves.
 #include "runtime/cublas/Listed.h"
 #include "runtime/cublas/MixedProduct.h"
-#include "runtime/cublas/Vectors.h"
 
 using namespace cuport::blas;
 
@@ -189,7 +188,8 @@ cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cud
                      Untyped{alpha}, Untyped{x}, incx, Untyped{y}, incy);
     if (n <= 0) return;
     const WideVector from(handle->stream, n, x, type, incx), to(handle->stream, n, y, type, incy);
-    Vectors<float>::axpy(handle->stream, n, WideScalar(handle, alpha, alphaType), from, to);
+    passOn(cublasSaxpy(handle, n, WideScalar(handle, alpha, alphaType).pointer(), from.start, 1,
+                       to.start, 1));
     to.writeBack();
   });
 }
@@ -204,7 +204,7 @@ cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cud
                      Untyped{alpha}, Untyped{x}, incx);
     if (n <= 0 || incx <= 0) return;
     const WideVector wide(handle->stream, n, x, type, incx);
-    Vectors<float>::scale(handle->stream, n, WideScalar(handle, alpha, alphaType), wide);
+    passOn(cublasSscal(handle, n, WideScalar(handle, alpha, alphaType).pointer(), wide.start, 1));
     wide.writeBack();
   });
 }

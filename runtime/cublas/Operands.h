@@ -4,6 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 
 #include "runtime/cublas/Matrices.h"
+#include "runtime/cublas/Tuning.h"
 
 #include <algorithm>
 #include <bit>
@@ -134,6 +135,7 @@ void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) 
   libraries::launchOpenCl(
       handle->stream, declared.ranges, declared.waits,
       [=](cl_command_queue queue, const cuportBuffer *buffers) -> std::string {
+        tuneClblast(queue);
         Binder binder{.queue = queue, .buffers = buffers};
         // Braces fix the order in which the buffers are taken.
         const auto bound = std::apply(

@@ -28,7 +28,6 @@ template <class T> struct Solves {
                        Matrix<T> c);
   /// Gives the place of the first zero on each diagonal, counted from one, or else zero.
   static void findZero(cudaStream_t stream, int n, int count, Matrix<const T> a, int *info);
-  static void setIdentity(cudaStream_t stream, int n, int count, Matrix<T> a);
 };
 
 } // namespace cuport::blas

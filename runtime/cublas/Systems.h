@@ -1,4 +1,4 @@
-// The routines that solve systems of equations.
+// The routines for systems of equations that CLBlast lacks.
 #pragma once
 
 #include "runtime/cublas/Products.h"
@@ -10,14 +10,6 @@ namespace cuport::blas {
 inline Triangle triangleAfter(CUPORT_BLAS_TRIANGLE, int band = INT_MAX) {
   require(diag == CUBLAS_DIAG_UNIT || diag == CUBLAS_DIAG_NON_UNIT);
   return {(partOf(uplo) == Part::Lower) == (trans == CUBLAS_OP_N), diag == CUBLAS_DIAG_UNIT, band};
-}
-
-template <class T>
-void trsv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, const T *A, int lda, T *x, int incx) {
-  require(incx != 0);
-  if (!isEmpty({n}))
-    Solves<T>::solve(handle->stream, n, triangleAfter(uplo, trans, diag),
-                     elementsOf(A, trans, n, n, lda), strided(x, n, incx));
 }
 
 template <class T>
@@ -33,10 +25,12 @@ void tbsv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, int k, const T *A,
 
 template <class T>
 void tpsv(cublasHandle_t handle, CUPORT_BLAS_TRIANGLE, int n, const T *A, T *x, int incx) {
+  require(incx != 0);
   if (isEmpty({n})) return;
   const Scratch<T> full(handle->stream, n, n);
   tpttr(handle, uplo, n, A, full.start, n);
-  trsv<T>(handle, uplo, trans, diag, n, full.start, n, x, incx);
+  Solves<T>::solve(handle->stream, n, triangleAfter(uplo, trans, diag),
+                   elementsOf(full.start, trans, n, n, n), strided(x, n, incx));
 }
 
 template <class T>
@@ -50,15 +44,6 @@ void solveOnSide(cublasHandle_t handle, cublasSideMode_t side, Triangle triangle
   triangle.isLower = !triangle.isLower;
   Solves<T>::solve(handle->stream, dim3(size.y, size.x, size.z), triangle, a.transposed(),
                    b.transposed());
-}
-
-template <class T>
-void trsm(cublasHandle_t handle, cublasSideMode_t side, CUPORT_BLAS_TRIANGLE, int m, int n,
-          const T *alpha, const T *A, int lda, T *B, int ldb) {
-  const int order = isLeft(side) ? m : n;
-  if (!isEmpty({m, n}))
-    solveOnSide(handle, side, triangleAfter(uplo, trans, diag), dim3(m, n), alpha,
-                elementsOf(A, trans, order, order, lda), elementsOf(B, CUBLAS_OP_N, m, n, ldb));
 }
 
 template <class T>
@@ -144,7 +129,10 @@ void getriBatched(cublasHandle_t handle, int n, const T *const *A, int lda, cons
     if (!isFactored)
       Solves<T>::factorLu(stream, n, own, lu.template as<T>(), ownPivots.start, nullptr);
     Solves<T>::findZero(stream, n, own, lu, info + first);
-    Solves<T>::setIdentity(stream, n, own, c);
+    check(cudaMemsetAsync(c.start, 0, sizeof(T) * n * n * own, stream));
+    // The identity's diagonals, as the columns of a matrix.
+    const Matrix<T> diagonals{c.start, n + 1, c.batchStep};
+    Matrices<T>::add(stream, n, own, {T{1}}, {}, {}, {}, diagonals);
     solveFactored(stream, size, false, lu,
                   isFactored ? skip(pivots, 1LL * first * n) : ownPivots.start, c);
     c.writeBack();

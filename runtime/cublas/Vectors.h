@@ -1,4 +1,4 @@
-// Kernels for vectors.
+// Kernels for what CLBlast lacks of level 1, or does otherwise than cuBLAS.
 #pragma once
 
 #include "runtime/cublas/Views.h"
@@ -11,12 +11,8 @@ enum class Norm { SumOfMagnitudes, Euclidean };
 template <class T> struct Vectors {
   using R = Real<T>;
 
-  static void axpy(cudaStream_t stream, int n, Scalar<T> alpha, Matrix<const T> x, Matrix<T> y);
-  static void swap(cudaStream_t stream, int n, Matrix<T> x, Matrix<T> y);
-  static void scale(cudaStream_t stream, unsigned n, Scalar<T> alpha, Matrix<T> x);
   static void rotate(cudaStream_t stream, int n, Matrix<T> x, Matrix<T> y, Scalar<R> c,
                      Scalar<T> s);
-  static void dot(cudaStream_t stream, int n, Matrix<const T> x, Matrix<const T> y, T *result);
   /// Neither overflows nor underflows on the way.
   static void norm(cudaStream_t stream, Norm kind, int n, Matrix<const T> x, R *result);
   /// The first such element, counted from one.

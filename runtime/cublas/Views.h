@@ -1,4 +1,4 @@
-// How cuport's own kernels see cuBLAS's numbers, vectors and matrices.
+// cuBLAS's numbers, vectors and matrices, as views of the device's memory.
 #pragma once
 
 #include "runtime/cublas/Handle.h"

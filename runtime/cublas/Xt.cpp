@@ -1,5 +1,5 @@
 // cuBLASXt: the matrices are copied whole to one device.
-#include "runtime/cublas/Products.h"
+#include "runtime/cublas/Views.h"
 
 #include <climits>
 #include <cublasXt.h>
@@ -84,8 +84,10 @@ cublasStatus_t cublasXtGetBlockDim(cublasXtHandle_t handle, int *side) {
       const DeviceCopy<T> a(A, transa, m, k, lda), b(B, transb, k, n, ldb);                        \
       const DeviceCopy<T> c(C, CUBLAS_OP_N, m, n, ldc);                                            \
       cublasContext plain;                                                                         \
-      gemm<T>(&plain, transa, transb, int(m), int(n), int(k), alpha, a.start, a.lead, b.start,     \
-              b.lead, beta, c.start, c.lead);                                                      \
+      const cublasStatus_t status =                                                                \
+          cublas##P##gemm(&plain, transa, transb, int(m), int(n), int(k), alpha, a.start, a.lead,  \
+                          b.start, b.lead, beta, c.start, c.lead);                                 \
+      require(status == CUBLAS_STATUS_SUCCESS, status);                                            \
       check(cudaMemcpy2D(C, ldc * sizeof(T), c.start, m * sizeof(T), m * sizeof(T), n,             \
                          cudaMemcpyDefault));                                                      \
     });                                                                                            \

@@ -4,7 +4,6 @@
 #include "cuda_runtime_api.h"
 
 struct _cl_command_queue;
-struct _cl_device_id;
 struct _cl_mem;
 
 /* Bytes inside one allocation. */
@@ -31,17 +30,9 @@ typedef struct cuportOpenClWork {
   int waits;
 } cuportOpenClWork;
 
-typedef struct cuportDevice {
-  struct _cl_device_id *id;
-  /* Whether kernels run in the block form where they can, as on a CPU. */
-  int prefersBlockForm;
-  /* Whether wmma runs on tensor cores. */
-  int hasTensorCores;
-} cuportDevice;
-
-CUPORT_BEGIN_C
-cudaError_t cuportLaunchOpenCl(cudaStream_t stream, cuportOpenClWork work,
-                               const cuportRange *ranges, size_t rangeCount);
-/* The OpenCL device behind a CUDA device number. */
-cudaError_t cuportGetDevice(cuportDevice *device, int ordinal);
-CUPORT_END_C
+#ifdef __cplusplus
+extern "C"
+#endif
+    cudaError_t
+    cuportLaunchOpenCl(cudaStream_t stream, cuportOpenClWork work, const cuportRange *ranges,
+                       size_t rangeCount);

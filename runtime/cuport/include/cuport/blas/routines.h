@@ -147,7 +147,7 @@
   ROW(P##herk, herk, T, (uplo, trans, n, k, alpha, A, lda, beta, C, ldc), cublasFillMode_t uplo, \
       cublasOperation_t trans, int n, int k, const R *alpha, const T *A, int lda, const R *beta, T *C, int ldc) \
   CUPORT_BLAS_UPDATE(ROW, P##her2k, her2k, T, R) \
-  CUPORT_BLAS_UPDATE(ROW, P##herkx, herkx, T, R)
+  CUPORT_BLAS_UPDATE(ROW, P##herkx, syrkx, T, R)
 
 #define CUPORT_BLAS_ROUTINES(ROW) \
   CUPORT_BLAS_REAL(ROW, S, s, float) \

@@ -28,7 +28,6 @@ CUPORT_NUMBERS cuDoubleComplex operator/(cuDoubleComplex a, cuDoubleComplex b) {
 
 template <class T> CUPORT_NUMBERS T multiplyAdd(T a, T b, T sum) {
   if constexpr (kIsComplex<T>) return {fma(a.x, b.x, fma(-a.y, b.y, sum.x)), fma(a.x, b.y, fma(a.y, b.x, sum.y))};
-  else if constexpr (std::is_integral_v<T>) return a * b + sum;
   else return fma(a, b, sum);
 }
 
@@ -61,12 +60,6 @@ template <class T> CUPORT_NUMBERS std::remove_const_t<T> read(Matrix<T> matrix, 
 
 CUPORT_NUMBERS bool isIn(Part part, long long i, long long j) {
   return part == Part::All || (part == Part::Lower ? i >= j : i <= j);
-}
-
-/// result = alpha * sum + beta * result. What a zero multiplies is left out, since it may be NaN.
-template <class T> CUPORT_NUMBERS void update(T &result, T alpha, T sum, T beta) {
-  const T term = isZero(alpha) ? T{} : alpha * sum;
-  result = isZero(beta) ? term : multiplyAdd(beta, result, term);
 }
 
 } // namespace cuport::blas

@@ -1,5 +1,7 @@
+#pragma once
+
 #include "runtime/cublas/Conversions.h"
-#include "runtime/cublas/Elements.cuh"
+#include "runtime/cublas/kernels/Elements.cuh"
 
 namespace cuport::blas {
 namespace {
@@ -36,6 +38,15 @@ void convert(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMat
   forEach(
       size, stream, [] __device__(size_t i, unsigned j, unsigned batch, AnyMatrix from, AnyMatrix to) { store(to, i, j, batch, load(from, i, j, batch)); },
       from, to);
+}
+
+void addIntegers(cudaStream_t stream, dim3 size, Scalar<int> alpha, Matrix<const float> sums, Scalar<int> beta, Matrix<int> c) {
+  forEach(
+      size, stream,
+      [] __device__(size_t i, unsigned j, unsigned batch, Scalar<int> alpha, Matrix<const float> sums, Scalar<int> beta, Matrix<int> c) {
+        at(c, i, j, batch) = valueOf(alpha) * int(at(sums, i, j, batch)) + valueOf(beta) * at(c, i, j, batch);
+      },
+      alpha, sums, beta, c);
 }
 
 void sumColumns(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &sums) {

@@ -1,5 +1,7 @@
+#pragma once
+
 #include "runtime/cublas/Matrices.h"
-#include "runtime/cublas/Elements.cuh"
+#include "runtime/cublas/kernels/Elements.cuh"
 
 namespace cuport::blas {
 namespace {
@@ -19,9 +21,12 @@ template <class Bits> void copyListedAs(cudaStream_t stream, dim3 size, void *co
 
 } // namespace
 
-template <class T> void Matrices<T>::copy(cudaStream_t stream, dim3 size, Matrix<const T> from, Matrix<T> to) {
+template <class T> void Matrices<T>::copy(cudaStream_t stream, dim3 size, Matrix<const T> from, Matrix<T> to, Part part) {
   forEach(
-      size, stream, [] __device__(size_t i, unsigned j, unsigned batch, Matrix<const T> from, Matrix<T> to) { at(to, i, j, batch) = at(from, i, j, batch); },
+      size, stream,
+      [=] __device__(size_t i, unsigned j, unsigned batch, Matrix<const T> from, Matrix<T> to) {
+        if (isIn(part, i, j)) at(to, i, j, batch) = at(from, i, j, batch);
+      },
       from, to);
 }
 
@@ -30,7 +35,7 @@ void Matrices<T>::add(cudaStream_t stream, int m, int n, Scalar<T> alpha, Matrix
   forEach(
       dim3(m, n), stream,
       [] __device__(size_t i, unsigned j, unsigned, Scalar<T> alpha, Matrix<const T> a, Scalar<T> beta, Matrix<const T> b, Matrix<T> c) {
-        auto term = [&](T factor, Matrix<const T> matrix) { return isZero(factor) ? T{} : factor * read(matrix, i, j); };
+        auto term = [&](T factor, Matrix<const T> matrix) { return isZero(factor) ? T{} : matrix.start ? factor * read(matrix, i, j) : factor; };
         at(c, i, j) = term(valueOf(alpha), a) + term(valueOf(beta), b);
       },
       alpha, a, beta, b, c);

@@ -1,18 +1,23 @@
+#pragma once
+
 #include "runtime/cublas/Solves.h"
-#include "runtime/cublas/Elements.cuh"
-#include "runtime/cublas/Processor.h"
-#include "runtime/cublas/Multiply.h"
+#include "runtime/cublas/kernels/Elements.cuh"
 
 namespace cuport::blas {
 namespace {
 
-/// Larger triangles are split, so that products do most of the work.
-constexpr int kLargestSubstitution = 64;
+unsigned threadsFor(long long elements) { return elements <= 64 ? 32 : libraries::kMostThreads; }
 
-unsigned threadsFor(long long elements) { return processor().isCpu || elements <= 64 ? 32 : libraries::kMostThreads; }
+template <class T> __device__ void exchangeElements(T &first, T &second) {
+  const T kept = first;
+  first = second;
+  second = kept;
+}
 
-/// A block takes one column of b.
-template <class T> void substitute(cudaStream_t stream, dim3 size, Triangle triangle, Matrix<const T> a, Matrix<T> b) {
+} // namespace
+
+template <class T> void Solves<T>::solve(cudaStream_t stream, dim3 size, Triangle triangle, Matrix<const T> a, Matrix<T> b) {
+  // A block takes one column of b.
   const int n = size.x, band = std::min(triangle.band, n);
   launch(
       size.y * size.z, threadsFor(band), stream,
@@ -28,24 +33,6 @@ template <class T> void substitute(cudaStream_t stream, dim3 size, Triangle tria
         }
       },
       a, b);
-}
-
-template <class T> __device__ void exchangeElements(T &first, T &second) {
-  const T kept = first;
-  first = second;
-  second = kept;
-}
-
-} // namespace
-
-template <class T> void Solves<T>::solve(cudaStream_t stream, dim3 size, Triangle triangle, Matrix<const T> a, Matrix<T> b) {
-  const int n = size.x;
-  if (n <= kLargestSubstitution || triangle.band != INT_MAX) return substitute(stream, size, triangle, a, b);
-  const int upper = partsOf(n / 2, kLargestSubstitution) * kLargestSubstitution;
-  const int firstSize = triangle.isLower ? upper : n - upper, first = triangle.isLower ? 0 : upper, second = upper - first;
-  solve(stream, dim3(firstSize, size.y, size.z), triangle, a.from(first, first), b.from(first, 0));
-  multiply<T, T>(stream, {n - firstSize, int(size.y), firstSize, int(size.z)}, {T{-1}}, a.from(second, first), b.from(first, 0), {T{1}}, b.from(second, 0));
-  solve(stream, dim3(n - firstSize, size.y, size.z), triangle, a.from(second, second), b.from(second, 0));
 }
 
 template <class T> void Solves<T>::factorLu(cudaStream_t stream, int n, int count, Matrix<T> a, int *pivots, int *info) {
@@ -129,10 +116,6 @@ template <class T> void Solves<T>::findZero(cudaStream_t stream, int n, int coun
         info.start[batch] = place;
       },
       a, Matrix<int>{info});
-}
-
-template <class T> void Solves<T>::setIdentity(cudaStream_t stream, int n, int count, Matrix<T> a) {
-  forEach(dim3(n, n, count), stream, [] __device__(size_t i, unsigned j, unsigned batch, Matrix<T> a) { at(a, i, j, batch) = T{Real<T>(i == j)}; }, a);
 }
 
 CUPORT_FOR_NUMBER_TYPES(Solves)

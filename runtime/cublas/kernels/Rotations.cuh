@@ -1,5 +1,7 @@
+#pragma once
+
 #include "runtime/cublas/Rotations.h"
-#include "runtime/cublas/Elements.cuh"
+#include "runtime/cublas/kernels/Elements.cuh"
 
 namespace cuport::blas {
 namespace {

@@ -1,0 +1,125 @@
+#include "runtime/cublas/Multiply.h"
+#include "runtime/cublas/Operands.h"
+
+#include <mutex>
+
+namespace cuport::blas {
+namespace {
+
+/// A matrix as CLBlast takes it.
+template <class T> struct Stored {
+  Stored(Matrix<T> view, int rows, int columns) : start(view.start), stride(view.batchStep) {
+    const bool isByRows = view.rowStep != 1 ||
+                          (view.isConjugated && kIsComplex<std::remove_const_t<T>>) ||
+                          (columns > 1 && view.columnStep < rows);
+    if (isByRows) std::swap(rows, columns), view = view.transposed();
+    transpose = !isByRows           ? clblast::Transpose::kNo
+                : view.isConjugated ? clblast::Transpose::kConjugate
+                                    : clblast::Transpose::kYes;
+    lead = columns > 1 ? view.columnStep : rows;
+    elements = lead * (columns - 1) + rows;
+  }
+
+  Array<T, size_t, size_t> batch(int count) const {
+    return {start, elements + (count - 1) * stride, {lead, stride}};
+  }
+
+  T *start;
+  size_t stride, lead, elements;
+  clblast::Transpose transpose;
+};
+
+} // namespace
+
+/// CLBlast would allocate the room for its padded copies at each call, which takes longer than a
+/// small product does.
+struct ProductRoom {
+  ~ProductRoom() { release(); }
+
+  /// A larger one is not kept. Null leaves it to CLBlast.
+  cl_mem take(cl_command_queue user, size_t wanted) {
+    constexpr size_t kMostBytes = size_t{1} << 30;
+    if (wanted == 0 || wanted > kMostBytes) return nullptr;
+    if (user == queue && wanted <= bytes) return buffer;
+    release();
+    cl_context context = nullptr;
+    clGetCommandQueueInfo(user, CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void *>(&context),
+                          nullptr);
+    buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, wanted, nullptr, nullptr);
+    // Held, the queue's address cannot pass to another.
+    if (buffer) clRetainCommandQueue(queue = user), bytes = wanted;
+    return buffer;
+  }
+
+  std::mutex mutex;
+
+private:
+  void release() {
+    if (buffer) clReleaseMemObject(buffer), clReleaseCommandQueue(queue);
+    buffer = nullptr, queue = nullptr;
+  }
+
+  cl_command_queue queue = nullptr;
+  cl_mem buffer = nullptr;
+  size_t bytes = 0;
+};
+
+std::shared_ptr<ProductRoom> makeProductRoom() { return std::make_shared<ProductRoom>(); }
+
+template <class T>
+void multiply(cublasHandle_t handle, ProductSize size, Scalar<T> alpha, Matrix<const T> a,
+              Matrix<const T> b, Scalar<T> beta, Matrix<T> c) {
+  const auto [m, n, k, count] = size;
+  if (isEmpty({m, n, count})) return;
+  if (c.rowStep != 1)
+    return multiply(handle, {n, m, k, count}, alpha, b.transposed(), a.transposed(), beta,
+                    c.transposed());
+  const bool onlyScales = k == 0 || isKnownZero(alpha);
+  // CLBlast's strides are positive, and its indices have 32 bits.
+  const auto [least, most] = std::minmax({a.batchStep, b.batchStep, c.batchStep});
+  if (count > 1 && (onlyScales || least < 0 || c.batchStep == 0 || most * count >= 1 << 29)) {
+    const int half = count / 2;
+    multiply(handle, {m, n, k, half}, alpha, a, b, beta, c);
+    return multiply(handle, {m, n, k, count - half}, alpha, a.from(0, 0, half), b.from(0, 0, half),
+                    beta, c.from(0, 0, half));
+  }
+  if (onlyScales) return Matrices<T>::scale(handle->stream, m, n, beta, c, Part::All, false);
+
+  const Stored<const T> left(a, m, k), right(b, k, n);
+  const Stored<T> result(c, m, n);
+  using Number = Native<T>;
+  auto routine = [size, room = handle->room, transa = left.transpose, transb = right.transpose](
+                     Number alpha, cl_mem a, size_t startA, size_t lda, size_t strideA, cl_mem b,
+                     size_t startB, size_t ldb, size_t strideB, Number beta, cl_mem c,
+                     size_t startC, size_t ldc, size_t strideC, cl_command_queue *queue,
+                     cl_event *) {
+    const size_t m = size.m, n = size.n, k = size.k;
+    // Where CLBlast's batch would use padded copies but needs none, it forgets offsets and strides.
+    if (size.count > 1 && m * n * k < leastCopiedVolume(*queue, sizeof(Real<T>), kIsComplex<T>))
+      return clblast::GemmStridedBatched<Number>(kColumns, transa, transb, m, n, k, alpha, a,
+                                                 startA, lda, strideA, b, startB, ldb, strideB,
+                                                 beta, c, startC, ldc, strideC, size.count, queue);
+    const std::lock_guard lock(room->mutex);
+    size_t bytes = 0;
+    // Offsets other than zero need the most.
+    auto status = clblast::GemmTempBufferSize<Number>(kColumns, transa, transb, m, n, k, 1, lda, 1,
+                                                      ldb, 1, ldc, queue, bytes);
+    for (int i = 0; i < size.count && status == clblast::StatusCode::kSuccess; ++i)
+      status =
+          clblast::Gemm<Number>(kColumns, transa, transb, m, n, k, alpha, a, startA + i * strideA,
+                                lda, b, startB + i * strideB, ldb, beta, c, startC + i * strideC,
+                                ldc, queue, nullptr, room->take(*queue, bytes));
+    return status;
+  };
+  run(handle, routine, alpha, left.batch(count), right.batch(count), beta, result.batch(count));
+}
+
+#define MULTIPLY(T)                                                                                \
+  template void multiply(cublasHandle_t, ProductSize, Scalar<T>, Matrix<const T>, Matrix<const T>, \
+                         Scalar<T>, Matrix<T>);
+MULTIPLY(float)
+MULTIPLY(double)
+MULTIPLY(cuComplex)
+MULTIPLY(cuDoubleComplex)
+
+} // namespace cuport::blas
