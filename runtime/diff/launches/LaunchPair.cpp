@@ -124,18 +124,22 @@ bool LaunchPair::argumentDiffers(size_t index) const {
   return false;
 }
 
-bool LaunchPair::differsBefore(size_t index) const {
+LaunchPair::Difference LaunchPair::differenceBefore(size_t index) const {
   const BufferPair pair = sides(index, &Buffer::before);
-  Bytes expected;
-  Bytes actual;
+  Difference difference = Difference::None;
+  Bytes expected, actual, expectedValues, actualValues;
   for (uint64_t chunk = 0; chunk < chunkCountOf(pair.size); ++chunk) {
     if (pair.canSkip(chunk)) continue;
-    if (!reference.buffers[index].mayHoldPointers) return true;
     pair.reference(chunk, expected);
     pair.port(chunk, actual);
-    if (expected != actual) return true;
+    if (expected == actual) continue;
+    for (const Series &series : reference.buffers[index].series)
+      if (!std::ranges::equal(series.valuesIn(chunk, expected, expectedValues),
+                              series.valuesIn(chunk, actual, actualValues)))
+        return Difference::Values;
+    difference = Difference::Padding;
   }
-  return false;
+  return difference;
 }
 
 std::string LaunchPair::differingInputs() const {
@@ -144,8 +148,14 @@ std::string LaunchPair::differingInputs() const {
   if (reference.launch.shape != port.shape) names.emplace_back("the launch's shape");
   for (size_t i = 0; i < port.arguments.size(); ++i)
     if (argumentDiffers(i)) names.push_back(reference.signature.parameters[i].name);
-  for (size_t i = 0; i < twins.size() && names.size() < kMaxNames; ++i)
-    if (twins[i] && differsBefore(i)) names.push_back(reference.buffers[i].name);
+  std::string padding;
+  for (size_t i = 0; i < twins.size() && names.size() < kMaxNames; ++i) {
+    const Difference difference = twins[i] ? differenceBefore(i) : Difference::None;
+    if (difference == Difference::Values) names.push_back(reference.buffers[i].name);
+    if (difference == Difference::Padding) padding = "the padding in " + reference.buffers[i].name;
+  }
+  // It usually holds leftovers of the stack, but a union may keep data there.
+  if (names.empty()) return padding;
   std::string text;
   for (const std::string &name : names) text += (text.empty() ? "" : ", ") + name;
   return text;

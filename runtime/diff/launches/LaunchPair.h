@@ -25,9 +25,11 @@ public:
   std::vector<Measurement> compareOutputs(const Tolerance &tolerance) const;
 
 private:
+  enum class Difference : uint8_t { None, Padding, Values };
+
   void pairBuffers();
   bool argumentDiffers(size_t index) const;
-  bool differsBefore(size_t index) const;
+  Difference differenceBefore(size_t index) const;
   /// The port's bytes, with its pointers turned into the reference's.
   ChunkSource portSource(size_t referenceIndex, const trace::Contents &contents) const;
   bool isSameChunk(size_t index, trace::Contents trace::Buffer::*contents, uint64_t chunk) const;
