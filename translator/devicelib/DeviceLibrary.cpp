@@ -2,9 +2,9 @@
 
 #include "translator/devicelib/HelperText.h"
 #include "translator/devicelib/Precision.h"
-#include "translator/support/Diagnostics.h"
 
 #include <llvm/ADT/Twine.h>
+#include <llvm/Support/ErrorHandling.h>
 
 #include <map>
 
@@ -25,7 +25,7 @@ void add(Library &all, const HelperText &helper, std::string_view suffix) {
   Forms &forms = all[std::string(helper.name).append(suffix)];
   auto &form = helper.hasLanes ? forms.vector : forms.scalar;
   if (helper.name.empty() || form)
-    internalError("helper with no name of its own: " + std::string(helper.text));
+    llvm::report_fatal_error(llvm::Twine("helper with no name of its own: ") + helper.text);
   form = helper;
 }
 
@@ -60,13 +60,13 @@ const HelperText &chooseForm(std::string_view name, unsigned lanes) {
     if (forms.vector && (lanes > 1 || !forms.scalar)) return *forms.vector;
     if (forms.scalar) return *forms.scalar;
   }
-  internalError("the device library has no helper cuport_" + std::string(name));
+  llvm::report_fatal_error(llvm::Twine("the device library has no helper cuport_") + name);
 }
 
 /// `use`, less what `helper` has no placeholder for.
 HelperUse relevantPart(const HelperText &helper, const HelperUse &use) {
   if ((helper.hasElement && use.element.empty()) || (helper.hasSpace && use.space.empty()))
-    internalError("no element or space for helper cuport_" + std::string(helper.name));
+    llvm::report_fatal_error(llvm::Twine("no element or space for helper cuport_") + helper.name);
   return {helper.hasLanes ? use.lanes : 1, helper.hasElement ? use.element : "",
           helper.hasSpace ? use.space : ""};
 }

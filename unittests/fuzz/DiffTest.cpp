@@ -1,7 +1,7 @@
 #include "runtime/diff/arrays/CompareArrays.h"
 #include "runtime/diff/causes/Rewrites.h"
 #include "runtime/diff/command/Options.h"
-#include "runtime/diff/launches/Comparison.h"
+#include "runtime/diff/comparison/Comparison.h"
 #include "runtime/diff/report/Formats.h"
 #include "runtime/trace/Format.h"
 #include "runtime/trace/Reader.h"

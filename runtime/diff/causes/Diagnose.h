@@ -1,7 +1,7 @@
 // Finds out why a launch differs, by running it again in ways that each round differently.
 #pragma once
 
-#include "runtime/diff/launches/Comparison.h"
+#include "runtime/diff/comparison/Comparison.h"
 
 namespace cuport::diff {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/diff/causes/Sample.h"
-#include "runtime/diff/launches/Comparison.h"
+#include "runtime/diff/comparison/Comparison.h"
 #include "runtime/diff/report/Progress.h"
 
 namespace cuport::diff {

@@ -1,23 +1,14 @@
 #include "runtime/diff/replay/ImagePort.h"
 
 #include "runtime/image/ImageReader.h"
+#include "runtime/image/ImageText.h"
 #include "runtime/trace/Names.h"
 #include "runtime/trace/Reader.h"
 
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 #include <sstream>
-
-extern "C" {
-void **__cudaRegisterFatBinary(void *wrapper);
-void __cudaRegisterFatBinaryEnd(void **module);
-void __cudaUnregisterFatBinary(void **module);
-void __cudaRegisterFunction(void **module, const char *handle, char *deviceFunction,
-                            const char *name, int threadLimit, uint3 *, uint3 *, dim3 *, dim3 *,
-                            int *);
-void __cudaRegisterVar(void **module, char *handle, char *deviceAddress, const char *name,
-                       int isExternal, size_t size, int isConstant, int isGlobal);
-}
 
 namespace cuport::diff {
 namespace {
@@ -28,49 +19,32 @@ void check(cudaError_t result, const std::string &action) {
   throw Error(action + " failed with " + cudaGetErrorName(result));
 }
 
+void check(CUresult result, const std::string &action) {
+  check(static_cast<cudaError_t>(result), action);
+}
+
 } // namespace
 
-/// Registered as a compiled program would register it. Its kernels serve as their own handles.
+/// An image, and the module that the runtime has made of it.
 class LoadedImage {
 public:
-  explicit LoadedImage(Bytes serialized)
-      : bytes(std::move(serialized)), reader(bytes), wrapper{.image = bytes.data()},
-        module(__cudaRegisterFatBinary(&wrapper)) {
-    for (const image::Kernel &kernel : outline().kernels)
-      __cudaRegisterFunction(module, reinterpret_cast<const char *>(&kernel), nullptr,
-                             kernel.name.c_str(), -1, nullptr, nullptr, nullptr, nullptr, nullptr);
-    for (const image::Symbol &symbol : outline().symbols) {
-      // A managed variable lives in the host's copy.
-      std::vector<char> &variable = variables[&symbol];
-      variable.resize(symbol.isManaged ? symbol.size + 1 : 1);
-      __cudaRegisterVar(module, variable.data(), nullptr, symbol.name.c_str(), 0, symbol.size, 0,
-                        0);
-    }
-    __cudaRegisterFatBinaryEnd(module);
+  explicit LoadedImage(Bytes serialized) : bytes(std::move(serialized)), reader(bytes) {
+    check(cuModuleLoadData(&module, image::toText(bytes).c_str()), "loading the port's kernels");
   }
   LoadedImage(const LoadedImage &) = delete;
   LoadedImage &operator=(const LoadedImage &) = delete;
-  ~LoadedImage() { __cudaUnregisterFatBinary(module); }
+  ~LoadedImage() { cuModuleUnload(module); }
 
   const image::KernelImage &outline() const { return reader.outline(); }
-  const void *handleOf(const image::Symbol &symbol) const { return variables.at(&symbol).data(); }
+  CUmodule handle() const { return module; }
   std::vector<image::Variant> variantsOf(size_t kernel) const {
     return reader.readVariants(kernel);
   }
 
 private:
-  struct Wrapper {
-    uint32_t magic = 0x466243B1;
-    uint32_t version = 1;
-    const void *image = nullptr;
-    const void *unused = nullptr;
-  };
-
   Bytes bytes;
   image::ImageReader reader;
-  std::map<const image::Symbol *, std::vector<char>> variables;
-  Wrapper wrapper;
-  void **module;
+  CUmodule module = nullptr;
 };
 
 namespace {
@@ -137,11 +111,13 @@ private:
     std::vector<uint64_t> addresses;
     for (const Inputs::Buffer &buffer : inputs.buffers) {
       void *pointer = nullptr;
-      if (const image::Symbol *symbol = symbolNamed(current().symbols, buffer.symbol)) {
+      if (const image::Symbol *symbol = symbolNamed(current().outline().symbols, buffer.symbol)) {
         if (symbol->size != buffer.size)
           throw Error(trace::sourceName(buffer.symbol) + " has another size in the port");
-        check(cudaGetSymbolAddress(&pointer, (varied ? *varied : *image).handleOf(*symbol)),
+        CUdeviceptr address = 0;
+        check(cuModuleGetGlobal(&address, nullptr, current().handle(), symbol->name.c_str()),
               "finding a variable");
+        pointer = reinterpret_cast<void *>(address);
       } else {
         check(cudaMalloc(&pointer, buffer.size), "allocating a buffer");
         allocations.push_back(pointer);
@@ -182,27 +158,28 @@ private:
   }
 
   void launch(const Inputs &inputs, std::vector<Bytes> &arguments) override {
-    const image::Kernel &kernel = current().kernels[varied ? 0 : kernelIndex];
+    const image::Kernel &kernel = current().outline().kernels[varied ? 0 : kernelIndex];
     if (!std::ranges::equal(kernel.parameters, arguments, {}, &image::Parameter::size,
                             &Bytes::size))
       throw Error("the port's kernel takes other arguments");
     std::vector<void *> values;
     for (Bytes &argument : arguments) values.push_back(argument.data());
-    const auto &[grid, block, sharedBytes, isCooperative] = inputs.shape;
-    const void *handle = &kernel;
-    check(cudaFuncSetAttribute(handle, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(sharedBytes)),
+    const trace::Shape &shape = inputs.shape;
+    CUfunction function = nullptr;
+    check(cuModuleGetFunction(&function, current().handle(), kernel.name.c_str()),
+          "finding the kernel");
+    check(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                             static_cast<int>(shape.sharedBytes)),
           "reserving shared memory");
-    const dim3 gridDim(grid[0], grid[1], grid[2]), blockDim(block[0], block[1], block[2]);
-    check(
-        isCooperative
-            ? cudaLaunchCooperativeKernel(handle, gridDim, blockDim, values.data(), sharedBytes, {})
-            : cudaLaunchKernel(handle, gridDim, blockDim, values.data(), sharedBytes, {}),
-        "the launch");
+    // The runtime knows by itself which kernels are cooperative.
+    check(cuLaunchKernel(function, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0],
+                         shape.block[1], shape.block[2], shape.sharedBytes, nullptr, values.data(),
+                         nullptr),
+          "the launch");
     check(cudaDeviceSynchronize(), "the kernel");
   }
 
-  const image::KernelImage &current() const { return (varied ? *varied : *image).outline(); }
+  const LoadedImage &current() const { return varied ? *varied : *image; }
 
   std::shared_ptr<LoadedImage> image;
   size_t kernelIndex;

@@ -1,4 +1,4 @@
-#include "runtime/diff/launches/Comparison.h"
+#include "runtime/diff/comparison/Comparison.h"
 
 #include "runtime/diff/launches/LaunchPair.h"
 #include "runtime/diff/replay/ImagePort.h"
