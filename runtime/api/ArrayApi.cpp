@@ -158,6 +158,13 @@ cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x,
   return streamCall(__func__, stream, [&] { return Copy{to, lineIn(from, x, y), {bytes}, kind}; });
 }
 
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
+                                   size_t fromX, size_t fromY, size_t bytes, cudaMemcpyKind kind) {
+  return blockingCall(__func__, [&] {
+    return Copy{lineIn(to, toX, toY), lineIn(from, fromX, fromY), {bytes}, kind};
+  });
+}
+
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
                                      size_t fromX, size_t fromY, size_t width, size_t height,
                                      cudaMemcpyKind kind) {

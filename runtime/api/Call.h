@@ -29,6 +29,17 @@ template <class Body> cudaError_t apiCall(const char *name, Body body) {
   }
 }
 
+/// A type of its own, so that a graph can tell what its host node calls.
+struct HostFunction {
+  void operator()() const { function(userData); }
+
+  cudaHostFn_t function;
+  void *userData;
+};
+
+/// Lets through what changes no result, and what a stream's order already provides.
+void checkLaunchAttribute(const cudaLaunchAttribute &attribute);
+
 /// For a function that exists only so that programs link.
 cudaError_t refuseCall(const char *name, const char *reason);
 

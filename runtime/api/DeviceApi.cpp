@@ -73,6 +73,15 @@ cudaError_t cudaSetDevice(int device) {
   return apiCall(__func__, [&] { currentOrdinal() = deviceAt(device).context.ordinal; });
 }
 
+/// No device is ever too busy, so the first of the list is the one.
+cudaError_t cudaSetValidDevices(int *devices, int count) {
+  return apiCall(__func__, [&] {
+    require(count == 0 || (devices && count > 0), "there is no list");
+    for (const int device : std::span(devices, count)) deviceInfoAt(device);
+    if (count && startedDevices().empty()) currentOrdinal() = devices[0];
+  });
+}
+
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
   return apiCall(__func__, [&] {
     deviceAt(device);
@@ -103,6 +112,17 @@ cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device) {
   return apiCall(__func__, [&] {
     require(text && length > 0, "there is no room for the text");
     std::snprintf(text, length, "0000:%02X:00.0", cachedProperties(device).pciBusID);
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *text) {
+  return apiCall(__func__, [&] {
+    // [domain:]bus:device.function
+    const std::string_view whole(&deref(text)), upToBus = whole.substr(0, whole.rfind(':'));
+    const long bus = std::strtol(text + (upToBus.rfind(':') + 1), nullptr, 16);
+    int ordinal = 0;
+    while (cachedProperties(ordinal).pciBusID != bus) ++ordinal;
+    deref(device) = ordinal;
   });
 }
 
@@ -210,6 +230,9 @@ cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 cudaError_t cudaThreadSetCacheConfig(cudaFuncCache config) {
   return cudaDeviceSetCacheConfig(config);
+}
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache *config) {
+  return cudaDeviceGetCacheConfig(config);
 }
 cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
   return cudaDeviceSetLimit(limit, value);

@@ -32,8 +32,9 @@ void launch(const void *stub, const Configuration &configuration, void **argumen
                                configuration.sharedBytes, arguments));
 }
 
-/// Lets through what changes no result, and what a stream's order already provides.
-void checkAttribute(const cudaLaunchAttribute &attribute) {
+} // namespace
+
+void cuport::runtime::checkLaunchAttribute(const cudaLaunchAttribute &attribute) {
   switch (attribute.id) {
   case cudaLaunchAttributeClusterDimension: {
     const auto &size = attribute.val.clusterDim;
@@ -48,8 +49,6 @@ void checkAttribute(const cudaLaunchAttribute &attribute) {
   default: return;
   }
 }
-
-} // namespace
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
                                      cudaStream_t stream) {
@@ -86,7 +85,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
                                 void **arguments) {
   return apiCall(__func__, [&] {
     for (unsigned index = 0; index < deref(config).numAttrs; ++index)
-      checkAttribute((&deref(config->attrs))[index]);
+      checkLaunchAttribute((&deref(config->attrs))[index]);
     launch(kernel, {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream},
            arguments);
   });
@@ -129,6 +128,13 @@ cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache /*wish*/) {
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig /*wish*/) {
   return apiCall(__func__, [&] { kernelOf(kernel); });
+}
+
+/// The driver API's handles are stubs too.
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *kernel) {
+  return apiCall(__func__, [&] {
+    deref(function) = static_cast<cudaFunction_t>(const_cast<void *>(kernelOf(kernel)->stub));
+  });
 }
 
 cudaError_t cudaFuncGetName(const char **name, const void *kernel) {

@@ -4,6 +4,8 @@
 #include "runtime/observe/MemoryCheck.h"
 #include "runtime/texture/References.h"
 
+#include <cstring>
+
 using namespace cuport::runtime;
 
 namespace {
@@ -61,6 +63,14 @@ void __cudaRegisterVar(void **handle, char *hostVariable, char * /*deviceAddress
                        const char *name, int /*isExternal*/, size_t /*bytes*/, int /*isConstant*/,
                        int /*isGlobal*/) {
   quietly(__func__, [&] { registerVariable(moduleOf(handle), hostVariable, name); });
+}
+
+const void *__cudaVariableNamed(const char *text, size_t bytes) {
+  const void *variable = nullptr;
+  quietly(__func__, [&] {
+    if (!isVariable(text)) variable = findVariable({text, strnlen(text, bytes)});
+  });
+  return variable ? variable : text;
 }
 
 void __cudaRegisterTexture(void **handle, textureReference *reference, char * /*deviceAddress*/,

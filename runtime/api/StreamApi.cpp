@@ -121,7 +121,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *userData) {
   return apiCall(__func__, [&] {
     require(function, "the function is null");
-    submit(*streamOf(stream), HostCall{[=] { function(userData); }});
+    submit(*streamOf(stream), HostCall{HostFunction{function, userData}});
   });
 }
 

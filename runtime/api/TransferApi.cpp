@@ -21,27 +21,17 @@ Copy copy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t
           kind};
 }
 
-std::byte *partOfVariable(const void *symbol, size_t offset, size_t bytes) {
-  const Allocation variable = variableOf(symbol, currentDevice());
-  require(saturatingAdd(offset, bytes) <= variable.bytes, "the range passes the variable's end");
-  return variable.start() + offset;
+Copy copyBetweenPeers(const cudaMemcpy3DPeerParms &peers) {
+  deviceInfoAt(peers.dstDevice);
+  deviceInfoAt(peers.srcDevice);
+  return copyOf({peers.srcArray, peers.srcPos, peers.srcPtr, peers.dstArray, peers.dstPos,
+                 peers.dstPtr, peers.extent, cudaMemcpyDeviceToDevice});
 }
 
-void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost) {
-  require(kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          "the direction does not suit a variable", cudaErrorInvalidMemcpyDirection);
-}
-
-Copy copyToVariable(const void *symbol, const void *from, size_t bytes, size_t offset,
-                    cudaMemcpyKind kind) {
-  requireDirection(kind, cudaMemcpyHostToDevice);
-  return {partOfVariable(symbol, offset, bytes), from, {bytes}, kind};
-}
-
-Copy copyFromVariable(void *to, const void *symbol, size_t bytes, size_t offset,
-                      cudaMemcpyKind kind) {
-  requireDirection(kind, cudaMemcpyDeviceToHost);
-  return {to, partOfVariable(symbol, offset, bytes), {bytes}, kind};
+/// A blocking copy between peers comes after the earlier work of both.
+void awaitPeers(int toDevice, int fromDevice) {
+  deviceAt(toDevice).defaultStream->synchronize();
+  deviceAt(fromDevice).defaultStream->synchronize();
 }
 
 Fill fillOf(Region region, int value, Extent extent) {
@@ -87,11 +77,21 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *parameters, cudaStream_t 
   return streamCall(__func__, stream, [&] { return copyOf(deref(parameters)); });
 }
 
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *parameters) {
+  return blockingCall(__func__, [&] {
+    const cudaMemcpy3DPeerParms &peers = deref(parameters);
+    awaitPeers(peers.dstDevice, peers.srcDevice);
+    return copyBetweenPeers(peers);
+  });
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *parameters, cudaStream_t stream) {
+  return streamCall(__func__, stream, [&] { return copyBetweenPeers(deref(parameters)); });
+}
+
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes) {
   return blockingCall(__func__, [&] {
-    // It comes after the earlier work of both devices.
-    deviceAt(toDevice).defaultStream->synchronize();
-    deviceAt(fromDevice).defaultStream->synchronize();
+    awaitPeers(toDevice, fromDevice);
     return Copy{to, from, {bytes}, cudaMemcpyDeviceToDevice};
   });
 }

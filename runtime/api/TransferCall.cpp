@@ -1,6 +1,7 @@
 #include "runtime/api/TransferCall.h"
 
 #include "runtime/api/Handles.h"
+#include "runtime/kernel/Registry.h"
 #include "runtime/support/Arithmetic.h"
 
 namespace cuport::runtime {
@@ -12,6 +13,23 @@ Region regionOf(const Array *array, const cudaPitchedPtr &pointer, cudaPos posit
   if (array)
     return array->regionAt(
         {saturatingMultiply(position.x, array->texelBytes), position.y, position.z}, box);
+  return pitchedRegion(pointer, position, box);
+}
+
+std::byte *partOfVariable(const void *symbol, size_t offset, size_t bytes) {
+  const Allocation variable = variableOf(symbol, currentDevice());
+  require(saturatingAdd(offset, bytes) <= variable.bytes, "the range passes the variable's end");
+  return variable.start() + offset;
+}
+
+void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost) {
+  require(kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          "the direction does not suit a variable", cudaErrorInvalidMemcpyDirection);
+}
+
+} // namespace
+
+Region pitchedRegion(const cudaPitchedPtr &pointer, cudaPos position, const Extent &box) {
   require(saturatingAdd(position.x, box.width) <= pointer.pitch, "a row is wider than its pitch",
           cudaErrorInvalidPitchValue);
   const size_t slicePitch = saturatingMultiply(pointer.pitch, pointer.ysize);
@@ -20,7 +38,17 @@ Region regionOf(const Array *array, const cudaPitchedPtr &pointer, cudaPos posit
           pointer.pitch, slicePitch};
 }
 
-} // namespace
+Copy copyToVariable(const void *symbol, const void *from, size_t bytes, size_t offset,
+                    cudaMemcpyKind kind) {
+  requireDirection(kind, cudaMemcpyHostToDevice);
+  return {partOfVariable(symbol, offset, bytes), from, {bytes}, kind};
+}
+
+Copy copyFromVariable(void *to, const void *symbol, size_t bytes, size_t offset,
+                      cudaMemcpyKind kind) {
+  requireDirection(kind, cudaMemcpyDeviceToHost);
+  return {to, partOfVariable(symbol, offset, bytes), {bytes}, kind};
+}
 
 Copy copyOf(const cudaMemcpy3DParms &parameters) {
   const auto to = parameters.dstArray ? arrays().at(parameters.dstArray) : nullptr;

@@ -24,6 +24,12 @@ cudaError_t streamCall(const char *name, cudaStream_t handle, Describe describe)
   });
 }
 
+/// Where a box lies in pitched memory.
+Region pitchedRegion(const cudaPitchedPtr &pointer, cudaPos position, const Extent &box);
 Copy copyOf(const cudaMemcpy3DParms &parameters);
+Copy copyToVariable(const void *symbol, const void *from, size_t bytes, size_t offset,
+                    cudaMemcpyKind kind);
+Copy copyFromVariable(void *to, const void *symbol, size_t bytes, size_t offset,
+                      cudaMemcpyKind kind);
 
 } // namespace cuport::runtime

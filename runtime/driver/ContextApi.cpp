@@ -103,7 +103,11 @@ CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
   return viaRuntime([&] {
-    return cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device);
+    const cudaError_t code =
+        cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device);
+    // The runtime API has no name for this one.
+    if (!code && attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) *value = 1;
+    return code;
   });
 }
 

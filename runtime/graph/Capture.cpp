@@ -61,12 +61,19 @@ void requireCapturable(const Stream &stream) {
 
 } // namespace
 
-void beginCapture(const std::shared_ptr<Stream> &stream) {
+void beginCapture(const std::shared_ptr<Stream> &stream, std::shared_ptr<Graph> graph) {
   requireCapturable(*stream);
   require(!stream->capture, "the stream is capturing already", cudaErrorIllegalState);
   setCapture(*stream, std::make_shared<Capture>());
   stream->capture->id = ++lastCaptureId;
+  stream->capture->graph = std::move(graph);
   stream->capture->streams = {stream};
+}
+
+void extendFrontier(Stream &stream, std::span<GraphNode *const> nodes) {
+  std::vector<GraphNode *> &frontier = stream.captureFrontier;
+  for (GraphNode *node : nodes)
+    if (std::ranges::find(frontier, node) == frontier.end()) frontier.push_back(node);
 }
 
 std::shared_ptr<Capture> endCapture(Stream &stream) {
@@ -122,10 +129,7 @@ void waitForEvent(const std::shared_ptr<Stream> &stream, const std::shared_ptr<E
   }
   if (stream->capture != point.capture)
     spoil(*stream->capture, cudaErrorStreamCaptureMerge, "the event belongs to another capture");
-  std::vector<GraphNode *> &frontier = stream->captureFrontier;
-  for (GraphNode *node : point.captureFrontier)
-    if (std::find(frontier.begin(), frontier.end(), node) == frontier.end())
-      frontier.push_back(node);
+  extendFrontier(*stream, point.captureFrontier);
 }
 
 } // namespace cuport::runtime

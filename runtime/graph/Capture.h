@@ -8,7 +8,7 @@ namespace cuport::runtime {
 
 struct Capture {
   uint64_t id = 0;
-  std::shared_ptr<Graph> graph = std::make_shared<Graph>();
+  std::shared_ptr<Graph> graph;
   /// The program's handle for the graph, once it has asked for one.
   cudaGraph_t graphHandle = nullptr;
   /// The first is where the capture began; the others joined by waiting for an event.
@@ -16,7 +16,9 @@ struct Capture {
   std::atomic<bool> isInvalidated = false;
 };
 
-void beginCapture(const std::shared_ptr<Stream> &stream);
+void beginCapture(const std::shared_ptr<Stream> &stream, std::shared_ptr<Graph> graph);
+/// Has the next node that the stream captures depend on these too.
+void extendFrontier(Stream &stream, std::span<GraphNode *const> nodes);
 /// Ends the capture even if it throws.
 std::shared_ptr<Capture> endCapture(Stream &stream);
 void captureWork(Stream &stream, NodeWork work);

@@ -13,11 +13,11 @@ namespace {
 
 struct LivingNodes {
   std::mutex mutex;
-  std::unordered_map<const GraphNode *, const Graph *> owners;
+  std::unordered_map<const GraphNode *, Graph *> owners;
   uint64_t lastId = 0;
 };
 
-const Graph *ownerOf(const GraphNode *node) {
+Graph *ownerOf(const GraphNode *node) {
   LivingNodes &living = immortal<LivingNodes>();
   const std::lock_guard lock(living.mutex);
   const auto entry = living.owners.find(node);
@@ -33,10 +33,25 @@ std::unordered_map<const GraphNode *, size_t> positionsIn(const Graph &graph) {
 void execute(Stream & /*stream*/, std::monostate /*empty*/) {}
 void execute(Stream & /*stream*/, const MemoryAlloc &node) { node.memory->noteAllocated(); }
 void execute(Stream & /*stream*/, const MemoryFree &node) { node.memory->noteFreed(); }
-void execute(Stream &stream, const ChildGraph &child);
+
+void execute(Stream &stream, const ChildGraph &child) {
+  executeAll(stream, child.graph->executionOrder());
+}
+
+/// The program may go on editing the bodies of a conditional node, so a copy has its own.
+NodeWork copyOfWork(NodeWork work) {
+  if (auto *conditional = std::get_if<Conditional>(&work)) {
+    conditional->bodyHandles.clear();
+    for (std::shared_ptr<Graph> &body : conditional->bodies) body = body->clone(/*keepsIds=*/false);
+  }
+  return work;
+}
+
+} // namespace
 
 void executeAll(Stream &stream, const std::vector<GraphNode *> &order) {
   for (const GraphNode *node : order) {
+    if (!node->isEnabled) continue;
     // Unlike a stream's, a graph's copy reads even pageable memory only when its turn comes.
     if (const Copy *copy = std::get_if<Copy>(&node->work))
       executeInTurn(stream, *copy);
@@ -47,15 +62,10 @@ void executeAll(Stream &stream, const std::vector<GraphNode *> &order) {
   }
 }
 
-void execute(Stream &stream, const ChildGraph &child) {
-  executeAll(stream, child.graph->executionOrder());
-}
-
-} // namespace
-
 cudaGraphNodeType GraphNode::type() const {
   if (std::holds_alternative<MemoryAlloc>(work)) return cudaGraphNodeTypeMemAlloc;
   if (std::holds_alternative<MemoryFree>(work)) return cudaGraphNodeTypeMemFree;
+  if (std::holds_alternative<Conditional>(work)) return cudaGraphNodeTypeConditional;
   // A library's call has no parameters to ask for.
   if (std::holds_alternative<QueueWork>(work)) return cudaGraphNodeTypeEmpty;
   return static_cast<cudaGraphNodeType>(work.index());
@@ -66,6 +76,8 @@ GraphNode &nodeOf(cudaGraphNode_t handle) {
   require(ownerOf(node), "the handle is not that of a graph node");
   return *node;
 }
+
+Graph &graphOf(const GraphNode &node) { return *ownerOf(&node); }
 
 Graph::~Graph() {
   LivingNodes &living = immortal<LivingNodes>();
@@ -96,10 +108,28 @@ void Graph::addDependency(GraphNode *from, GraphNode *to) {
   to->dependencies.push_back(from);
 }
 
+void Graph::removeDependency(GraphNode *from, GraphNode *to) {
+  requireOwn(to);
+  require(std::erase(to->dependencies, from) != 0, "no such edge");
+}
+
+void Graph::remove(GraphNode *node) {
+  for (const auto &other : all) std::erase(other->dependencies, node);
+  {
+    LivingNodes &living = immortal<LivingNodes>();
+    const std::lock_guard lock(living.mutex);
+    living.owners.erase(node);
+  }
+  std::erase_if(all, [&](const auto &other) { return other.get() == node; });
+}
+
 std::shared_ptr<Graph> Graph::clone(bool keepsIds) const {
   auto copy = std::make_shared<Graph>();
+  copy->conditions = conditions;
   for (const auto &node : all) {
-    GraphNode *made = copy->add(node->work, {});
+    GraphNode *made = copy->add(copyOfWork(node->work), {});
+    made->originalId = node->id;
+    made->isEnabled = node->isEnabled;
     if (keepsIds) made->id = node->id;
   }
   const auto positions = positionsIn(*this);
@@ -126,23 +156,43 @@ std::vector<GraphNode *> Graph::executionOrder() const {
 }
 
 GraphExec::GraphExec(const Graph &source)
-    : graph(source.clone(/*keepsIds=*/true)), order(graph->executionOrder()) {}
+    : graph(source.clone(/*keepsIds=*/true)), order(graph->executionOrder()),
+      conditions(conditionsOf(*graph)) {}
 
 void GraphExec::launch(Stream &stream) {
   const std::lock_guard lock(mutex);
   if (lastLaunch) execute(stream, EventWait{lastLaunch});
+  assignDefaults(stream, conditions);
   executeAll(stream, order);
+  // Kernels may still be setting them when the graph is destroyed.
+  if (!conditions.empty()) execute(stream, HostCall{[kept = conditions] {}});
   lastLaunch = std::make_shared<Event>(stream.device, cudaEventDisableTiming);
   execute(stream, EventRecord{lastLaunch});
 }
 
+GraphNode &GraphExec::copyOf(const GraphNode &original) {
+  const auto node = std::ranges::find(order, original.id, &GraphNode::id);
+  require(node != order.end(), "the executable graph has no such node");
+  return **node;
+}
+
 void GraphExec::setWork(const GraphNode &original, NodeWork work) {
   const std::lock_guard lock(mutex);
-  const auto node = std::find_if(order.begin(), order.end(),
-                                 [&](const GraphNode *other) { return other->id == original.id; });
-  require(node != order.end() && (*node)->work.index() == work.index(),
-          "the executable graph has no such node");
-  (*node)->work = std::move(work);
+  GraphNode &node = copyOf(original);
+  require(node.work.index() == work.index(), "the node is of another type");
+  node.work = std::move(work);
+}
+
+void GraphExec::setEnabled(const GraphNode &original, bool isEnabled) {
+  const std::lock_guard lock(mutex);
+  require(original.type() <= cudaGraphNodeTypeMemset,
+          "only kernels, copies and fills can be disabled");
+  copyOf(original).isEnabled = isEnabled;
+}
+
+bool GraphExec::isEnabled(const GraphNode &original) {
+  const std::lock_guard lock(mutex);
+  return copyOf(original).isEnabled;
 }
 
 cudaGraphExecUpdateResultInfo GraphExec::update(const Graph &source) {
@@ -163,12 +213,16 @@ cudaGraphExecUpdateResultInfo GraphExec::update(const Graph &source) {
     if (before.type() != after.type())
       return {cudaGraphExecUpdateErrorNodeTypeChanged, handleOf(&after)};
   }
-  for (size_t index = 0; index < olds.size(); ++index) olds[index]->work = news[index]->work;
+  conditions = conditionsOf(source);
+  for (size_t index = 0; index < olds.size(); ++index)
+    olds[index]->work = copyOfWork(news[index]->work);
   return {cudaGraphExecUpdateSuccess};
 }
 
 std::shared_ptr<const Graph> GraphExec::snapshot() {
   const std::lock_guard lock(mutex);
+  require(conditions.empty(), "a graph with conditions cannot be captured",
+          cudaErrorStreamCaptureUnsupported);
   return graph->clone(/*keepsIds=*/false);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/graph/Conditional.h"
 #include "runtime/stream/Command.h"
 
 #include <span>
@@ -24,8 +25,9 @@ struct MemoryFree {
 };
 
 /// The alternatives are in the order of cudaGraphNodeType, as far as that has no gap.
-using NodeWork = std::variant<KernelLaunch, Copy, Fill, HostCall, ChildGraph, std::monostate,
-                              EventWait, EventRecord, MemoryAlloc, MemoryFree, QueueWork>;
+using NodeWork =
+    std::variant<KernelLaunch, Copy, Fill, HostCall, ChildGraph, std::monostate, EventWait,
+                 EventRecord, MemoryAlloc, MemoryFree, QueueWork, Conditional>;
 
 /// A node's address is its handle.
 struct GraphNode {
@@ -35,6 +37,8 @@ struct GraphNode {
   std::vector<GraphNode *> dependencies;
   /// Never used again, and shared by the node's copies in executable graphs.
   uint64_t id = 0;
+  uint64_t originalId = 0; ///< That of the node which this one was copied from.
+  bool isEnabled = true;
   /// What cudaGraphKernelNodeGetParams points to.
   std::vector<void *> argumentAddresses;
 };
@@ -47,6 +51,8 @@ public:
 
   GraphNode *add(NodeWork work, std::span<GraphNode *const> dependencies);
   void addDependency(GraphNode *from, GraphNode *to);
+  void removeDependency(GraphNode *from, GraphNode *to);
+  void remove(GraphNode *node);
   /// Throws unless the node is one of this graph.
   void requireOwn(const GraphNode *node) const;
   /// A copy whose nodes are in the same order, with the same ids if `keepsIds`.
@@ -57,12 +63,18 @@ public:
   /// Each after its dependencies. Throws if there is a cycle.
   std::vector<GraphNode *> executionOrder() const;
 
+  /// Those that were made for this graph.
+  Conditions conditions;
+
 private:
   std::vector<std::unique_ptr<GraphNode>> all;
 };
 
 /// Throws if the handle is not that of a living node.
 GraphNode &nodeOf(cudaGraphNode_t handle);
+Graph &graphOf(const GraphNode &node);
+/// Gives the work of the nodes to the stream.
+void executeAll(Stream &stream, const std::vector<GraphNode *> &order);
 inline cudaGraphNode_t handleOf(GraphNode *node) { return reinterpret_cast<cudaGraphNode_t>(node); }
 
 /// A graph, fixed for launching. Its nodes run one after another in the launching stream.
@@ -73,14 +85,19 @@ public:
   void launch(Stream &stream);
   /// Replaces the work of the node that was made from `original`.
   void setWork(const GraphNode &original, NodeWork work);
+  void setEnabled(const GraphNode &original, bool isEnabled);
+  bool isEnabled(const GraphNode &original);
   /// Takes all parameters from a graph of the same shape; otherwise changes nothing.
   cudaGraphExecUpdateResultInfo update(const Graph &source);
   std::shared_ptr<const Graph> snapshot();
 
 private:
+  GraphNode &copyOf(const GraphNode &original);
+
   std::mutex mutex;
   std::shared_ptr<Graph> graph;
   std::vector<GraphNode *> order;
+  Conditions conditions;
   /// Launches of one graph never overlap, even in different streams.
   std::shared_ptr<Event> lastLaunch;
 };

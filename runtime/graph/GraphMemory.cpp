@@ -9,6 +9,7 @@ namespace {
 struct Table {
   std::mutex mutex;
   std::map<const void *, std::weak_ptr<GraphMemory>> byAddress;
+  std::map<const Memory *, GraphMemory::Footprint> footprints;
 };
 
 } // namespace
@@ -19,6 +20,9 @@ std::shared_ptr<GraphMemory> GraphMemory::make(Memory &memory, size_t bytes) {
   Table &table = immortal<Table>();
   const std::lock_guard lock(table.mutex);
   table.byAddress[made->storage->start()] = made;
+  Footprint &footprint = table.footprints[&memory];
+  footprint.bytes += made->storage->bytes;
+  footprint.mostBytes = std::max(footprint.mostBytes, footprint.bytes);
   return made;
 }
 
@@ -35,6 +39,20 @@ GraphMemory::~GraphMemory() {
   Table &table = immortal<Table>();
   const std::lock_guard lock(table.mutex);
   table.byAddress.erase(storage->start());
+  table.footprints[storage->owner].bytes -= storage->bytes;
+}
+
+GraphMemory::Footprint GraphMemory::footprintOn(const Memory &memory) {
+  Table &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  return table.footprints[&memory];
+}
+
+void GraphMemory::resetMostBytes(const Memory &memory) {
+  Table &table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  Footprint &footprint = table.footprints[&memory];
+  footprint.mostBytes = footprint.bytes;
 }
 
 void GraphMemory::noteAllocated() {

@@ -14,6 +14,13 @@ struct GraphMemory : std::enable_shared_from_this<GraphMemory> {
   static std::shared_ptr<GraphMemory> at(const void *pointer);
   ~GraphMemory();
 
+  /// The bytes that a device's allocation nodes hold, and the most since the last reset.
+  struct Footprint {
+    uint64_t bytes = 0, mostBytes = 0;
+  };
+  static Footprint footprintOn(const Memory &memory);
+  static void resetMostBytes(const Memory &memory);
+
   void noteAllocated();
   void noteFreed();
 

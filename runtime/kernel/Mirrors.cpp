@@ -49,6 +49,12 @@ void Mirrors::writeBack() {
   }
 }
 
+std::vector<Allocation> Mirrors::copies() const {
+  std::vector<Allocation> all;
+  for (const Mirror &mirror : mirrors) all.push_back(*mirror.storage);
+  return all;
+}
+
 bool needsMirror(const Allocation &allocation, const Memory &memory) {
   if (!allocation || allocation.slab->buffer) return false;
   if (memory.context.info.memoryModel == MemoryModel::Host) return false;

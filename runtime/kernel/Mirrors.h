@@ -17,6 +17,7 @@ public:
   void refuseStoredPointers(const image::Kernel &signature) const;
   /// The kernel must have ended.
   void writeBack();
+  std::vector<Allocation> copies() const;
 
 private:
   struct Mirror {

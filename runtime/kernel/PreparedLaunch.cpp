@@ -3,6 +3,7 @@
 #include "runtime/device/Device.h"
 #include "runtime/image/CheckAbi.h"
 #include "runtime/image/DeviceAbi.h"
+#include "runtime/image/LaunchAbi.h"
 #include "runtime/kernel/Mirrors.h"
 #include "runtime/kernel/WorkGroups.h"
 #include "runtime/memory/Transfer.h"
@@ -109,6 +110,8 @@ void PreparedLaunch::select() {
     const Allocation symbol = launch.kernel->module->symbolOn(*device, hidden.index);
     if (launch.kernel->module->outline().symbols[hidden.index].name == image::kCheckSymbol)
       checkSymbol = hidden.index;
+    if (launch.kernel->module->outline().symbols[hidden.index].name == image::kLaunchSymbol)
+      launchQueue = symbol;
     hasMirrors |= needsMirror(symbol, device->memory);
     pointers.push_back({argumentFor(symbol), symbol, true});
   }
@@ -144,6 +147,21 @@ size_t PreparedLaunch::blocksPerWorker() const {
 }
 
 void PreparedLaunch::run(Queue &queue) {
+  if (!launchQueue) return runKernel(queue);
+  runChildren(*device, queue, runWithoutChildren(queue));
+}
+
+std::vector<ChildWork> PreparedLaunch::runWithoutChildren(Queue &queue) {
+  if (launchQueue)
+    return collectChildren(*device, queue, *launch.kernel, launchQueue, [&] {
+      runKernel(queue);
+      return lastMirrors;
+    });
+  runKernel(queue);
+  return {};
+}
+
+void PreparedLaunch::runKernel(Queue &queue) {
   while (!(hasMirrors ? tryRunMirrored(queue) : tryRunChecked(queue))) {
     program->workGroupLimit =
         program->variant.form == image::Form::Thread ? launch.blockThreads() - 1 : 0;
@@ -163,6 +181,7 @@ bool PreparedLaunch::tryRunMirrored(Queue &queue) {
   const bool hasRun = tryRunChecked(queue);
   queue.finish();
   mirrors.writeBack();
+  lastMirrors = mirrors.copies();
   pointers = originals;
   return hasRun;
 }

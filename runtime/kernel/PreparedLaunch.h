@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/kernel/ChildLaunches.h"
 #include "runtime/kernel/Selection.h"
 
 namespace cuport::runtime {
@@ -13,8 +14,12 @@ public:
   PreparedLaunch(Device &device, KernelLaunch launch);
 
   /// Whether run() waits for the kernel.
-  bool needsHost() const { return hasMirrors || checkSymbol || program->variant.isResumable; }
+  bool needsHost() const {
+    return hasMirrors || checkSymbol || launchQueue || program->variant.isResumable;
+  }
   void run(Queue &queue);
+  /// Leaves the work that the kernel starts to the caller.
+  std::vector<ChildWork> runWithoutChildren(Queue &queue);
 
 private:
   struct Pointer {
@@ -28,6 +33,7 @@ private:
   void select();
   size_t workerCount() const;
   size_t blocksPerWorker() const;
+  void runKernel(Queue &queue);
   /// Each is false if the driver turned the program down, so that another must be selected.
   bool tryRunMirrored(Queue &queue);
   bool tryRunChecked(Queue &queue);
@@ -44,6 +50,8 @@ private:
   bool hasMirrors = false;
   bool usesStatus = false;
   std::optional<size_t> checkSymbol; ///< Its index, in a kernel built with --check.
+  Allocation launchQueue;            ///< Of a kernel that launches others.
+  std::vector<Allocation> lastMirrors;
   Allocation scratch;
 };
 

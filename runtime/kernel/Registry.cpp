@@ -3,6 +3,7 @@
 #include "runtime/device/Devices.h"
 #include "runtime/support/Immortal.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace cuport::runtime {
@@ -78,6 +79,35 @@ std::shared_ptr<Kernel> kernelOf(const void *stub) {
   failAndExplain(cudaErrorInvalidDeviceFunction,
                  join("the program has no device code for kernel ", first->second.name,
                       "; is its definition or its launch hidden from the device compilation?"));
+}
+
+std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  auto found = std::ranges::find_if(registry.kernels, [&](const auto &each) {
+    return each.second.module.get() == &module && each.second.name == name;
+  });
+  const size_t index = module.findKernel(name).value_or(SIZE_MAX);
+  if (found == registry.kernels.end())
+    found = registry.kernels.emplace(&module.outline().kernels.at(index),
+                                     Entry{registry.modules.at(&module), name});
+  Entry &entry = found->second;
+  if (!entry.kernel) entry.kernel = std::make_shared<Kernel>(entry.module, index, found->first);
+  return entry.kernel;
+}
+
+const void *findVariable(std::string_view name) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  const std::string asStatic = join("_ZL", name.size(), name);
+  const void *found = nullptr;
+  for (const auto &[hostVariable, entry] : registry.variables) {
+    if (entry.name != name && entry.name != asStatic) continue;
+    require(!found || found == hostVariable, "several variables have the name",
+            cudaErrorDuplicateVariableName);
+    found = hostVariable;
+  }
+  return found;
 }
 
 Allocation variableOf(const void *hostVariable, Device &device) {

@@ -11,6 +11,10 @@ void registerKernel(Module *module, const void *stub, const char *name);
 void registerVariable(Module *module, void *hostVariable, const char *name);
 
 std::shared_ptr<Kernel> kernelOf(const void *stub);
+/// Also finds a kernel that only other kernels launch, and that has no stub.
+std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name);
+/// The host's variable with this name at global scope, or null.
+const void *findVariable(std::string_view name);
 Allocation variableOf(const void *hostVariable, Device &device);
 bool isVariable(const void *hostVariable);
 void unloadModulesFrom(Device &device);

@@ -6,9 +6,9 @@
 #include "translator/frontend/LaunchChevrons.h"
 #include "translator/frontend/LenientDeclarations.h"
 #include "translator/frontend/LenientSyntax.h"
+#include "translator/frontend/OlderNames.h"
 #include "translator/frontend/OpenMp.h"
 #include "translator/frontend/Prelude.h"
-#include "translator/frontend/ReferenceNames.h"
 #include "translator/frontend/SharedObjects.h"
 #include "translator/frontend/SourceMends.h"
 #include "translator/frontend/StackLimit.h"
@@ -132,7 +132,7 @@ private:
   void ExecuteAction() override {
     acceptNvccSyntax(getCompilerInstance());
     acceptNvccDeclarations(getCompilerInstance());
-    offerReferenceNames(getCompilerInstance());
+    offerOlderNames(getCompilerInstance());
     EmitLLVMOnlyAction::ExecuteAction();
   }
 

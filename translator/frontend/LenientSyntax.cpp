@@ -1,5 +1,7 @@
 #include "translator/frontend/LenientSyntax.h"
 
+#include "translator/frontend/DeviceLaunches.h"
+
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
@@ -87,7 +89,12 @@ constexpr unsigned kHarmless[] = {diag::err_pragma_loop_compatibility,
 } // namespace
 
 void acceptNvccSyntax(CompilerInstance &compiler) {
-  compiler.getPreprocessor().setTokenWatcher(TokenMender(compiler.getPreprocessor()));
+  compiler.getPreprocessor().setTokenWatcher(
+      [mend = TokenMender(compiler.getPreprocessor()),
+       watchLaunches = makeLaunchWatcher(compiler)](const Token &token) mutable {
+        mend(token);
+        watchLaunches(token);
+      });
   DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
   for (const unsigned id : kOnlyWarnings) {
     // Clang will not go from an error to a warning in one step.

@@ -22,6 +22,7 @@
 #include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
 #include "translator/lower/pointers/LowerSpaceQueries.h"
 #include "translator/lower/ptx/LowerInlinePtx.h"
+#include "translator/lower/services/LowerDeviceLaunches.h"
 #include "translator/lower/services/LowerDeviceServices.h"
 #include "translator/lower/types/LowerWideAndSmallTypes.h"
 
@@ -38,6 +39,7 @@ void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<
   // Some PTX instructions call functions of the headers that nothing else reaches.
   lowerInlinePtx(module, context);
   dropUnreachable(module, context);
+  lowerDeviceLaunches(module, context);
   lowerBuiltinVariables(module, context);
   promoteLocals(module, context);
   lowerNvvmIntrinsics(module, context);

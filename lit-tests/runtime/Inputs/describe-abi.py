@@ -28,7 +28,8 @@ LOOSE_FUNCTIONS = ("External", "cudaBind", "cudaUnbind")
 
 
 def members(node: Node, kind: str) -> list[str]:
-    return [each["name"] for each in node.get("inner", []) if each["kind"] == kind]
+    inner = node.get("inner", [])
+    return [each["name"] for each in inner if each["kind"] == kind and "name" in each]
 
 
 def expressions(node: Node) -> Iterator[str]:

@@ -13,5 +13,5 @@ int main() {
   cudaMemcpy(values, device, sizeof values, cudaMemcpyDeviceToHost);
   std::printf("%d %d %d %d\n", values[0], values[1], values[2], values[3]);
   std::puts(cudaGetErrorName(cudaGetLastError()));
-  std::puts(cudaGetErrorName(cudaGraphDebugDotPrint(nullptr, "graph.dot", 0)));
+  std::puts(cudaGetErrorName(cudaLibraryUnload(nullptr)));
 }

@@ -1,4 +1,4 @@
-/* The CUDA driver API, as far as loading modules, launching, memory, streams and events go. */
+/* The CUDA driver API, for modules, launches, memory, textures, streams and events. */
 #pragma once
 #define __cuda_cuda_h__
 
@@ -43,6 +43,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#include "cuport/driver/textures.h"
+#include "cuport/driver/virtual_memory.h"
 
 CUresult cuInit(unsigned int flags);
 CUresult cuDriverGetVersion(int *version);

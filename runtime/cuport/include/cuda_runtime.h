@@ -18,6 +18,7 @@
 extern "C++" {
 #include "cuport/api/overloads.h"
 #ifdef __CUDA__
+#include <cuport/device/older_names.h>
 #include <cuport/texture/fetches.h>
 #include <cuport/texture/surfaces.h>
 #endif

@@ -43,6 +43,13 @@
 #define CUDARTAPI
 #define CUDART_CB
 
+/* For the functions of the runtime that kernels may call as well. */
+#if defined(__CUDA__) && defined(__CUDACC_RDC__)
+#define CUPORT_ALSO_ON_DEVICE __host__ __device__
+#else
+#define CUPORT_ALSO_ON_DEVICE
+#endif
+
 #ifdef __cplusplus
 #define CUPORT_DEFAULT(value) = value
 #define CUPORT_BEGIN_C extern "C" {

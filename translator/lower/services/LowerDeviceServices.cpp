@@ -98,11 +98,12 @@ void lowerDeviceServices(Module &module, PassContext & /*context*/) {
   for (StringRef name :
        {"llvm.trap", "llvm.debugtrap", "abort", "__cxa_pure_virtual", "__cxa_deleted_virtual"})
     for (CallInst *call : callsOfUndefined(module, name)) lowerTrap(*call);
+  // lowerDeviceLaunches has taken those that it can follow.
   for (StringRef name : {"cudaLaunchDevice", "cudaLaunchDeviceV2", "cudaGetParameterBuffer",
                          "cudaGetParameterBufferV2", "__cudaPushCallConfiguration"})
     for (CallInst *call : callsOfUndefined(module, name))
-      refuse(*call, "kernel launches from device code have no translation to OpenCL",
-             "launch the inner kernel from the host instead");
+      refuse(*call, "kernel launches from device code must name a kernel that the program defines",
+             "launch the inner kernel by its name, or from the host");
 }
 
 } // namespace cuport

@@ -14,6 +14,7 @@
 #include "device/builtin_variables.h"
 #include "device/conversions.h"
 #include "device/device_launches.h"
+#include "device/dynamic_programming.h"
 #include "device/host_math.h"
 #include "device/integer.h"
 #include "device/memory_access.h"

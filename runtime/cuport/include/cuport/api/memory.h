@@ -5,12 +5,12 @@
 
 CUPORT_BEGIN_C
 
-cudaError_t cudaMalloc(void **pointer, size_t bytes);
+CUPORT_ALSO_ON_DEVICE cudaError_t cudaMalloc(void **pointer, size_t bytes);
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent);
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes,
                               unsigned int flags CUPORT_DEFAULT(cudaMemAttachGlobal));
-cudaError_t cudaFree(void *pointer);
+CUPORT_ALSO_ON_DEVICE cudaError_t cudaFree(void *pointer);
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer);
 
@@ -45,8 +45,9 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc *ac
                                  size_t count);
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream CUPORT_DEFAULT(0));
+CUPORT_ALSO_ON_DEVICE cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes,
+                                                  cudaMemcpyKind kind,
+                                                  cudaStream_t stream CUPORT_DEFAULT(0));
 cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
                          size_t height, cudaMemcpyKind kind);
 cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
@@ -55,6 +56,9 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *parameters);
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *parameters,
                               cudaStream_t stream CUPORT_DEFAULT(0));
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *parameters);
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *parameters,
+                                  cudaStream_t stream CUPORT_DEFAULT(0));
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes);
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
                                 size_t bytes, cudaStream_t stream CUPORT_DEFAULT(0));
@@ -74,8 +78,8 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes
                                       cudaMemcpyKind kind, cudaStream_t stream CUPORT_DEFAULT(0));
 
 cudaError_t cudaMemset(void *pointer, int value, size_t bytes);
-cudaError_t cudaMemsetAsync(void *pointer, int value, size_t bytes,
-                            cudaStream_t stream CUPORT_DEFAULT(0));
+CUPORT_ALSO_ON_DEVICE cudaError_t cudaMemsetAsync(void *pointer, int value, size_t bytes,
+                                                  cudaStream_t stream CUPORT_DEFAULT(0));
 cudaError_t cudaMemset2D(void *pointer, size_t pitch, int value, size_t width, size_t height);
 cudaError_t cudaMemset2DAsync(void *pointer, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream CUPORT_DEFAULT(0));

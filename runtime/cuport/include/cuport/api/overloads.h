@@ -3,7 +3,7 @@
 
 #include "../../cuda_runtime_api.h"
 
-template <class T> cudaError_t cudaMalloc(T **pointer, size_t bytes) {
+template <class T> CUPORT_ALSO_ON_DEVICE cudaError_t cudaMalloc(T **pointer, size_t bytes) {
   return ::cudaMalloc((void **)pointer, bytes);
 }
 template <class T>
@@ -42,33 +42,61 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *pointer, size_t byt
   return ::cudaStreamAttachMemAsync(stream, (void *)pointer, bytes, flags);
 }
 
+extern "C" const void *__cudaVariableNamed(const char *text, size_t bytes);
+
+namespace __cuport {
+template <class T> const void *symbolOf(const T &symbol) { return (const void *)&symbol; }
+/// Before CUDA 5, a string could name the variable.
+template <size_t Bytes> const void *symbolOf(const char (&symbol)[Bytes]) {
+  return __cudaVariableNamed(symbol, Bytes);
+}
+} // namespace __cuport
+
 template <class T> cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol) {
-  return ::cudaGetSymbolAddress(pointer, (const void *)&symbol);
+  return ::cudaGetSymbolAddress(pointer, __cuport::symbolOf(symbol));
 }
 template <class T> cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol) {
-  return ::cudaGetSymbolSize(bytes, (const void *)&symbol);
+  return ::cudaGetSymbolSize(bytes, __cuport::symbolOf(symbol));
 }
 template <class T>
 cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t bytes, size_t offset = 0,
                                cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return ::cudaMemcpyToSymbol((const void *)&symbol, from, bytes, offset, kind);
+  return ::cudaMemcpyToSymbol(__cuport::symbolOf(symbol), from, bytes, offset, kind);
 }
 template <class T>
 cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t bytes, size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return ::cudaMemcpyFromSymbol(to, (const void *)&symbol, bytes, offset, kind);
+  return ::cudaMemcpyFromSymbol(to, __cuport::symbolOf(symbol), bytes, offset, kind);
 }
 template <class T>
 cudaError_t cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t bytes,
                                     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                     cudaStream_t stream = 0) {
-  return ::cudaMemcpyToSymbolAsync((const void *)&symbol, from, bytes, offset, kind, stream);
+  return ::cudaMemcpyToSymbolAsync(__cuport::symbolOf(symbol), from, bytes, offset, kind, stream);
 }
 template <class T>
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t bytes, size_t offset = 0,
                                       cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
                                       cudaStream_t stream = 0) {
-  return ::cudaMemcpyFromSymbolAsync(to, (const void *)&symbol, bytes, offset, kind, stream);
+  return ::cudaMemcpyFromSymbolAsync(to, __cuport::symbolOf(symbol), bytes, offset, kind, stream);
+}
+
+template <class T>
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+                                           const cudaGraphNode_t *dependencies,
+                                           size_t dependencyCount, const T &symbol,
+                                           const void *from, size_t bytes, size_t offset,
+                                           cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, dependencies, dependencyCount,
+                                          __cuport::symbolOf(symbol), from, bytes, offset, kind);
+}
+template <class T>
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph,
+                                             const cudaGraphNode_t *dependencies,
+                                             size_t dependencyCount, void *to, const T &symbol,
+                                             size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, dependencyCount, to,
+                                            __cuport::symbolOf(symbol), bytes, offset, kind);
 }
 
 inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned int flags) {
@@ -184,7 +212,51 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize,
                                                           blockSizeLimit);
 }
 
+template <class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, T kernel,
+                                                        size_t sharedBytes = 0,
+                                                        int blockSizeLimit = 0,
+                                                        unsigned int /*flags*/ = 0) {
+  return ::cudaOccupancyMaxPotentialBlockSize(minGridSize, blockSize, kernel, sharedBytes,
+                                              blockSizeLimit);
+}
+
 // Signatures from before CUDA 13.
+inline cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                    const cudaGraphNode_t *dependencies, size_t dependencyCount,
+                                    cudaGraphNodeParams *parameters) {
+  return ::cudaGraphAddNode(node, graph, dependencies, 0, dependencyCount, parameters);
+}
+inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                               const cudaGraphNode_t *to, size_t count) {
+  return ::cudaGraphRemoveDependencies(graph, from, to, 0, count);
+}
+inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *dependencies,
+                                                size_t *count) {
+  return ::cudaGraphNodeGetDependencies(node, dependencies, 0, count);
+}
+inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *dependents,
+                                                  size_t *count) {
+  return ::cudaGraphNodeGetDependentNodes(node, dependents, 0, count);
+}
+inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream,
+                                                       cudaGraphNode_t *dependencies,
+                                                       size_t dependencyCount,
+                                                       unsigned int flags = 0) {
+  return ::cudaStreamUpdateCaptureDependencies(stream, dependencies, 0, dependencyCount, flags);
+}
+inline cudaError_t cudaStreamGetCaptureInfo_v2(cudaStream_t stream, cudaStreamCaptureStatus *status,
+                                               unsigned long long *id = 0, cudaGraph_t *graph = 0,
+                                               const cudaGraphNode_t **dependencies = 0,
+                                               size_t *dependencyCount = 0) {
+  return ::cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, 0, dependencyCount);
+}
+inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus *status,
+                                            unsigned long long *id, cudaGraph_t *graph,
+                                            const cudaGraphNode_t **dependencies,
+                                            size_t *dependencyCount) {
+  return ::cudaStreamGetCaptureInfo_v2(stream, status, id, graph, dependencies, dependencyCount);
+}
 inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device,
                                         cudaStream_t stream = 0) {
   return ::cudaMemPrefetchAsync(pointer, bytes, __cuport::locationOf(device), 0, stream);

@@ -41,6 +41,9 @@ cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t x, size
 cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y,
                                      size_t bytes, cudaMemcpyKind kind,
                                      cudaStream_t stream CUPORT_DEFAULT(0));
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
+                                   size_t fromX, size_t fromY, size_t bytes,
+                                   cudaMemcpyKind kind CUPORT_DEFAULT(cudaMemcpyDeviceToDevice));
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
                                      size_t fromX, size_t fromY, size_t width, size_t height,
                                      cudaMemcpyKind kind CUPORT_DEFAULT(cudaMemcpyDeviceToDevice));

@@ -24,7 +24,9 @@ __device__ __attribute__((noreturn)) void __assertfail(const char *condition, co
                                                        size_t characterSize);
 }
 
-/// What the C library's `assert` calls.
+/// What the C library's `assert` calls. As a template it does not clash with the declaration for
+/// both sides that CCCL makes under NDEBUG.
+template <class = void>
 CUPORT_DEVICE_FN __attribute__((noreturn)) void
 __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
   __assertfail(condition, file, line, function, sizeof(char));

@@ -5,7 +5,7 @@
 
 #include "../../channel_descriptor.h"
 
-// The compiler finds `texture` and `surface` here, unless the program has its own of that name.
+// Programs get at `texture` and `surface` through older_names.h.
 namespace __cuport {
 
 template <class T, int Shape = cudaTextureType1D,

@@ -1,4 +1,4 @@
-#include "translator/frontend/ReferenceNames.h"
+#include "translator/frontend/OlderNames.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/ExternalSemaSource.h>
@@ -9,16 +9,14 @@ using namespace clang;
 namespace cuport {
 namespace {
 
-class ReferenceNames : public ExternalSemaSource {
+class OlderNames : public ExternalSemaSource {
   /// Clang asks only when it has found nothing.
   bool LookupUnqualified(LookupResult &result, Scope * /*scope*/) override {
-    const IdentifierInfo *name = result.getLookupName().getAsIdentifierInfo();
-    if (!name || !(name->isStr("texture") || name->isStr("surface")) ||
-        result.isForRedeclaration() || result.getLookupKind() != Sema::LookupOrdinaryName)
+    if (result.isForRedeclaration() || result.getLookupKind() != Sema::LookupOrdinaryName)
       return false;
     ASTContext &context = result.getSema().Context;
     auto *ours = context.getTranslationUnitDecl()
-                     ->lookup(&context.Idents.get("__cuport"))
+                     ->lookup(&context.Idents.get("__cuport_older"))
                      .find_first<NamespaceDecl>();
     return ours && result.getSema().LookupQualifiedName(result, ours);
   }
@@ -26,8 +24,8 @@ class ReferenceNames : public ExternalSemaSource {
 
 } // namespace
 
-void offerReferenceNames(CompilerInstance &compiler) {
-  compiler.setExternalSemaSource(llvm::makeIntrusiveRefCnt<ReferenceNames>());
+void offerOlderNames(CompilerInstance &compiler) {
+  compiler.setExternalSemaSource(llvm::makeIntrusiveRefCnt<OlderNames>());
 }
 
 } // namespace cuport

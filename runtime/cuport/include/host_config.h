@@ -1,0 +1,2 @@
+/* Checks of the host compiler, of which cuport needs none. */
+#pragma once

@@ -1,0 +1,4 @@
+/* Intrinsics: every CUDA source has this without asking. */
+#pragma once
+
+#include "cuda_runtime.h"

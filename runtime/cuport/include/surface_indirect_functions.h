@@ -1,0 +1,4 @@
+/* Surface objects: every CUDA source has this without asking. */
+#pragma once
+
+#include "cuda_runtime.h"
