@@ -10,7 +10,6 @@
 #include <bit>
 #include <clblast.h>
 #include <complex>
-#include <cstdlib>
 #include <tuple>
 
 namespace cuport::blas {
@@ -122,11 +121,6 @@ public:
   bool hasFailed = false;
 };
 
-/// CLBlast's own destructors would do it after the driver's have run, and Oclgrind then aborts.
-inline void releaseProgramsAtExit() {
-  [[maybe_unused]] static const int registered = std::atexit([] { clblast::ClearCache(); });
-}
-
 /// Calls `routine` in the handle's stream, with a queue and no event after `arguments`.
 template <class Routine, class... Arguments>
 void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) {
@@ -149,7 +143,6 @@ void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) 
               return std::apply(routine, std::tuple_cat(parts..., std::tuple(&queue, nullptr)));
             },
             bound);
-        releaseProgramsAtExit();
         if (status == clblast::StatusCode::kSuccess) return {};
         if (status == clblast::StatusCode::kNoDoublePrecision)
           return "cuBLAS needs double precision, which the device lacks";

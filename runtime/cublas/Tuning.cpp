@@ -2,9 +2,12 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_ext.h>
+#include <array>
 #include <clblast.h>
+#include <cstdlib>
 #include <mutex>
 #include <set>
+#include <string_view>
 
 namespace cuport::blas {
 namespace {
@@ -70,6 +73,11 @@ Tiling cpuTiling(size_t vectorBytes, size_t elementBytes) {
 }
 
 void tune(cl_device_id device) {
+  // Oclgrind's LLVM corrupts the heap as it frees an optimised program, which CLBlast has it do at
+  // exit. This variable is CLBlast's only way to take options, which it joins with no space.
+  if (std::string_view(ask<std::array<char, 256>>(device, CL_DEVICE_NAME).data())
+          .starts_with("Oclgrind"))
+    setenv("CLBLAST_BUILD_OPTIONS", "-cl-opt-disable ", 0);
   if (ask<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU) {
     const size_t vectorBytes =
         ask<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 16 ? 64 : 32;

@@ -2,16 +2,18 @@
 #pragma once
 
 #include <curand_kernel.h>
+#include <type_traits>
 
 namespace cuport::random {
 
 struct Bits {};
 template <class Real> struct Uniform {};
-template <class Real, bool IsLogarithmic> struct Normal {
+template <class Real> struct Normal {
   Real mean, deviation;
+  bool isLogarithmic;
 
   __host__ __device__ Real scale(Real x) const {
-    return IsLogarithmic ? exp(mean + deviation * x) : mean + deviation * x;
+    return isLogarithmic ? exp(mean + deviation * x) : mean + deviation * x;
   }
 };
 
@@ -21,9 +23,8 @@ template <class Value, int Count> struct Draw {
 };
 
 /// Subsequences take turns to make one draw, which is a value, or a pair of normal ones.
-struct Xorwow {
-  using State = curandStateXORWOW;
-  static constexpr unsigned kSubsequences = 4096;
+template <class Generator> struct Turns {
+  using State = Generator;
   /// How far a draw moves the generator's offset.
   static constexpr unsigned kStepsPerDraw = 1;
 
@@ -34,24 +35,24 @@ struct Xorwow {
   static __host__ __device__ Draw<double, 1> draw(State *state, Uniform<double>) {
     return {curand_uniform_double(state)};
   }
-  template <bool IsLogarithmic>
   static __host__ __device__ Draw<float, 2> draw(State *state,
-                                                 Normal<float, IsLogarithmic> normal) {
+                                                 Normal<float> normal) {
     const float2 n = curand_normal2(state);
     return {normal.scale(n.x), normal.scale(n.y)};
   }
-  template <bool IsLogarithmic>
   static __host__ __device__ Draw<double, 2> draw(State *state,
-                                                  Normal<double, IsLogarithmic> normal) {
+                                                  Normal<double> normal) {
     const double2 n = curand_normal2_double(state);
     return {normal.scale(n.x), normal.scale(n.y)};
   }
 };
 
+using Xorwow = Turns<curandStateXORWOW>;
+using Mrg = Turns<curandStateMRG32k3a>;
+
 /// A draw is four values, and a call may start or end inside one.
 struct Philox {
   using State = curandStatePhilox4_32_10;
-  static constexpr unsigned kSubsequences = 65536;
   static constexpr unsigned kStepsPerDraw = 4;
 
   static __host__ __device__ Draw<unsigned, 4> draw(State *state, Bits) {
@@ -66,15 +67,13 @@ struct Philox {
     const double4 n = curand_uniform4_double(state);
     return {n.x, n.y, n.z, n.w};
   }
-  template <bool IsLogarithmic>
   static __host__ __device__ Draw<float, 4> draw(State *state,
-                                                 Normal<float, IsLogarithmic> normal) {
+                                                 Normal<float> normal) {
     const float4 n = curand_normal4(state);
     return {normal.scale(n.x), normal.scale(n.y), normal.scale(n.z), normal.scale(n.w)};
   }
-  template <bool IsLogarithmic>
   static __host__ __device__ Draw<double, 4> draw(State *state,
-                                                  Normal<double, IsLogarithmic> normal) {
+                                                  Normal<double> normal) {
     const double4 n = curand_normal4_double(state);
     return {normal.scale(n.x), normal.scale(n.y), normal.scale(n.z), normal.scale(n.w)};
   }
@@ -83,12 +82,13 @@ struct Philox {
 /// Starts one subsequence, past its share of the draws before `offset`.
 template <class Engine> struct Seeding {
   typename Engine::State *states;
+  unsigned subsequences;
   unsigned long long seed, offset;
 
   __host__ __device__ void operator()(unsigned subsequence) const {
     const unsigned long long draws = offset / Engine::kStepsPerDraw;
     const unsigned long long own =
-        draws / Engine::kSubsequences + (subsequence < draws % Engine::kSubsequences);
+        draws / subsequences + (subsequence < draws % subsequences);
     curand_init(seed, subsequence, own * Engine::kStepsPerDraw, states + subsequence);
   }
 };
@@ -96,17 +96,18 @@ template <class Engine> struct Seeding {
 /// Writes one subsequence's share of `count` values.
 template <class Engine, class Value, class Distribution> struct Filling {
   typename Engine::State *states;
+  unsigned subsequences;
   unsigned long long offset;
   Value *output;
   long long count;
   Distribution distribution;
 
   __host__ __device__ void operator()(unsigned turn) const {
-    const unsigned subsequence = (offset / Engine::kStepsPerDraw + turn) % Engine::kSubsequences;
+    const unsigned subsequence = (offset / Engine::kStepsPerDraw + turn) % subsequences;
     typename Engine::State state = states[subsequence];
     constexpr int kCount = decltype(Engine::draw(&state, distribution))::kCount;
     long long first = (long long)turn * kCount - (long long)(offset % Engine::kStepsPerDraw);
-    for (; first < count; first += Engine::kSubsequences * kCount) {
+    for (; first < count; first += subsequences * kCount) {
       typename Engine::State next = state;
       const auto draw = Engine::draw(&next, distribution);
 #pragma unroll
@@ -116,6 +117,34 @@ template <class Engine, class Value, class Distribution> struct Filling {
       if (first + kCount <= count) state = next;
     }
     states[subsequence] = state;
+  }
+};
+
+/// Writes a run of points in one dimension. The dimensions lie one after another.
+template <class Word, class Value, class Distribution> struct QuasiFilling {
+  using State = std::conditional_t<sizeof(Word) == 4, curandStateSobol32, curandStateSobol64>;
+  static constexpr size_t kRun = 256;
+
+  const Word *directions;
+  Word offset;
+  Value *output;
+  size_t points;
+  Distribution distribution;
+
+  __host__ __device__ size_t runs() const { return (points + kRun - 1) / kRun; }
+
+  __host__ __device__ void operator()(unsigned job) const {
+    const size_t dimension = job / runs(), first = job % runs() * kRun;
+    State state;
+    curand_init(directions + dimension * 8 * sizeof(Word), Word(offset + first), &state);
+    for (size_t i = first; i < first + kRun && i < points; ++i) output[dimension * points + i] = draw(&state, distribution);
+  }
+
+  static __host__ __device__ Word draw(State *state, Bits) { return curand(state); }
+  static __host__ __device__ float draw(State *state, Uniform<float>) { return curand_uniform(state); }
+  static __host__ __device__ double draw(State *state, Uniform<double>) { return curand_uniform_double(state); }
+  template <class Real> static __host__ __device__ Real draw(State *state, Normal<Real> normal) {
+    return normal.scale(__cuport::normalBelow<Real>(curand(state)));
   }
 };
 

@@ -1,9 +1,12 @@
-/* cuRAND in device code: the XORWOW and Philox generators, and distributions on them. */
+/* cuRAND in device code: the XORWOW, Philox, MRG32k3a and Sobol generators, and distributions on
+ * them. */
 #pragma once
 #pragma GCC system_header
 #define CURAND_KERNEL_H_
 
 #include "cuport/random/generators.h"
+#include "cuport/random/mrg32k3a.h"
+#include "cuport/random/sobol.h"
 #include "curand.h"
 
 #include <math.h>
@@ -17,9 +20,8 @@ CUPORT_HOST_DEVICE_FN double _curand_uniform_double_hq(unsigned x, unsigned y) {
 
 namespace __cuport {
 
-CUPORT_HOST_DEVICE_FN float2 boxMuller(unsigned x, unsigned y) {
-  const float turn = 0x1p-32f * 6.2831855f, angle = y * turn + turn / 2;
-  const float radius = sqrtf(-2 * logf(_curand_uniform(x)));
+CUPORT_HOST_DEVICE_FN float2 boxMuller(float uniform, float angle) {
+  const float radius = sqrtf(-2 * logf(uniform));
 #ifdef __CUDA_ARCH__
   return {__sinf(angle) * radius, __cosf(angle) * radius};
 #else
@@ -27,14 +29,33 @@ CUPORT_HOST_DEVICE_FN float2 boxMuller(unsigned x, unsigned y) {
 #endif
 }
 
-CUPORT_HOST_DEVICE_FN double2 boxMuller(uint4 bits) {
-  const double halfTurns = 2 * _curand_uniform_double_hq(bits.z, bits.w);
-  const double radius = sqrt(-2 * log(_curand_uniform_double_hq(bits.x, bits.y)));
+CUPORT_HOST_DEVICE_FN double2 boxMuller(double uniform, double halfTurns) {
+  const double radius = sqrt(-2 * log(uniform));
 #ifdef __CUDA_ARCH__
   return {sinpi(halfTurns) * radius, cospi(halfTurns) * radius};
 #else
   return {sin(halfTurns * M_PI) * radius, cos(halfTurns * M_PI) * radius};
 #endif
+}
+
+CUPORT_HOST_DEVICE_FN float2 boxMuller(unsigned x, unsigned y) {
+  const float turn = 0x1p-32f * 6.2831855f;
+  return boxMuller(_curand_uniform(x), y * turn + turn / 2);
+}
+
+CUPORT_HOST_DEVICE_FN double2 boxMuller(uint4 bits) {
+  return boxMuller(_curand_uniform_double_hq(bits.x, bits.y),
+                   2 * _curand_uniform_double_hq(bits.z, bits.w));
+}
+
+/// The point of the normal distribution below which this share of it lies. A quasirandom value must
+/// give one normal value of its own. The nearer tail is the one computed.
+template <class Real, class Word> CUPORT_HOST_DEVICE_FN Real normalBelow(Word share) {
+  constexpr int kBits = 8 * sizeof(Word), kKept = sizeof(Real) == 8 && kBits == 64 ? 53 : 32;
+  const Word kept = share >> (kBits - kKept), half = Word(1) << (kKept - 1);
+  const Real unit = Real(1) / half,
+             tail = (kept > half ? 2 * half - 1 - kept : kept) * unit + unit / 2;
+  return Real(kept > half ? M_SQRT2 : -M_SQRT2) * erfcinv(tail);
 }
 
 /// Normal values come in pairs, of which the state keeps the second for the next call.
@@ -106,6 +127,43 @@ CUPORT_DRAW(float, curand_normal) {
 CUPORT_DRAW(double, curand_normal_double) {
   return __cuport::oneOfPair(state->boxmuller_flag_double, state->boxmuller_extra_double,
                              [&] { return curand_normal2_double(state); });
+}
+
+CUPORT_HOST_DEVICE_FN double curand_uniform_double(curandStateMRG32k3a *state) {
+  return __cuport::next(state) * 2.3283065498378288e-10;
+}
+CUPORT_HOST_DEVICE_FN float curand_uniform(curandStateMRG32k3a *state) {
+  return float(curand_uniform_double(state));
+}
+CUPORT_HOST_DEVICE_FN float2 curand_normal2(curandStateMRG32k3a *state) {
+  const float first = curand_uniform(state);
+  return __cuport::boxMuller(first, curand_uniform(state) * 6.2831855f);
+}
+CUPORT_HOST_DEVICE_FN double2 curand_normal2_double(curandStateMRG32k3a *state) {
+  const double first = curand_uniform_double(state);
+  return __cuport::boxMuller(first, 2 * curand_uniform_double(state));
+}
+
+#define CUPORT_QUASI(State, bits, uniformDouble)                                                   \
+  CUPORT_HOST_DEVICE_FN float curand_uniform(State *state) {                                       \
+    return _curand_uniform(unsigned(curand(state) >> (bits - 32)));                                \
+  }                                                                                                \
+  CUPORT_HOST_DEVICE_FN double curand_uniform_double(State *state) { return uniformDouble; }       \
+  CUPORT_HOST_DEVICE_FN float curand_normal(State *state) {                                        \
+    return __cuport::normalBelow<float>(curand(state));                                            \
+  }                                                                                                \
+  CUPORT_HOST_DEVICE_FN double curand_normal_double(State *state) {                                \
+    return __cuport::normalBelow<double>(curand(state));                                           \
+  }
+CUPORT_QUASI(curandStateSobol32, 32, _curand_uniform_double(curand(state)))
+CUPORT_QUASI(curandStateScrambledSobol32, 32, _curand_uniform_double(curand(state)))
+CUPORT_QUASI(curandStateSobol64, 64, (curand(state) >> 11) * 0x1p-53 + 0x1p-54)
+CUPORT_QUASI(curandStateScrambledSobol64, 64, (curand(state) >> 11) * 0x1p-53 + 0x1p-54)
+#undef CUPORT_QUASI
+
+CUPORT_DRAW(unsigned, curand_poisson, double) {
+  static_assert(!sizeof(State *),
+                "cuport has no curand_poisson: its values rest on NVIDIA's own approximations");
 }
 
 #define CUPORT_LOG_NORMAL(Real, suffix, exp)                                                       \
