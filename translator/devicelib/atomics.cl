@@ -192,21 +192,39 @@ ushort cuport_native_add_bf16(ulong address, ushort value) { cuport_native_add(9
 /// atomicAdd of bf16x2.
 uint cuport_native_add_bf16x2(ulong address, uint value) { cuport_native_add(90, "bf16x2", "+r"); }
 
+/// The body of an atomic update that NVIDIA GPUs have an instruction for, and OpenCL has none.
+#ifdef CUPORT_NVIDIA
+#define cuport_wrapping_step(instruction, next) \
+  __asm__ volatile(instruction ".u32 %0, [%1], %0;" : "+r"(limit) : "l"((ulong)address) : "memory"); \
+  return limit
+#else
+#define cuport_wrapping_step(instruction, next) \
+  uint seen = *address, old; \
+  do { \
+    old = seen; \
+    seen = atomic_cmpxchg(address, old, next); \
+  } while (seen != old); \
+  return seen
+#endif
+
 /// CUDA's atomicInc starts again from zero at a limit, where OpenCL's has none.
 uint cuport_atomic_inc_wrapping(volatile __global uint *address, uint limit) {
-#ifdef CUPORT_NVIDIA
-  uint old;
-  __asm__ volatile("atom.global.inc.u32 %0, [%1], %2;"
-                   : "=r"(old) : "l"((ulong)address), "r"(limit) : "memory");
-  return old;
-#else
-  uint seen = *address, expected;
-  do {
-    expected = seen;
-    seen = atomic_cmpxchg(address, expected, expected >= limit ? 0 : expected + 1);
-  } while (seen != expected);
-  return seen;
-#endif
+  cuport_wrapping_step("atom.global.inc", old >= limit ? 0 : old + 1);
+}
+
+/// CUDA's atomicInc starts again from zero at a limit, where OpenCL's has none.
+uint cuport_atomic_inc_wrapping_local(volatile __local uint *address, uint limit) {
+  cuport_wrapping_step("atom.shared.inc", old >= limit ? 0 : old + 1);
+}
+
+/// CUDA's atomicDec starts again from a limit at zero, where OpenCL's has none.
+uint cuport_atomic_dec_wrapping(volatile __global uint *address, uint limit) {
+  cuport_wrapping_step("atom.global.dec", old == 0 || old > limit ? limit : old - 1);
+}
+
+/// CUDA's atomicDec starts again from a limit at zero, where OpenCL's has none.
+uint cuport_atomic_dec_wrapping_local(volatile __local uint *address, uint limit) {
+  cuport_wrapping_step("atom.shared.dec", old == 0 || old > limit ? limit : old - 1);
 }
 
 /// Orders this thread's accesses as the other threads of its block see them.

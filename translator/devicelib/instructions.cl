@@ -86,3 +86,52 @@ cuport_inline uintN cuport_reverse_bits(uintN x) {
   return x >> 16 | x << 16;
 #endif
 }
+
+/// Sets x by an instruction, in the rounding that `mode` numbers.
+#define cuport_in_mode(name, rest, result, input) \
+  if (mode == 1) __asm__(name ".rz" rest : result(x) : input(y), input(z)); \
+  if (mode == 2) __asm__(name ".rp" rest : result(x) : input(y), input(z)); \
+  if (mode == 3) __asm__(name ".rm" rest : result(x) : input(y), input(z))
+
+/// The same for the instruction that `operation` numbers.
+#define cuport_round_natively(type, result, input) \
+  if (operation == 0) { cuport_in_mode("add", type " %0, %0, %1;", result, input); } \
+  if (operation == 1) { cuport_in_mode("mul", type " %0, %0, %1;", result, input); } \
+  if (operation == 2) { cuport_in_mode("div", type " %0, %0, %1;", result, input); } \
+  if (operation == 3) { cuport_in_mode("sqrt", type " %0, %0;", result, input); } \
+  if (operation == 4) { cuport_in_mode("fma", type " %0, %0, %1, %2;", result, input); }
+
+/// NVIDIA's arithmetic with a chosen rounding; callers test the device first.
+cuport_inline floatN cuport_directed_f32(intN operation, intN mode, floatN x, floatN y, floatN z) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  cuport_round_natively(cuport_ftz ".f32", "+f", "f")
+#endif
+  return x;
+}
+
+/// NVIDIA's arithmetic with a chosen rounding; callers test the device first.
+cuport_inline doubleN cuport_directed_f64(intN operation, intN mode, doubleN x, doubleN y, doubleN z) {
+#if defined(CUPORT_NVIDIA) && LANES == 1
+  cuport_round_natively(".f64", "+d", "d")
+#endif
+  return x;
+}
+
+/// NVIDIA's saturating conversion to E4M3 or E5M2; callers test the device first.
+cuport_inline ushortN cuport_native_to_fp8(floatN x, intN isE5m2) {
+  ushortN pair = 0;
+#if CUPORT_NVIDIA >= 89 && LANES == 1
+  if (isE5m2) __asm__("cvt.rn.satfinite.e5m2x2.f32 %0, %1, %1;" : "=h"(pair) : "f"(x));
+  else __asm__("cvt.rn.satfinite.e4m3x2.f32 %0, %1, %1;" : "=h"(pair) : "f"(x));
+#endif
+  return pair;
+}
+
+/// NVIDIA's conversion of two E4M3 values to halves; callers test the device first.
+cuport_inline uintN cuport_native_from_e4m3(ushortN pair) {
+  uintN halves = 0;
+#if CUPORT_NVIDIA >= 89 && LANES == 1
+  __asm__("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(pair));
+#endif
+  return halves;
+}

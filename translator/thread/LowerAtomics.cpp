@@ -89,9 +89,12 @@ Value *lowerUpdate(AtomicRMWInst &update) {
                       std::string(isGlobal ? "atomic_add_global_f" : "atomic_add_local_f") +
                           std::to_string(operand.bits()),
                       operand.type(), {address, operand}, Effects::Any);
-  if (operation == AtomicRMWInst::UIncWrap && isGlobal && bits.bits() == 32)
-    return callHelper(emit, "atomic_inc_wrapping", operand.type(), {address, operand},
-                      Effects::Any);
+  if (bool rises = operation == AtomicRMWInst::UIncWrap;
+      (rises || operation == AtomicRMWInst::UDecWrap) && bits.bits() == 32)
+    return callHelper(emit,
+                      std::string(rises ? "atomic_inc_wrapping" : "atomic_dec_wrapping") +
+                          (isGlobal ? "" : "_local"),
+                      operand.type(), {address, operand}, Effects::Any);
   if (StringRef name = nativeNameOf(operation); !name.empty() && bits.bits() >= 32)
     return callAtomic(emit, name, address, {bits},
                       operation == AtomicRMWInst::Min || operation == AtomicRMWInst::Max)

@@ -14,11 +14,20 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 #ifdef __cplusplus
 #define __CUDA_FP8_TYPES_EXIST__
 
+#ifdef __CUDA_ARCH__
+CUPORT_HELPER unsigned short __cuport_native_to_fp8(float x, int isE5m2);
+CUPORT_HELPER unsigned __cuport_native_from_e4m3(unsigned short pair);
+#endif
+
 namespace __cuport {
 
 /// E4M3 has no infinity, and only its largest pattern is NaN.
 CUPORT_HOST_DEVICE_FN __nv_fp8_storage_t toFp8(float x, __nv_saturation_t saturation,
                                                __nv_fp8_interpretation_t kind) {
+#ifdef __CUDA_ARCH__
+  if (saturation == __NV_SATFINITE && __cuport_nvidia_capability() >= 89)
+    return __cuport_native_to_fp8(x, kind == __NV_E5M2);
+#endif
   const unsigned size = kind == __NV_E4M3 ? Format<4, 3>::magnitude(Rounding::Nearest, x)
                                           : Format<5, 2>::magnitude(Rounding::Nearest, x);
   const unsigned largest = (kind == __NV_E4M3 ? 0x7f : 0x7c) - (saturation == __NV_SATFINITE);
@@ -27,6 +36,10 @@ CUPORT_HOST_DEVICE_FN __nv_fp8_storage_t toFp8(float x, __nv_saturation_t satura
 
 CUPORT_HOST_DEVICE_FN float fromFp8(__nv_fp8_storage_t bits, __nv_fp8_interpretation_t kind) {
   if (kind == __NV_E5M2) return __half2float(__half_raw{(unsigned short)(bits << 8)});
+#ifdef __CUDA_ARCH__
+  if (__cuport_nvidia_capability() >= 89)
+    return __half2float(__half_raw{(unsigned short)__cuport_native_from_e4m3(bits)});
+#endif
   const unsigned short shifted = (bits & 0x80) << 8 | (bits & 0x7f) << 7;
   return (bits & 0x7f) == 0x7f ? NAN : 256 * __half2float(__half_raw{shifted});
 }

@@ -124,7 +124,9 @@ cuport_inline realN cuport_log(realN x) {
 cuport_inline cuport_pair cuport_log_as_pair(realN x) {
   realN n;
   const realN f = cuport_log_parts(x, &n);
-  const cuport_pair s = cuport_pair_divide(cuport_widen(2 * f), cuport_ordered_sum((realN)2, f));
+  const cuport_pair divisor = cuport_ordered_sum((realN)2, f);
+  const cuport_pair s =
+      cuport_pair_times_inverse(cuport_widen(2 * f), divisor, cuport_rough_inverse(divisor.high));
   const cuport_pair square = cuport_pair_multiply(s, s);
   const realN series = cuport_polynomial(square.high, cuport_atanh_terms);
   const cuport_pair factor =
@@ -204,11 +206,13 @@ realN cuport_atanh(realN x) {
 cuport_inline realN cuport_pow(realN x, realN y) {
   // The float version of NVIDIA's driver misses powers of two, which CUDA's does not.
   if (cuport_on_nvidia && EITHER(false, true)) return pow(x, y);
-  if (!cuport_some_lane(y != 2)) return x * x;
+  // A branch here would keep NVIDIA's driver from taking the logarithm of a fixed x out of a loop.
+  if (!cuport_on_nvidia && !cuport_some_lane(y != 2)) return x * x;
   const realN size = fabs(x);
   cuport_pair logarithm = cuport_log_as_pair(size);
   logarithm.high = cuport_log_specials(size, logarithm.high);
   const realN power = cuport_exp_of_pair(cuport_pair_multiply(logarithm, cuport_widen(y)));
+  if (cuport_on_nvidia && !cuport_some_lane(y != 2)) return x * x;
   if (!cuport_some_lane(!(x > 0 && x < INFINITY && fabs(y) < INFINITY))) return power;
 
   const wordN isWhole = cuport_trunc(y) == y;

@@ -141,11 +141,16 @@ cuport_inline cuport_pair cuport_pair_multiply(cuport_pair x, cuport_pair y) {
   return cuport_pair_of(product.high, low);
 }
 
-/// x / y
-cuport_inline cuport_pair cuport_pair_divide(cuport_pair x, cuport_pair y) {
-  const realN inverse = 1 / y.high, quotient = x.high * inverse;
+/// x / y, given about 1 / y.
+cuport_inline cuport_pair cuport_pair_times_inverse(cuport_pair x, cuport_pair y, realN inverse) {
+  const realN quotient = x.high * inverse;
   const realN rest = fma(-quotient, y.low, fma(-quotient, y.high, x.high) + x.low);
   return cuport_pair_of(quotient, rest * inverse);
+}
+
+/// x / y
+cuport_inline cuport_pair cuport_pair_divide(cuport_pair x, cuport_pair y) {
+  return cuport_pair_times_inverse(x, y, 1 / y.high);
 }
 
 /// The square root of a finite pair.

@@ -8,7 +8,23 @@
 // CUDA promises that these are never fused with their neighbours.
 #pragma clang fp contract(off)
 
+CUPORT_HELPER float __cuport_directed_f32(int operation, int mode, float x, float y, float z);
+CUPORT_HELPER double __cuport_directed_f64(int operation, int mode, double x, double y, double z);
+
 namespace __cuport {
+
+/// NVIDIA GPUs have an instruction for each of these. The device library knows their numbers.
+enum Directed { kAdd, kMultiply, kDivide, kSquareRoot, kMultiplyAdd };
+CUPORT_DEVICE_FN bool roundsNatively(Rounding mode) {
+  return mode != Rounding::Nearest && __cuport_nvidia_capability();
+}
+CUPORT_DEVICE_FN float directed(Directed what, Rounding mode, float x, float y = 0, float z = 0) {
+  return __cuport_directed_f32(what, (int)mode, x, y, z);
+}
+CUPORT_DEVICE_FN double directed(Directed what, Rounding mode, double x, double y = 0,
+                                 double z = 0) {
+  return __cuport_directed_f64(what, (int)mode, x, y, z);
+}
 
 /// `error` has the sign of the exact result minus `nearest`; NaN counts as zero.
 template <class Real, class Error>
@@ -28,6 +44,7 @@ template <class Real> CUPORT_DEVICE_FN Real splitSum(Real x, Real &y) {
 }
 
 template <class Real> CUPORT_DEVICE_FN Real add(Rounding mode, Real x, Real y) {
+  if (roundsNatively(mode)) return directed(kAdd, mode, x, y);
   if (mode == Rounding::Nearest) return x + y;
   // Only when rounding down is an exact zero negative.
   const Real nearest = mode == Rounding::Down && x == -y && signbit(x) != signbit(y) && isfinite(x)
@@ -40,6 +57,7 @@ template <class Real> CUPORT_DEVICE_FN Real add(Rounding mode, Real x, Real y) {
 // Operands are scaled to about one below, as the error of a tiny result would underflow.
 
 template <class Real> CUPORT_DEVICE_FN Real multiply(Rounding mode, Real x, Real y) {
+  if (roundsNatively(mode)) return directed(kMultiply, mode, x, y);
   const Real nearest = x * y;
   if (mode == Rounding::Nearest) return nearest;
   int xScale, yScale;
@@ -48,6 +66,7 @@ template <class Real> CUPORT_DEVICE_FN Real multiply(Rounding mode, Real x, Real
 }
 
 template <class Real> CUPORT_DEVICE_FN Real divide(Rounding mode, Real x, Real y) {
+  if (roundsNatively(mode)) return directed(kDivide, mode, x, y);
   const Real nearest = x / y;
   if (mode == Rounding::Nearest) return nearest;
   int xScale, yScale;
@@ -60,6 +79,7 @@ CUPORT_DEVICE_FN float nearestRoot(float x) { return __builtin_sqrtf(x); }
 CUPORT_DEVICE_FN double nearestRoot(double x) { return __builtin_sqrt(x); }
 
 template <class Real> CUPORT_DEVICE_FN Real squareRoot(Rounding mode, Real x) {
+  if (roundsNatively(mode)) return directed(kSquareRoot, mode, x);
   const Real nearest = nearestRoot(x);
   if (mode == Rounding::Nearest) return nearest;
   int scale;
@@ -68,6 +88,7 @@ template <class Real> CUPORT_DEVICE_FN Real squareRoot(Rounding mode, Real x) {
 }
 
 template <class Real> CUPORT_DEVICE_FN Real multiplyAdd(Rounding mode, Real x, Real y, Real z) {
+  if (roundsNatively(mode)) return directed(kMultiplyAdd, mode, x, y, z);
   if (mode == Rounding::Nearest) return fma(x, y, z);
   if (x == 0 || y == 0 || !isfinite(x) || !isfinite(y)) return add(mode, x * y, z);
   if (!isfinite(z)) return z;
