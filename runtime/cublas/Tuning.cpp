@@ -8,6 +8,7 @@
 #include <mutex>
 #include <set>
 #include <string_view>
+#include <thread>
 
 namespace cuport::blas {
 namespace {
@@ -73,16 +74,18 @@ Tiling cpuTiling(size_t vectorBytes, size_t elementBytes) {
 }
 
 void tune(cl_device_id device) {
-  // Oclgrind's LLVM corrupts the heap as it frees an optimised program, which CLBlast has it do at
-  // exit. This variable is CLBlast's only way to take options, which it joins with no space.
+  // CLBlast would free its programs at exit, when Oclgrind has destroyed its state for that thread.
   if (std::string_view(ask<std::array<char, 256>>(device, CL_DEVICE_NAME).data())
           .starts_with("Oclgrind"))
-    setenv("CLBLAST_BUILD_OPTIONS", "-cl-opt-disable ", 0);
+    std::atexit([] { std::thread(clblast::ClearCache).join(); });
   if (ask<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU) {
     const size_t vectorBytes =
         ask<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 16 ? 64 : 32;
     apply(device, Precision::kSingle, cpuTiling(vectorBytes, sizeof(float)));
     apply(device, Precision::kDouble, cpuTiling(vectorBytes, sizeof(double)));
+  } else if (ask<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) == 9) {
+    apply(device, Precision::kSingle, {{128, 16, 4}, {64, 8, 4}, 16, 16, true, 800});
+    apply(device, Precision::kDouble, {{128, 16, 2}, {64, 8, 2}, 16, 8, true, 700});
   }
 }
 

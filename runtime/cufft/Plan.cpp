@@ -30,9 +30,11 @@ Layout defaultLayout(const Extent &extent, Holds holds, bool isInPlace) {
 
 template <class Real> void Plan::run(Signals<Real> in, Signals<Real> out, bool isInverse) {
   const Extent &size = extent.value();
-  // VkFFT has no real transform of a long odd row, so those go through complex ones.
-  const bool isReal =
-      in.layout.holds != Holds::Complex && size.columns % 2 == 0 && size.columns > 2;
+  // VkFFT's real transform is wrong for a row that does not fit in local memory, of which OpenCL
+  // promises 32 KiB. Long rows, and odd ones, go through a complex transform.
+  constexpr size_t kLongestRealRow = 16384 / (2 * sizeof(Real));
+  const bool isReal = in.layout.holds != Holds::Complex && size.columns % 2 == 0 &&
+                      size.columns > 2 && size.columns <= kLongestRealRow;
   auto wanted = [&](Signals<Real> side, bool isInPlace) {
     return defaultLayout(size, isReal ? side.layout.holds : Holds::Complex, isInPlace);
   };
