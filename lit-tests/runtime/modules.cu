@@ -3,6 +3,7 @@
 // RUN: cuport-cc %s -lcuda -lnvrtc -lnvidia-ml -o %t
 // RUN: head -c 200 %t.fatbin > %t.cut
 // RUN: %t %t.fatbin %t.cut 2>&1 | FileCheck %s
+#define NVRTC_GET_TYPE_NAME 1
 #include <cstdio>
 #include <cuda.h>
 #include <nvml.h>
@@ -39,10 +40,10 @@ static void run(CUmodule module) {
 
 static std::string compile(const char *source) {
   const char *header = "int twice(int x) { return 2 * x; }", *headerName = "some/twice.h";
-  const char *options[] = {"--gpu-architecture=compute_80", "-default-device"};
+  const char *options[] = {"--gpu-architecture=compute_80", "-default-device", "--device-int128", "-rdc=true"};
   nvrtcProgram program;
   nvrtcCreateProgram(&program, source, "my \"own\".cu", 1, &header, &headerName);
-  const nvrtcResult result = nvrtcCompileProgram(program, 2, options);
+  const nvrtcResult result = nvrtcCompileProgram(program, 4, options);
   size_t bytes = 0;
   (result ? nvrtcGetProgramLogSize : nvrtcGetCUBINSize)(program, &bytes);
   std::string text(bytes, '\0');
@@ -71,6 +72,46 @@ static void lookUpNames() {
   nvrtcDestroyProgram(&program);
 }
 
+// One image passes through the linker, and its kernel is launched twice from a captured graph.
+static void linkAndCapture(std::string image) {
+  CUlinkState link;
+  void *linked;
+  CUlibrary library;
+  CUkernel kernel;
+  CUfunction function;
+  cuLinkCreate(0, nullptr, nullptr, &link);
+  for (int round = 0; round < 2; round++)
+    puts(nameOf(cuLinkAddData(link, CU_JIT_INPUT_PTX, &image[0], image.size(), "image", 0, nullptr, nullptr)));
+  cuLinkComplete(link, &linked, nullptr);
+  cuLibraryLoadData(&library, linked, nullptr, nullptr, 0, nullptr, nullptr, 0);
+  cuLinkDestroy(link);
+  cuLibraryGetKernel(&kernel, library, "store");
+  cuKernelGetFunction(&function, kernel);
+  char tag = 5;
+  int value = 0;
+  CUdeviceptr out, start = 0;
+  void *arguments[] = {&tag, &out};
+  CUstream stream;
+  CUgraph graph;
+  CUgraphExec runnable;
+  cuMemAlloc(&out, 100);
+  cuMemsetD32(out, 0, 1);
+  cuStreamCreateWithPriority(&stream, 0, 0);
+  cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
+  cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, stream, arguments, nullptr);
+  cuStreamEndCapture(stream, &graph);
+  cuGraphInstantiate(&runnable, graph, 0);
+  for (int round = 0; round < 2; round++) cuGraphLaunch(runnable, stream);
+  cuMemcpyDtoH(&value, out, sizeof value);
+  size_t bytes = 0;
+  CUmemorytype type = CU_MEMORYTYPE_HOST;
+  std::string typeName;
+  cuMemGetAddressRange(&start, &bytes, out + 40);
+  cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, out + 40);
+  nvrtcGetTypeName<const int &>(&typeName);
+  printf("%d in %zu bytes of kind %d, %d; %s.\n", value, bytes, type, start == out, typeName.c_str());
+}
+
 int main(int, char **arguments) {
   setbuf(stdout, nullptr);
   CUcontext context;
@@ -89,6 +130,11 @@ int main(int, char **arguments) {
     extern "C" __global__ void store(char tag, int *out) { *out += twice(tag); })");
   cuModuleLoadData(&module, image.c_str());
   run(module);
+  // CHECK: CUDA_SUCCESS
+  // CHECK: cuport: the driver API links one kernel image
+  // CHECK-NEXT: CUDA_ERROR_NOT_SUPPORTED
+  // CHECK-NEXT: 20 in 100 bytes of kind 2, 1; int const&.
+  linkAndCapture(image);
   // CHECK: my "own".cu:2:{{.*}} error: {{.*}}missing
   puts(compile("\n__global__ void broken() { missing(); }").c_str());
   // CHECK: _Z3addIfLi3EEvPT_ _ZN1n5totalE: 0 0

@@ -59,6 +59,12 @@ CUresult giveText(const char **out, CUresult error, const char *text) {
 
 } // namespace
 
+int cuport::runtime::ordinalOf(CUcontext context) {
+  int ordinal = -1;
+  driverCall(__func__, [&] { ordinal = *contexts().at(context); });
+  return ordinal;
+}
+
 CUresult cuGetErrorName(CUresult error, const char **name) {
   return giveText(name, error, nameOf(error));
 }

@@ -19,4 +19,11 @@ template <class Body> CUresult driverCall(const char *name, Body body) {
   return viaRuntime([&] { return apiCall(name, body); });
 }
 
+/// The context's device, or -1 if there is no such context.
+int ordinalOf(CUcontext context);
+
+/// The options tune a compiler that does not run here, so its logs are empty.
+void answerJitOptions(CUPORT_JIT_OPTIONS);
+std::string readImageFile(const char *path);
+
 } // namespace cuport::runtime

@@ -86,6 +86,25 @@ std::vector<void *> unpackArguments(const Kernel &kernel, void **extra) {
 
 } // namespace
 
+void cuport::runtime::answerJitOptions(CUPORT_JIT_OPTIONS) {
+  require(optionCount == 0 || (options && values), "the options are null");
+  for (unsigned index = 0; index < optionCount; ++index) {
+    const CUjit_option option = options[index];
+    if (values[index] && (option == CU_JIT_INFO_LOG_BUFFER || option == CU_JIT_ERROR_LOG_BUFFER))
+      *static_cast<char *>(values[index]) = '\0';
+    if (option == CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES ||
+        option == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES || option == CU_JIT_WALL_TIME)
+      values[index] = nullptr;
+  }
+}
+
+std::string cuport::runtime::readImageFile(const char *path) {
+  std::ifstream file(&deref(path));
+  std::string text;
+  require(!std::getline(file, text).fail(), "the file cannot be read", cudaErrorFileNotFound);
+  return text;
+}
+
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   return driverCall(__func__, [&] {
     deref(module) = nullptr;
@@ -97,28 +116,17 @@ CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image) {
   return cuModuleLoadData(module, image);
 }
 
-/// The options tune a compiler that does not run here, so its logs are empty.
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned optionCount,
                             CUjit_option *options, void **values) {
-  if (optionCount && (!options || !values)) return CUDA_ERROR_INVALID_VALUE;
-  for (unsigned index = 0; index < optionCount; ++index) {
-    const CUjit_option option = options[index];
-    if (values[index] && (option == CU_JIT_INFO_LOG_BUFFER || option == CU_JIT_ERROR_LOG_BUFFER))
-      *static_cast<char *>(values[index]) = '\0';
-    if (option == CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES ||
-        option == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES || option == CU_JIT_WALL_TIME)
-      values[index] = nullptr;
-  }
-  return cuModuleLoadData(module, image);
+  const CUresult result =
+      driverCall(__func__, [&] { answerJitOptions(optionCount, options, values); });
+  return result ? result : cuModuleLoadData(module, image);
 }
 
 CUresult cuModuleLoad(CUmodule *module, const char *path) {
   return driverCall(__func__, [&] {
     deref(module) = nullptr;
-    std::ifstream file(&deref(path));
-    std::string text;
-    require(!std::getline(file, text).fail(), "the file cannot be read", cudaErrorFileNotFound);
-    *module = load(text.c_str());
+    *module = load(readImageFile(path).c_str());
   });
 }
 

@@ -1,6 +1,7 @@
 // NVRTC as a call of the compiler in another process, so that programs still link no LLVM.
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <cuda.h>
@@ -25,6 +26,31 @@ struct _nvrtcProgram {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Any is accepted, and none changes the image.
+constexpr int kArchitectures[] = {75, 80, 86, 87, 89, 90, 100, 103, 120};
+
+/// Options that nvcc lacks, and that change nothing here. Each program is compiled as a whole.
+constexpr std::string_view kIdleOptions[] = {"device-int128",
+                                             "builtin-move-forward",
+                                             "builtin-initializer-list",
+                                             "minimal",
+                                             "no-source-include",
+                                             "pch",
+                                             "no-cache",
+                                             "version-ident",
+                                             "dc",
+                                             "device-c",
+                                             "dw",
+                                             "device-w",
+                                             "rdc",
+                                             "relocatable-device-code"};
+
+bool isIdle(std::string_view option) {
+  option = option.substr(0, option.find('='));
+  return option.starts_with('-') &&
+         std::ranges::count(kIdleOptions, option.substr(option.starts_with("--") ? 2 : 1)) > 0;
+}
 
 class TemporaryFolder {
 public:
@@ -120,7 +146,7 @@ void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
     if (option == "-default-device" || option == "--device-as-default-execution-space") {
       prologue = "#pragma clang force_cuda_host_device begin\n";
       epilogue = "\n#pragma clang force_cuda_host_device end\n";
-    } else {
+    } else if (!isIdle(option)) {
       command.push_back(option);
     }
   }
@@ -186,6 +212,18 @@ nvrtcResult nvrtcVersion(int *major, int *minor) {
   if (!major || !minor) return NVRTC_ERROR_INVALID_INPUT;
   *major = CUDA_VERSION / 1000;
   *minor = CUDA_VERSION % 1000 / 10;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetNumSupportedArchs(int *count) {
+  if (!count) return NVRTC_ERROR_INVALID_INPUT;
+  *count = std::size(kArchitectures);
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int *architectures) {
+  if (!architectures) return NVRTC_ERROR_INVALID_INPUT;
+  std::ranges::copy(kArchitectures, architectures);
   return NVRTC_SUCCESS;
 }
 

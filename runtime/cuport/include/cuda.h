@@ -44,6 +44,8 @@
 extern "C" {
 #endif
 
+#include "cuport/driver/linking.h"
+#include "cuport/driver/queries.h"
 #include "cuport/driver/textures.h"
 #include "cuport/driver/virtual_memory.h"
 

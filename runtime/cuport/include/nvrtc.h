@@ -27,6 +27,8 @@ typedef struct _nvrtcProgram *nvrtcProgram;
 
 const char *nvrtcGetErrorString(nvrtcResult result);
 nvrtcResult nvrtcVersion(int *major, int *minor);
+nvrtcResult nvrtcGetNumSupportedArchs(int *count);
+nvrtcResult nvrtcGetSupportedArchs(int *architectures);
 nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
                                int headerCount, const char *const *headers,
                                const char *const *headerNames);
@@ -43,4 +45,27 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image);
 
 #ifdef __cplusplus
 }
+
+#if defined(NVRTC_GET_TYPE_NAME) && NVRTC_GET_TYPE_NAME
+#include <cxxabi.h>
+#include <string>
+#include <typeinfo>
+
+inline nvrtcResult nvrtcGetTypeName(const std::type_info &type, std::string *result) {
+  char *name = abi::__cxa_demangle(type.name(), NULL, NULL, NULL);
+  if (!name) return NVRTC_ERROR_INTERNAL_ERROR;
+  *result = name;
+  free(name);
+  return NVRTC_SUCCESS;
+}
+
+template <class T> nvrtcResult nvrtcGetTypeName(std::string *result) {
+  /* The typeid of T itself would lose const and references. */
+  const nvrtcResult status = nvrtcGetTypeName(typeid(std::pair<T, void> *), result);
+  if (status == NVRTC_SUCCESS)
+    *result =
+        result->substr(sizeof "std::pair<" - 1, result->size() - sizeof "std::pair<, void>*" + 1);
+  return status;
+}
+#endif
 #endif
