@@ -1,6 +1,7 @@
 #include "translator/block/BlockForm.h"
 
 #include "translator/analyze/Convergence.h"
+#include "translator/block/FinishBroadcasts.h"
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
@@ -28,6 +29,8 @@ constexpr size_t kMaxBuildEffort = 15000;
 PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isVector = true) {
   PreparedKernel kernel{&code, facts};
   relaxAtomics(code);
+  // A thread that waits for another might keep it from a new barrier.
+  if (facts.hasBarriers && !facts.hasWaitingLoops) block::finishBroadcasts(code);
   block::simplifyThread(code, facts);
   block::markStreams(code);
   bool yields =

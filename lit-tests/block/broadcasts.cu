@@ -1,0 +1,58 @@
+// A reduction's result is read, and its memory used again, with no barrier between. GPUs forgive that.
+// RUN: cuport-cc %s -o %t && env CUPORT_FORM=block %t | FileCheck %s
+// The sums are 0 + ... + 127 = 8128, and 128 times that. The counter is read as 0, 1 and 2.
+// CHECK: {{^}}1040384 1040384 1040384 1040384 3 3{{$}}
+#include <cstdio>
+
+__global__ void tree(int *out) {
+  extern __shared__ int sums[];
+  const int t = threadIdx.x;
+  int value = t;
+  for (int round = 0; round < 2; round++) {
+    sums[t] = value;
+    __syncthreads();
+    for (int half = blockDim.x / 2; half > 0; half /= 2) {
+      if (t < half) sums[t] += sums[t + half];
+      __syncthreads();
+    }
+    value = sums[0];
+  }
+  out[t] = value;
+}
+
+__device__ int sumOfWarp(int value) {
+  for (int step = 16; step > 0; step /= 2) value += __shfl_xor_sync(~0u, value, step);
+  return value;
+}
+
+__device__ int sumOfBlock(int value) {
+  __shared__ int sums[32];
+  const int lane = threadIdx.x % 32;
+  value = sumOfWarp(value);
+  if (lane == 0) sums[threadIdx.x / 32] = value;
+  __syncthreads();
+  return sumOfWarp(lane < blockDim.x / 32 ? sums[lane] : 0);
+}
+
+__global__ void warps(int *out) { out[threadIdx.x] = sumOfBlock(sumOfBlock(threadIdx.x)); }
+
+__global__ void counted(int *out) {
+  __shared__ int counter;
+  int sum = 0;
+  for (int round = 0; round < 3; round++) {
+    if (threadIdx.x == 0) counter = round;
+    __syncthreads();
+    sum += counter;
+  }
+  out[threadIdx.x] = sum;
+}
+
+int main() {
+  int *out;
+  cudaMallocManaged(&out, 3 * 128 * sizeof(int));
+  tree<<<1, 128, 128 * sizeof(int)>>>(out);
+  warps<<<1, 128>>>(out + 128);
+  counted<<<1, 128>>>(out + 256);
+  cudaDeviceSynchronize();
+  printf("%d %d %d %d %d %d\n", out[0], out[127], out[128], out[255], out[256], out[383]);
+}
