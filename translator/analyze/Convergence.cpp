@@ -31,13 +31,17 @@ bool mayChange(const LoadInst &load) {
 
 } // namespace
 
+std::optional<Shape> seedAcrossBlock(const Instruction &value, Races races) {
+  GpuOperation operation = operationOf(value);
+  const auto *load = dyn_cast<LoadInst>(&value);
+  bool differs = operation == ThreadIndex || isWarpOperation(operation) ||
+                 (load && (isSignal(*load) || (races == Races::MayHappen && mayChange(*load))));
+  return differs ? std::optional(Shape::varying()) : std::nullopt;
+}
+
 bool reachesBarriersTogether(Function &kernel, Races races) {
   return isNeverPartial(kernel, isBarrier, [&](const Instruction &value, ShapeLookup) {
-    GpuOperation operation = operationOf(value);
-    const auto *load = dyn_cast<LoadInst>(&value);
-    bool differs = operation == ThreadIndex || isWarpOperation(operation) ||
-                   (load && (isSignal(*load) || (races == Races::MayHappen && mayChange(*load))));
-    return differs ? std::optional(Shape::varying()) : std::nullopt;
+    return seedAcrossBlock(value, races);
   });
 }
 

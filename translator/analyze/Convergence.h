@@ -1,6 +1,8 @@
 // Whether the threads that must take part in an operation are sure to.
 #pragma once
 
+#include "translator/analyze/Shape.h"
+
 #include <cstdint>
 
 namespace llvm {
@@ -14,6 +16,9 @@ enum class Races : uint8_t {
   AreAbsent,
   MayHappen,
 };
+
+/// ShapeSeeds under which a uniform value is the same in a whole block.
+std::optional<Shape> seedAcrossBlock(const llvm::Instruction &value, Races races);
 
 /// Whether all threads of a block pass the same barriers.
 bool reachesBarriersTogether(llvm::Function &kernel, Races races);

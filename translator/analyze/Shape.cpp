@@ -4,6 +4,7 @@
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -86,6 +87,18 @@ Shape extended(const Shape &shape, unsigned bits, bool isSigned) {
   return bounded({true, shape.stride, std::nullopt, 0, false});
 }
 
+/// Whether `address` has a number taken off that may be large enough to bring the lanes beyond an
+/// index's wrap within reach, as in `(chunk - start)[index]`.
+bool mayBeMovedFarBack(const Value &address) {
+  using namespace PatternMatch;
+  const auto *element = dyn_cast<GetElementPtrInst>(&address);
+  return element && (mayBeMovedFarBack(*element->getPointerOperand()) ||
+                     any_of(element->indices(), [](const Value *index) {
+                       const Value *distance = nullptr;
+                       return match(index, m_Neg(m_Value(distance))) && !isa<SExtInst>(distance);
+                     }));
+}
+
 Shape shapeOfAddress(const GetElementPtrInst &element, ShapeLookup shapeOf) {
   Shape shape = shapeOf(*element.getPointerOperand());
   for (auto step = gep_type_begin(element); step != gep_type_end(element); ++step) {
@@ -97,7 +110,7 @@ Shape shapeOfAddress(const GetElementPtrInst &element, ShapeLookup shapeOf) {
     shape = sum(shape, scaled(index, step.getSequentialElementStride(element.getDataLayout())));
   }
   shape.zeroBits = 0;
-  return shape;
+  return shape.isExact || !mayBeMovedFarBack(element) ? shape : Shape{};
 }
 
 /// Varying wherever the result is not known to be affine.
