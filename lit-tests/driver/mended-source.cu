@@ -35,7 +35,12 @@ __global__ void run(int *out, int rounds) {
   *(int *)moved = ADVANCED(out, 2) - (int *)(moved - 12 - 8);
   out[6] = 7 + (int)(moved = base + 4) - (int)(out + 1);
   dynamic[threadIdx.x + 7] = 9;
-  out[7] = dynamic[7];
+  extern __shared__ int own[8];
+  own[threadIdx.x + 7] = 20;
+  struct Local {
+    int less(int x) { return x - 20; }
+  };
+  out[7] = Local().less(dynamic[7] + own[7]);
   out[8] = 0;
 #pragma unroll -1
   for (int i = 0; i < rounds; ++i) {
@@ -47,7 +52,7 @@ __global__ void run(int *out, int rounds) {
 int main(int count, char **) {
   int *out;
   cudaMallocManaged(&out, 9 * sizeof(int));
-  run<<<1, 1, 32>>>(out, 3);
+  run<<<{1, 1}, {1}, 32>>>(out, 3);
   cudaDeviceSynchronize();
   for (int i = 0; i < 9; ++i) printf("%d ", out[i]);
   int zeros[count + 2] = {0};

@@ -84,8 +84,18 @@ void mergeWithEarlier(Sema &sema, FunctionDecl &function) {
   }
 }
 
+/// A member of a local class that names no space runs where the enclosing function does.
+void inheritFromEnclosing(FunctionDecl &function) {
+  const auto *member = dyn_cast<CXXMethodDecl>(&function);
+  const FunctionDecl *outer = member ? member->getParent()->isLocalClass() : nullptr;
+  if (!outer || spacesOf(function) != Unmarked || member->getParent()->isLambda()) return;
+  if (outer->hasAttr<CUDAGlobalAttr>() || outer->hasAttr<CUDADeviceAttr>())
+    setSpaces(function, outer->hasAttr<CUDAHostAttr>() ? Both : Device);
+}
+
 void adjustFunction(Sema &sema, FunctionDecl &function) {
   if (function.hasAttr<CUDAGlobalAttr>() || function.isInvalidDecl()) return;
+  inheritFromEnclosing(function);
   mergeWithEarlier(sema, function);
   // Clang checks an inline function's calls of host code only if a kernel reaches it, as nvcc does.
   const LangOptions &language = sema.getLangOpts();

@@ -44,7 +44,8 @@ private:
     case diag::err_template_kw_missing: return markTemplate(token.start());
     case diag::err_ovl_unresolvable: return markOverloadedTemplate();
     case diag::err_variable_object_no_init: return clearAfterDeclaring(token);
-    case diag::err_cuda_extern_shared: return dropArraySize();
+    case diag::err_cuda_extern_shared: return defineShared();
+    case diag::err_expected_expression: return nameLaunchShape(token);
     case diag::err_explicit_instantiation_not_known: return instantiateOnDevice(token);
     case diag::err_expected_statement: return dropUnrolling(token.with(token.before().rtrim()));
     case diag::err_requires_positive_value: return dropUnrolling(token.with(token.before()));
@@ -114,14 +115,34 @@ private:
                           name[1]));
   }
 
-  /// `extern __shared__ int a[4]` is dynamic shared memory, whatever its size says.
-  void dropArraySize() {
+  /// To nvcc, `extern __shared__ int a[4]` defines an array of its own, with that size. A size of
+  /// one is a placeholder: programs run on past it, into the dynamic shared memory that follows.
+  void defineShared() {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how a diagnostic holds a declaration.
     const auto *variable = reinterpret_cast<const NamedDecl *>(error.getRawArg(0));
     const std::optional<Span> name = spanOf(variable->getLocation());
-    static const llvm::Regex size(R"(^ *\[([^][]+)\])", llvm::Regex::Newline);
-    if (SmallVector<StringRef> parts; name && size.match(name->after().split('\n').first, &parts))
-      replace(name->with(parts[1]), "");
+    if (!name) return;
+    static const llvm::Regex placeholder(R"(^ *\[ *([01]) *\])");
+    if (SmallVector<StringRef> parts; placeholder.match(name->after().split('\n').first, &parts))
+      return replace(name->with(parts[1]), "");
+    if (language.GPURelocatableDeviceCode) return;
+    static const llvm::Regex keyword("(^|.*[^[:alnum:]_])(extern)[^[:alnum:]_]");
+    const StringRef statement = name->before().substr(name->before().find_last_of(";{}") + 1);
+    if (SmallVector<StringRef> parts; keyword.match(statement, &parts))
+      replace(name->with(parts[2]), "static");
+  }
+
+  /// `kernel<<<{2, 2}, {16, 16}>>>`
+  void nameLaunchShape(const Span &brace) {
+    const size_t launch = brace.before().rfind("<<<");
+    if (brace.text != "{" || launch == StringRef::npos) return;
+    const StringRef earlier = brace.before().substr(launch);
+    if (earlier.contains(">>>") || earlier.contains(';')) return;
+    replace(brace.start(), "dim3");
+    // Clang reads no further in this launch.
+    static const llvm::Regex block(R"(^[^{};]*\}[[:space:]]*,[[:space:]]*(\{))");
+    if (SmallVector<StringRef> parts; block.match(brace.after().split(">>>").first, &parts))
+      replace(brace.with(parts[1]).start(), "dim3");
   }
 
   /// `template int f<int>(int);`, where `f` is a device function.
