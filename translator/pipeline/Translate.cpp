@@ -46,6 +46,10 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
   // Intel's compiler would spend minutes on widening this again, across work-items.
   if (variant.form == image::Form::Block)
     request.attributes = "__attribute__((vec_type_hint(float16)))\n";
+  // It also gets some nested loops wrong when it widens threads, which only sub-groups need.
+  if (isForRuntime && variant.form == image::Form::Thread &&
+      !(variant.features & image::WarpOperations))
+    request.attributes = "#ifdef CUPORT_CPU\n__attribute__((vec_type_hint(float16)))\n#endif\n";
   // Knowing the block, the driver can tell how many registers a thread may have.
   if (variant.form == image::Form::Thread && variant.usesFixedBlockShape)
     request.attributes +=
