@@ -4,6 +4,7 @@
 #include "translator/lower/fusion/ExposeProducts.h"
 #include "translator/lower/fusion/NvccRules.h"
 #include "translator/lower/fusion/Sums.h"
+#include "translator/lower/fusion/UnrollCarriers.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/StandardPasses.h"
 
@@ -125,6 +126,7 @@ void fuseIn(Function &function, const TranslateOptions &options) {
   };
   if (!hasAny(isSum) || !hasAny(isProduct)) return;
   for (BinaryOperator *operation : instructionsOf<BinaryOperator>(function)) respell(*operation);
+  unrollBetweenProductsAndSums(function);
   exposeProducts(function, options.flushDenormals);
   std::vector<Fusion> fusions;
   {
@@ -143,6 +145,12 @@ void fuseIn(Function &function, const TranslateOptions &options) {
 }
 
 } // namespace
+
+void fuseWithinOnly(Function &function, const TranslateOptions &options) {
+  fuseIn(function, options);
+  for (BinaryOperator *operation : instructionsOf<BinaryOperator>(function))
+    if (isSum(operation) || isProduct(operation)) operation->setHasAllowContract(false);
+}
 
 void fuseMultiplyAdd(Module &module, PassContext &context) {
   for (Function *function : to_vector(make_pointer_range(module)))

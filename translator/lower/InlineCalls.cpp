@@ -1,5 +1,6 @@
 #include "translator/lower/InlineCalls.h"
 
+#include "translator/lower/FuseMultiplyAdd.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/builder/ThreadVariables.h"
@@ -23,8 +24,8 @@ constexpr unsigned kMaxInstructions = 2'000'000;
 
 class Inliner {
 public:
-  explicit Inliner(Diagnostics &diagnostics, ArrayRef<Function *> kept = {})
-      : diagnostics(diagnostics), kept(kept) {}
+  explicit Inliner(PassContext &context, ArrayRef<Function *> kept = {})
+      : diagnostics(context.diagnostics), options(context.options), kept(kept) {}
 
   /// Callees go first, so that each is simplified once, and not at each of its calls.
   void flatten(Function &function) {
@@ -48,6 +49,8 @@ public:
       hasChanged = true;
     }
     if (hasChanged) promoteLocalsIn(function);
+    if (function.hasFnAttribute(Attribute::NoInline) && !isKernel(function))
+      fuseWithinOnly(function, options);
     sizes[&function] = function.getInstructionCount();
   }
 
@@ -61,12 +64,15 @@ private:
   }
 
   Diagnostics &diagnostics;
+  const TranslateOptions &options;
   ArrayRef<Function *> kept;
   DenseMap<Function *, uint64_t> sizes;
 };
 
 bool isService(StringRef name) {
-  return is_contained({"status", "heap", "grid_sync", "dynamic_shared_bytes"}, name);
+  return is_contained(
+      {"status", "heap", "grid_sync", "dynamic_shared_bytes", "named_barrier", "shared_address"},
+      name);
 }
 
 void returnAt(Instruction &exit) {
@@ -78,13 +84,13 @@ void returnAt(Instruction &exit) {
 } // namespace
 
 void inlineCalls(Module &module, PassContext &context) {
-  Inliner inliner(context.diagnostics);
+  Inliner inliner(context);
   for (Function *kernel : kernelsOf(module)) inliner.flatten(*kernel);
   localizeThreadVariables(module);
 }
 
-void inlineCallsOutOf(const std::vector<Function *> &cycle, Diagnostics &diagnostics) {
-  Inliner inliner(diagnostics, cycle);
+void inlineCallsOutOf(const std::vector<Function *> &cycle, PassContext &context) {
+  Inliner inliner(context, cycle);
   for (Function *function : cycle) inliner.flatten(*function);
 }
 

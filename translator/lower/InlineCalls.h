@@ -11,7 +11,7 @@ namespace cuport {
 void inlineCalls(llvm::Module &module, PassContext &context);
 
 /// Inlines into the functions of a recursive `cycle` all that they call, but for each other.
-void inlineCallsOutOf(const std::vector<llvm::Function *> &cycle, Diagnostics &diagnostics);
+void inlineCallsOutOf(const std::vector<llvm::Function *> &cycle, PassContext &context);
 
 /// Reports the calls that are left, once constants have removed what cannot run, and turns
 /// `__cuport_exit` into a return.

@@ -304,7 +304,7 @@ void lowerRecursion(Module &module, PassContext &context) {
   for (const Cycle &cycle : cyclesOf(module))
     for (Function *function : cycle) runStandardPasses(*function, "tailcallelim");
   for (const Cycle &cycle : cyclesOf(module)) {
-    inlineCallsOutOf(cycle, context.diagnostics);
+    inlineCallsOutOf(cycle, context);
     CycleMerger(cycle).run();
   }
 }

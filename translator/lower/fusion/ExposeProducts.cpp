@@ -2,6 +2,7 @@
 
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/fusion/Sums.h"
+#include "translator/lower/fusion/UnrollCarriers.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -21,9 +22,6 @@ using namespace llvm::PatternMatch;
 
 namespace cuport::fusion {
 namespace {
-
-/// nvcc unrolls a loop of known length completely up to about this many instructions.
-constexpr unsigned kMaxUnrolledSize = 1000;
 
 void replaceTree(Instruction &instruction, Value *replacement) {
   replacement->takeName(&instruction);
