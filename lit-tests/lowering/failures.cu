@@ -31,10 +31,10 @@ __global__ void badPointer(int *out, int n) {
   *out = (n ? (int (*)(int))(size_t)n : chosen)(1);
 }
 
-__global__ void partOfBlock(int *out, int) {
-  // BARRIER: failures.cu:[[@LINE+2]]:{{.*}} a barrier for part of a block has no translation
+__global__ void overfullBarrier(int *out, int) {
+  // BARRIER: failures.cu:[[@LINE+2]]:{{.*}} a barrier's thread count must be a multiple of 32, and at most the block's
   // BARRIER: result 0, cudaErrorLaunchFailure
-  asm volatile("bar.sync 1, 32;");
+  asm volatile("bar.sync 1, 96;");
   *out = 1;
 }
 
@@ -58,7 +58,7 @@ __global__ void survives(int *out, int) {
 }
 
 int main(int, char **argv) {
-  void (*kernels[])(int *, int) = {recursion, largeAlloca, badPointer, partOfBlock, failedAssert, survives};
+  void (*kernels[])(int *, int) = {recursion, largeAlloca, badPointer, overfullBarrier, failedAssert, survives};
   int *out, result = 0;
   cudaMalloc(&out, sizeof(int));
   kernels[atoi(argv[1])]<<<1, 64>>>(out, 100000);

@@ -15,8 +15,8 @@ __global__ void refused(int *out) {
   asm volatile("barrier.cluster.arrive;");
   // CHECK: [[@LINE+1]]:3: error: inline PTX: the instruction 'add.u32.magic' has no translation
   asm volatile("add.u32.magic %0, %0, 1;" : "+r"(*out));
-  // CHECK: [[@LINE+1]]:3: error: inline PTX: '%smid' is neither declared nor a special register
-  asm volatile("mov.u32 %0, %%smid;" : "=r"(*out));
+  // CHECK: [[@LINE+1]]:3: error: inline PTX: '%gridid' is neither declared nor a special register
+  asm volatile("mov.u32 %0, %%gridid;" : "=r"(*out));
   // CHECK: [[@LINE+1]]:3: error: inline PTX: expected ';' before the end
   asm volatile("mov.u32 %0, 1" : "=r"(*out));
   // CHECK: [[@LINE+1]]:3: error: inline PTX: '%0' has 32 bits, where the instruction gives 64
@@ -25,11 +25,6 @@ __global__ void refused(int *out) {
   asm volatile("add.u32 %0, 1;" : "=r"(*out));
   // CHECK: [[@LINE+1]]:3: error: inline PTX: the label 'elsewhere' must be in the same asm statement
   asm volatile("bra elsewhere;");
-  long long unused, used;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(unused));
-  // CHECK: [[@LINE+1]]:3: error: inline PTX: OpenCL devices have no '%globaltimer'
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(used));
-  out[1] = used;
   // CHECK: [[@LINE+1]]:10: error: device function 'undefined' has no definition
   *out = undefined(1);
 }

@@ -97,18 +97,21 @@ std::string Program::macros(const image::Kernel &signature) const {
 
 std::string Program::options(bool flushesDenormals) const {
   const DeviceInfo &device = memory.context.info;
+  auto mentions = [&](const char *name) { return variant.source.find(name) != std::string::npos; };
   // Without -w, some drivers print a count of warnings to the program's stderr.
   std::string text = "-cl-std=CL1.2 -w";
   if (device.hasExactDivideOption) text += " -cl-fp32-correctly-rounded-divide-sqrt";
   if (device.features & image::ExactDivide) text += " -DCUPORT_EXACT_DIVIDE";
-  // Without this, the kernel flushes by itself.
+  // Without this, the kernel flushes by itself. A CPU would flush doubles and bfloat16 too.
   if (flushesDenormals && device.quirks.flushesWhenAsked &&
-      !(device.isCpu && (variant.features & image::Fp64)))
+      !(device.isCpu && ((variant.features & image::Fp64) || mentions("cuport_bf16_operand"))))
     text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
   if (device.quirks.isNvidia) text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
   if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";
   if (device.quirks.misrunsOptimizedCode) text += " -cl-opt-disable";
   if (device.isCpu) text += " -DCUPORT_CPU";
+  // Other programs stay in the caches when the number changes.
+  if (mentions("CUPORT_PROCESSORS")) text += join(" -DCUPORT_PROCESSORS=", device.computeUnits);
   if (const auto &[x, y, z] = specialization.blockShape; x)
     text += join(" -DCUPORT_BLOCK_X=", x, " -DCUPORT_BLOCK_Y=", y, " -DCUPORT_BLOCK_Z=", z);
   if (specialization.registerLimit)

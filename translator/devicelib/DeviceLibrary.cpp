@@ -2,10 +2,12 @@
 
 #include "translator/devicelib/HelperText.h"
 #include "translator/devicelib/Precision.h"
+#include "translator/devicelib/Rows.h"
 
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/ErrorHandling.h>
 
+#include <deque>
 #include <map>
 
 namespace cuport {
@@ -29,15 +31,24 @@ void add(Library &all, const HelperText &helper, std::string_view suffix) {
   form = helper;
 }
 
+void addEachPrecision(Library &all, const HelperText &helper) {
+  if (!helper.hasPrecision) return add(all, helper, "");
+  for (std::string_view suffix : devicelib::kPrecisionSuffixes) add(all, helper, suffix);
+}
+
 const Library &library() {
+  static std::deque<std::string> copies;
   static const Library helpers = [] {
     Library all;
     for (std::string_view file : devicelib::embeddedFiles())
-      for (const HelperText &helper : devicelib::splitHelpers(file)) {
-        if (!helper.hasPrecision)
-          add(all, helper, "");
-        else
-          for (std::string_view suffix : devicelib::kPrecisionSuffixes) add(all, helper, suffix);
+      for (const HelperText &written : devicelib::splitHelpers(file)) {
+        if (written.text.find(devicelib::kRowMark) == std::string_view::npos) {
+          addEachPrecision(all, written);
+          continue;
+        }
+        copies.push_back(devicelib::expandRows(written.text));
+        for (const HelperText &copy : devicelib::splitHelpers(copies.back()))
+          addEachPrecision(all, copy);
       }
     return all;
   }();

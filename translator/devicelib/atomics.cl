@@ -1,91 +1,27 @@
-/// Adds atomically.
-ELEMENT cuport_atomic_add(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_add(address, value);
-}
+/// OpenCL's own, which are `atomic_` for 32 bits and `atom_` for 64.
+//> atomic_add
+//> atomic_sub
+//> atomic_xchg
+//> atomic_and
+//> atomic_or
+//> atomic_xor
+//> atomic_min
+//> atomic_max
+//> atom_add
+//> atom_sub
+//> atom_xchg
+//> atom_and
+//> atom_or
+//> atom_xor
+//> atom_min
+//> atom_max
+ELEMENT cuport_$1(volatile SPACE ELEMENT *address, ELEMENT value) { return $1(address, value); }
 
-/// Subtracts atomically.
-ELEMENT cuport_atomic_sub(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_sub(address, value);
-}
-
-/// Exchanges atomically.
-ELEMENT cuport_atomic_xchg(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_xchg(address, value);
-}
-
-/// Clears bits atomically.
-ELEMENT cuport_atomic_and(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_and(address, value);
-}
-
-/// Sets bits atomically.
-ELEMENT cuport_atomic_or(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_or(address, value);
-}
-
-/// Flips bits atomically.
-ELEMENT cuport_atomic_xor(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_xor(address, value);
-}
-
-/// Keeps the lesser value atomically.
-ELEMENT cuport_atomic_min(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_min(address, value);
-}
-
-/// Keeps the greater value atomically.
-ELEMENT cuport_atomic_max(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atomic_max(address, value);
-}
-
-/// Compares and swaps atomically.
-ELEMENT cuport_atomic_cmpxchg(volatile SPACE ELEMENT *address, ELEMENT expected, ELEMENT value) {
-  return atomic_cmpxchg(address, expected, value);
-}
-
-/// Adds atomically.
-ELEMENT cuport_atom_add(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_add(address, value);
-}
-
-/// Subtracts atomically.
-ELEMENT cuport_atom_sub(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_sub(address, value);
-}
-
-/// Exchanges atomically.
-ELEMENT cuport_atom_xchg(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_xchg(address, value);
-}
-
-/// Clears bits atomically.
-ELEMENT cuport_atom_and(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_and(address, value);
-}
-
-/// Sets bits atomically.
-ELEMENT cuport_atom_or(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_or(address, value);
-}
-
-/// Flips bits atomically.
-ELEMENT cuport_atom_xor(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_xor(address, value);
-}
-
-/// Keeps the lesser value atomically.
-ELEMENT cuport_atom_min(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_min(address, value);
-}
-
-/// Keeps the greater value atomically.
-ELEMENT cuport_atom_max(volatile SPACE ELEMENT *address, ELEMENT value) {
-  return atom_max(address, value);
-}
-
-/// Compares and swaps atomically.
-ELEMENT cuport_atom_cmpxchg(volatile SPACE ELEMENT *address, ELEMENT expected, ELEMENT value) {
-  return atom_cmpxchg(address, expected, value);
+/// OpenCL's own.
+//> atomic_cmpxchg
+//> atom_cmpxchg
+ELEMENT cuport_$1(volatile SPACE ELEMENT *address, ELEMENT expected, ELEMENT value) {
+  return $1(address, expected, value);
 }
 
 /// NVIDIA GPUs treat denormals as zero in an atomic addition of floats in global memory.
@@ -99,132 +35,57 @@ float cuport_add_flushing(float left, float right) {
   return as_uint(sum) & 0x7F800000 ? sum : sum * 0.0f;
 }
 
-/// OpenCL C 1.2 has no atomic addition of floats.
-float cuport_atomic_add_global_f32(volatile __global uint *address, float value) {
+/// OpenCL C 1.2 has no atomic addition of $3s.
+//> global; global; float;  f32; f; uint;  atomic; cuport_add_flushing(as_float(expected), value);
+//> local;  shared; float;  f32; f; uint;  atomic; as_float(expected) + value;
+//> global; global; double; f64; d; ulong; atom;   as_double(expected) + value; #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+//> local;  shared; double; f64; d; ulong; atom;   as_double(expected) + value; #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+$9
+$3 cuport_atomic_add_$1_$4(volatile __$1 $6 *address, $3 value) {
 #ifdef CUPORT_NVIDIA
-  float old;
-  __asm__ volatile("atom.global.add.f32 %0, [%1], %2;"
-                   : "=f"(old) : "l"((ulong)address), "f"(value) : "memory");
+  $3 old;
+  __asm__ volatile("atom.$2.add.$4 %0, [%1], %2;"
+                   : "=$5"(old) : "l"((ulong)address), "$5"(value) : "memory");
   return old;
 #else
-  uint seen = *address, expected;
+  $6 seen = *address, expected;
   do {
     expected = seen;
-    seen = atomic_cmpxchg(address, expected, as_uint(cuport_add_flushing(as_float(expected), value)));
+    seen = $7_cmpxchg(address, expected, as_$6($8));
   } while (seen != expected);
-  return as_float(seen);
+  return as_$3(seen);
 #endif
 }
 
-/// OpenCL C 1.2 has no atomic addition of doubles.
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-double cuport_atomic_add_global_f64(volatile __global ulong *address, double value) {
+/// atomicAdd of $1 in global memory; callers test the device first.
+//> f16;    70; ushort; h
+//> f16x2;  70; uint;   r
+//> bf16;   90; ushort; h
+//> bf16x2; 90; uint;   r
+$3 cuport_native_add_$1(ulong address, $3 value) {
+#if CUPORT_NVIDIA >= $2
+  __asm__ volatile("atom.global.add.noftz.$1 %0, [%1], %0;" : "+$4"(value) : "l"(address) : "memory");
+#endif
+  return value;
+}
+
+/// CUDA's $1 starts again at a limit, where OpenCL's has none.
+//> atomicInc; inc;       ; global; global; old >= limit ? 0 : old + 1
+//> atomicInc; inc; _local; local;  shared; old >= limit ? 0 : old + 1
+//> atomicDec; dec;       ; global; global; old == 0 || old > limit ? limit : old - 1
+//> atomicDec; dec; _local; local;  shared; old == 0 || old > limit ? limit : old - 1
+uint cuport_atomic_$2_wrapping$3(volatile __$4 uint *address, uint limit) {
 #ifdef CUPORT_NVIDIA
-  double old;
-  __asm__ volatile("atom.global.add.f64 %0, [%1], %2;"
-                   : "=d"(old) : "l"((ulong)address), "d"(value) : "memory");
-  return old;
+  __asm__ volatile("atom.$5.$2.u32 %0, [%1], %0;" : "+r"(limit) : "l"((ulong)address) : "memory");
+  return limit;
 #else
-  ulong seen = *address, expected;
+  uint seen = *address, old;
   do {
-    expected = seen;
-    seen = atom_cmpxchg(address, expected, as_ulong(as_double(expected) + value));
-  } while (seen != expected);
-  return as_double(seen);
+    old = seen;
+    seen = atomic_cmpxchg(address, old, $6);
+  } while (seen != old);
+  return seen;
 #endif
-}
-
-/// OpenCL C 1.2 has no atomic addition of floats.
-float cuport_atomic_add_local_f32(volatile __local uint *address, float value) {
-#ifdef CUPORT_NVIDIA
-  float old;
-  __asm__ volatile("atom.shared.add.f32 %0, [%1], %2;"
-                   : "=f"(old) : "l"((ulong)address), "f"(value) : "memory");
-  return old;
-#else
-  uint seen = *address, expected;
-  do {
-    expected = seen;
-    seen = atomic_cmpxchg(address, expected, as_uint(as_float(expected) + value));
-  } while (seen != expected);
-  return as_float(seen);
-#endif
-}
-
-/// OpenCL C 1.2 has no atomic addition of doubles.
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-double cuport_atomic_add_local_f64(volatile __local ulong *address, double value) {
-#ifdef CUPORT_NVIDIA
-  double old;
-  __asm__ volatile("atom.shared.add.f64 %0, [%1], %2;"
-                   : "=d"(old) : "l"((ulong)address), "d"(value) : "memory");
-  return old;
-#else
-  ulong seen = *address, expected;
-  do {
-    expected = seen;
-    seen = atom_cmpxchg(address, expected, as_ulong(as_double(expected) + value));
-  } while (seen != expected);
-  return as_double(seen);
-#endif
-}
-
-/// The body of an atomic addition of 16-bit floats in global memory; callers test the device first.
-#ifdef CUPORT_NVIDIA
-#define cuport_native_add(capability, type, constraint) \
-  if (CUPORT_NVIDIA >= capability) \
-    __asm__ volatile("atom.global.add.noftz." type " %0, [%1], %0;" \
-                     : constraint(value) : "l"(address) : "memory"); \
-  return value
-#else
-#define cuport_native_add(capability, type, constraint) return value
-#endif
-
-/// atomicAdd of f16.
-ushort cuport_native_add_f16(ulong address, ushort value) { cuport_native_add(70, "f16", "+h"); }
-
-/// atomicAdd of f16x2.
-uint cuport_native_add_f16x2(ulong address, uint value) { cuport_native_add(70, "f16x2", "+r"); }
-
-/// atomicAdd of bf16.
-ushort cuport_native_add_bf16(ulong address, ushort value) { cuport_native_add(90, "bf16", "+h"); }
-
-/// atomicAdd of bf16x2.
-uint cuport_native_add_bf16x2(ulong address, uint value) { cuport_native_add(90, "bf16x2", "+r"); }
-
-/// The body of an atomic update that NVIDIA GPUs have an instruction for, and OpenCL has none.
-#ifdef CUPORT_NVIDIA
-#define cuport_wrapping_step(instruction, next) \
-  __asm__ volatile(instruction ".u32 %0, [%1], %0;" : "+r"(limit) : "l"((ulong)address) : "memory"); \
-  return limit
-#else
-#define cuport_wrapping_step(instruction, next) \
-  uint seen = *address, old; \
-  do { \
-    old = seen; \
-    seen = atomic_cmpxchg(address, old, next); \
-  } while (seen != old); \
-  return seen
-#endif
-
-/// CUDA's atomicInc starts again from zero at a limit, where OpenCL's has none.
-uint cuport_atomic_inc_wrapping(volatile __global uint *address, uint limit) {
-  cuport_wrapping_step("atom.global.inc", old >= limit ? 0 : old + 1);
-}
-
-/// CUDA's atomicInc starts again from zero at a limit, where OpenCL's has none.
-uint cuport_atomic_inc_wrapping_local(volatile __local uint *address, uint limit) {
-  cuport_wrapping_step("atom.shared.inc", old >= limit ? 0 : old + 1);
-}
-
-/// CUDA's atomicDec starts again from a limit at zero, where OpenCL's has none.
-uint cuport_atomic_dec_wrapping(volatile __global uint *address, uint limit) {
-  cuport_wrapping_step("atom.global.dec", old == 0 || old > limit ? limit : old - 1);
-}
-
-/// CUDA's atomicDec starts again from a limit at zero, where OpenCL's has none.
-uint cuport_atomic_dec_wrapping_local(volatile __local uint *address, uint limit) {
-  cuport_wrapping_step("atom.shared.dec", old == 0 || old > limit ? limit : old - 1);
 }
 
 /// Orders this thread's accesses as the other threads of its block see them.

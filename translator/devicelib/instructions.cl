@@ -17,6 +17,44 @@ ulong cuport_clock64(void) {
 #endif
 }
 
+/// %globaltimer: nanoseconds since 1970.
+ulong cuport_global_timer(void) {
+#if defined(CUPORT_NVIDIA)
+  ulong nanoseconds;
+  __asm__ volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
+  return nanoseconds;
+#elif defined(__x86_64__) && defined(__linux__)
+  // clock_gettime(CLOCK_REALTIME, now)
+  ulong now[2], call = 228;
+  __asm__ volatile("syscall" : "+a"(call) : "D"(0L), "S"(now) : "rcx", "r11", "memory");
+  return now[0] * 1000000000 + now[1];
+#else
+#error "this kernel reads %globaltimer, and the device has no such clock; time it with events"
+#endif
+}
+
+/// %nsmid. CUPORT_PROCESSORS is the device's number of compute units.
+uint cuport_processor_count(void) {
+#ifdef CUPORT_NVIDIA
+  uint count;
+  __asm__("mov.u32 %0, %%nsmid;" : "=r"(count));
+  return count;
+#else
+  return CUPORT_PROCESSORS;
+#endif
+}
+
+/// %smid. The block form has a work-group for each compute unit.
+uint cuport_processor_index(void) {
+#ifdef CUPORT_NVIDIA
+  uint index;
+  __asm__ volatile("mov.u32 %0, %%smid;" : "=r"(index));
+  return index;
+#else
+  return get_group_id(0) % cuport_processor_count();
+#endif
+}
+
 /// Writes 16 aligned bytes of global memory, of which no other block may see only a part.
 void cuport_store_together(ulong address, ulong first, ulong second) {
 #if defined(CUPORT_NVIDIA)

@@ -49,63 +49,22 @@ uint cuport_ballot(uint members, uint vote) {
 #endif
 }
 
-/// __shfl_sync; `bounds` packs the width as PTX does.
-uint cuport_shuffle(uint members, uint value, uint step, uint bounds) {
+/// __shfl$1_sync; `bounds` packs the width as PTX does.
+//>      ; idx;  <=; (lane & segment) | (step % cuport_warp_size & ~segment)
+//> _up;   up;   >=; lane - step % cuport_warp_size
+//> _down; down; <=; lane + step % cuport_warp_size
+//> _xor;  bfly; <=; lane ^ step % cuport_warp_size
+uint cuport_shuffle$1(uint members, uint value, uint step, uint bounds) {
 #ifdef CUPORT_NVIDIA
   uint result;
-  __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, %3, %4;"
+  __asm__ volatile("shfl.sync.$2.b32 %0, %1, %2, %3, %4;"
                    : "=r"(result) : "r"(value), "r"(step), "r"(bounds), "r"(members));
   return result;
 #else
   int lane = get_sub_group_local_id(), segment = bounds >> 8 & 31;
   int limit = (lane & segment) | (bounds & 31 & ~segment);
-  int source = (lane & segment) | (step % cuport_warp_size & ~segment);
-  return intel_sub_group_shuffle(value, source <= limit ? source : lane);
-#endif
-}
-
-/// __shfl_up_sync; `bounds` packs the width as PTX does.
-uint cuport_shuffle_up(uint members, uint value, uint step, uint bounds) {
-#ifdef CUPORT_NVIDIA
-  uint result;
-  __asm__ volatile("shfl.sync.up.b32 %0, %1, %2, %3, %4;"
-                   : "=r"(result) : "r"(value), "r"(step), "r"(bounds), "r"(members));
-  return result;
-#else
-  int lane = get_sub_group_local_id(), segment = bounds >> 8 & 31;
-  int limit = (lane & segment) | (bounds & 31 & ~segment);
-  int source = lane - step % cuport_warp_size;
-  return intel_sub_group_shuffle(value, source >= limit ? source : lane);
-#endif
-}
-
-/// __shfl_down_sync; `bounds` packs the width as PTX does.
-uint cuport_shuffle_down(uint members, uint value, uint step, uint bounds) {
-#ifdef CUPORT_NVIDIA
-  uint result;
-  __asm__ volatile("shfl.sync.down.b32 %0, %1, %2, %3, %4;"
-                   : "=r"(result) : "r"(value), "r"(step), "r"(bounds), "r"(members));
-  return result;
-#else
-  int lane = get_sub_group_local_id(), segment = bounds >> 8 & 31;
-  int limit = (lane & segment) | (bounds & 31 & ~segment);
-  int source = lane + step % cuport_warp_size;
-  return intel_sub_group_shuffle(value, source <= limit ? source : lane);
-#endif
-}
-
-/// __shfl_xor_sync; `bounds` packs the width as PTX does.
-uint cuport_shuffle_xor(uint members, uint value, uint step, uint bounds) {
-#ifdef CUPORT_NVIDIA
-  uint result;
-  __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, %3, %4;"
-                   : "=r"(result) : "r"(value), "r"(step), "r"(bounds), "r"(members));
-  return result;
-#else
-  int lane = get_sub_group_local_id(), segment = bounds >> 8 & 31;
-  int limit = (lane & segment) | (bounds & 31 & ~segment);
-  int source = lane ^ step % cuport_warp_size;
-  return intel_sub_group_shuffle(value, source <= limit ? source : lane);
+  int source = $4;
+  return intel_sub_group_shuffle(value, source $3 limit ? source : lane);
 #endif
 }
 
@@ -121,59 +80,24 @@ uint cuport_match_any(uint members, uint value) {
   return lanes & members;
 }
 
-/// The body of a reduction over the lanes in `members`.
+/// __reduce_$2_sync.
+//> add;  add; uint; u32; 0;        result + other
+//> min;  min; int;  s32; INT_MAX;  min(result, other)
+//> max;  max; int;  s32; INT_MIN;  max(result, other)
+//> umin; min; uint; u32; UINT_MAX; min(result, other)
+//> umax; max; uint; u32; 0;        max(result, other)
+//> and;  and; uint; b32; UINT_MAX; result & other
+//> or;   or;  uint; b32; 0;        result | other
+//> xor;  xor; uint; b32; 0;        result ^ other
+$3 cuport_reduce_$1($3 value, uint members) {
+  $3 result = $5;
 #ifdef CUPORT_NVIDIA
-#define cuport_reduction(type, instruction, start, combined) \
-  type result; \
-  __asm__ volatile("redux.sync." instruction " %0, %1, %2;" \
-                   : "=r"(result) : "r"(value), "r"(members)); \
-  return result
+  __asm__ volatile("redux.sync.$2.$4 %0, %1, %2;" : "=r"(result) : "r"(value), "r"(members));
 #else
-#define cuport_reduction(type, instruction, start, combined) \
-  type result = start; \
-  for (uint lane = 0; lane < cuport_warp_size; lane++) { \
-    type other = sub_group_broadcast(value, lane); \
-    if (members >> lane & 1) result = combined; \
-  } \
-  return result
+  for (uint lane = 0; lane < cuport_warp_size; lane++) {
+    $3 other = sub_group_broadcast(value, lane);
+    if (members >> lane & 1) result = $6;
+  }
 #endif
-
-/// __reduce_add_sync.
-uint cuport_reduce_add(uint value, uint members) {
-  cuport_reduction(uint, "add.u32", 0, result + other);
-}
-
-/// __reduce_min_sync.
-int cuport_reduce_min(int value, uint members) {
-  cuport_reduction(int, "min.s32", INT_MAX, min(result, other));
-}
-
-/// __reduce_max_sync.
-int cuport_reduce_max(int value, uint members) {
-  cuport_reduction(int, "max.s32", INT_MIN, max(result, other));
-}
-
-/// __reduce_min_sync.
-uint cuport_reduce_umin(uint value, uint members) {
-  cuport_reduction(uint, "min.u32", UINT_MAX, min(result, other));
-}
-
-/// __reduce_max_sync.
-uint cuport_reduce_umax(uint value, uint members) {
-  cuport_reduction(uint, "max.u32", 0, max(result, other));
-}
-
-/// __reduce_and_sync.
-uint cuport_reduce_and(uint value, uint members) {
-  cuport_reduction(uint, "and.b32", UINT_MAX, result & other);
-}
-
-/// __reduce_or_sync.
-uint cuport_reduce_or(uint value, uint members) {
-  cuport_reduction(uint, "or.b32", 0, result | other);
-}
-
-/// __reduce_xor_sync.
-uint cuport_reduce_xor(uint value, uint members) {
-  cuport_reduction(uint, "xor.b32", 0, result ^ other);
+  return result;
 }

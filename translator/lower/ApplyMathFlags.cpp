@@ -39,6 +39,9 @@ void approximateDivision(BinaryOperator &division, const TranslateOptions &optio
 
 /// Moves, selections and changes of sign keep denormals, and so do the 16-bit formats.
 bool flushes(const Instruction &operation) {
+  if (any_of(operation.operand_values(),
+             [](const Value *each) { return helperNameOf(*each).ends_with("f16_operand"); }))
+    return false;
   if (isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(operation)) return true;
   if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&operation))
     return is_contained({Intrinsic::fma, Intrinsic::sqrt, Intrinsic::floor, Intrinsic::ceil,

@@ -2,6 +2,7 @@
 
 #include "translator/lower/builder/Emitter.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -55,12 +56,34 @@ void saturateCast(CastInst &cast) {
   replace(cast, wide.resize(bits));
 }
 
+/// Whether `byte` may come from memory, where a bool need not be 0 or 1.
+bool mayBeStored(Value *byte) {
+  SmallSetVector<Value *, 8> sources;
+  sources.insert(byte);
+  for (size_t i = 0; i < sources.size(); ++i)
+    if (isa<PHINode, SelectInst>(sources[i]))
+      for (Value *each :
+           drop_begin(cast<User>(sources[i])->operand_values(), isa<SelectInst>(sources[i])))
+        sources.insert(each);
+    else if (!isa<Constant, ZExtInst, Argument>(sources[i]))
+      return true;
+  return false;
+}
+
+/// Clang tests a bool's lowest bit, and nvcc its whole byte.
+void testWholeByte(TruncInst &test) {
+  if (!test.getName().starts_with("loadedv") || !mayBeStored(test.getOperand(0))) return;
+  Emitter emit(test);
+  replace(test, emit.CreateIsNotNull(test.getOperand(0), "tobool"));
+}
+
 } // namespace
 
 void matchNvidiaArithmetic(Module &module, PassContext &) {
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     for (BinaryOperator *shift : shiftsThatMayOverflow(function)) clampShift(*shift);
+    for (TruncInst *test : instructionsOf<TruncInst>(function)) testWholeByte(*test);
     for (CastInst *cast : instructionsOf<CastInst>(function))
       if (isa<FPToSIInst, FPToUIInst>(cast) && cast->getType()->isIntegerTy()) saturateCast(*cast);
   }

@@ -8,6 +8,7 @@
 #include "translator/lower/FuseHalfMultiplyAdd.h"
 #include "translator/lower/FuseMultiplyAdd.h"
 #include "translator/lower/InlineCalls.h"
+#include "translator/lower/LowerNamedBarriers.h"
 #include "translator/lower/LowerVotingBarriers.h"
 #include "translator/lower/MakeReducible.h"
 #include "translator/lower/MatchNvidiaArithmetic.h"
@@ -18,6 +19,7 @@
 #include "translator/lower/calls/LowerDynamicStack.h"
 #include "translator/lower/calls/LowerIndirectCalls.h"
 #include "translator/lower/calls/LowerRecursion.h"
+#include "translator/lower/intrinsics/KeepUsedTimerReads.h"
 #include "translator/lower/intrinsics/LowerBuiltinVariables.h"
 #include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
 #include "translator/lower/pointers/LowerSpaceQueries.h"
@@ -50,12 +52,14 @@ void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<
   inliner();
   lowerDynamicStack(module, context);
   lowerSpaceQueries(module, context);
+  keepUsedTimerReads(module, context);
   // Constants have now removed the code that cannot run, so what is refused here is reached.
   reportRefusals(module, context);
   finishCalls(module, context);
   if (context.diagnostics.hasErrors()) return;
 
   dropUnreachable(module, context);
+  lowerNamedBarriers(module, context);
   lowerVotingBarriers(module, context);
   poolLiterals(module, context);
   bindParameters(module, context);

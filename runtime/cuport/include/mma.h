@@ -10,11 +10,6 @@
 #include "cuda_bf16.h"
 
 #ifdef __CUDA__
-/// One of the four result registers of an m16n8 product, for the types that `kind` numbers.
-CUPORT_HELPER unsigned __cuport_tensor_product(int kind, int result, unsigned a0, unsigned a1,
-                                               unsigned a2, unsigned a3, unsigned b0, unsigned b1,
-                                               unsigned c0, unsigned c1, unsigned c2, unsigned c3);
-
 namespace nvcuda {
 namespace wmma {
 
@@ -49,20 +44,29 @@ CUPORT_DEVICE_FN void repeat(std::integral_constant<int, Count>, const Body &bod
                    [&](int index) __attribute__((always_inline)) { __VA_ARGS__; })
 
 template <class Element> struct MatrixInput;
-#define CUPORT_INPUT(Element, StoredType, SumType, kind, value)                                    \
+#define CUPORT_INPUT(Element, StoredType, SumType, product, value)                                 \
+  /* One of the four result registers of an m16n8 product. */                                      \
+  CUPORT_HELPER unsigned __cuport_mma_##product(int result, unsigned, unsigned, unsigned,          \
+                                                unsigned, unsigned, unsigned, unsigned, unsigned,  \
+                                                unsigned, unsigned);                               \
   template <> struct MatrixInput<Element> {                                                        \
     typedef StoredType Stored;                                                                     \
     typedef SumType Sum;                                                                           \
     typedef std::conditional<sizeof(Stored) == 8, unsigned long long, unsigned>::type Register;    \
-    static constexpr int kKind = kind, kPerRegister = sizeof(Register) / sizeof(Stored);           \
+    static constexpr int kPerRegister = sizeof(Register) / sizeof(Stored);                         \
     CUPORT_DEVICE_FN Sum widen(Register bits) { return value; }                                    \
+    template <class... Words> CUPORT_DEVICE_FN unsigned multiply(Words... words) {                 \
+      return __cuport_mma_##product(words...);                                                     \
+    }                                                                                              \
   };
-CUPORT_INPUT(__half, __half, float, 0, __half2float(__ushort_as_half(bits)))
-CUPORT_INPUT(__nv_bfloat16, __nv_bfloat16, float, 1, __uint_as_float(bits << 16))
-CUPORT_INPUT(nvcuda::wmma::precision::tf32, float, float, 2, __uint_as_float(bits & 0xffffe000))
-CUPORT_INPUT(signed char, signed char, int, 3, (signed char)bits)
-CUPORT_INPUT(unsigned char, unsigned char, int, 4, (unsigned char)bits)
-CUPORT_INPUT(double, double, double, -1, __longlong_as_double(bits))
+CUPORT_INPUT(__half, __half, float, m16n8k16_f32_f16_f16, __half2float(__ushort_as_half(bits)))
+CUPORT_INPUT(__nv_bfloat16, __nv_bfloat16, float, m16n8k16_f32_bf16_bf16,
+             __uint_as_float(bits << 16))
+CUPORT_INPUT(nvcuda::wmma::precision::tf32, float, float, m16n8k8_f32_tf32_tf32,
+             __uint_as_float(bits & 0xffffe000))
+CUPORT_INPUT(signed char, signed char, int, m16n8k32_s32_s8_s8, (signed char)bits)
+CUPORT_INPUT(unsigned char, unsigned char, int, m16n8k32_s32_u8_u8, (unsigned char)bits)
+CUPORT_INPUT(double, double, double, none, __longlong_as_double(bits))
 #undef CUPORT_INPUT
 
 template <class Stored, int Count> struct __align__(8) Fragment {
@@ -138,10 +142,10 @@ CUPORT_DEVICE_FN void multiplyOnTensorCores(unsigned *sums, const Left &a, const
     unsigned *held = sums + tile * kHeld, before[4] = {};
     CUPORT_REPEAT(i, kHeld, before[i] = held[i]);
     CUPORT_REPEAT(i, kHeld,
-                  held[i] = __cuport_tensor_product(
-                      Left::Input::kKind, i, a.__registerAt(r, 0), a.__registerAt(r + 1, 0),
-                      a.__registerAt(r, 1), a.__registerAt(r + 1, 1), b.__registerAt(c, 0),
-                      b.__registerAt(c, 1), before[0], before[1], before[2], before[3]));
+                  held[i] = Left::Input::multiply(i, a.__registerAt(r, 0), a.__registerAt(r + 1, 0),
+                                                  a.__registerAt(r, 1), a.__registerAt(r + 1, 1),
+                                                  b.__registerAt(c, 0), b.__registerAt(c, 1),
+                                                  before[0], before[1], before[2], before[3]));
   });
 }
 
@@ -230,7 +234,7 @@ CUPORT_DEVICE_FN void mma_sync(fragment<accumulator, M, N, K, Result> &d,
   typedef __cuport::MatrixInput<Element> Input;
   typename Input::Sum sums[M * N / 32];
   CUPORT_REPEAT(i, M * N / 32, sums[i] = __cuport::widenSum(c.x[i]));
-  if (Input::kKind >= 0 && __cuport_nvidia_capability() >= 80)
+  if (!__is_same(Element, double) && __cuport_nvidia_capability() >= 80)
     __cuport::multiplyOnTensorCores((unsigned *)sums, a, b);
   else
     __cuport::multiplyByShuffles(sums, a, b);

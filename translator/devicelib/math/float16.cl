@@ -60,131 +60,64 @@ cuport_inline floatN cuport_sticky_fma_f32(floatN x, floatN y, floatN z) {
   return fabs(error) > 0 ? as_floatN(truncated | 1) : sum;
 }
 
-/// x + y in half.
-cuport_inline ushortN cuport_add_f16(ushortN x, ushortN y) {
-#if CUPORT_NVIDIA >= 53 && LANES == 1
-  __asm__("add.rn.f16 %0, %0, %1;" : "+h"(x) : "h"(y));
+/// An operand of 16-bit arithmetic, whose denormals -ftz=true leaves alone. The runtime looks for
+/// bfloat16's, and then does not let the processor flush.
+//> f16
+//> bf16
+cuport_inline floatN cuport_$1_operand(ushortN x) { return cuport_$1_to_f32(x); }
+
+/// x $6 y in $3.
+//> f16;  53; half;     add;      add; +
+//> f16;  53; half;     multiply; mul; *
+//> bf16; 90; bfloat16; add;      add; +
+//> bf16; 90; bfloat16; multiply; mul; *
+cuport_inline ushortN cuport_$4_$1(ushortN x, ushortN y) {
+#if CUPORT_NVIDIA >= $2 && LANES == 1
+  __asm__("$5.rn.$1 %0, %0, %1;" : "+h"(x) : "h"(y));
   return x;
 #else
-  return cuport_f32_to_f16(cuport_f16_to_f32(x) + cuport_f16_to_f32(y));
+  return cuport_f32_to_$1(cuport_$1_operand(x) $6 cuport_$1_operand(y));
 #endif
 }
 
-/// x + y in both parts of a pair of half.
-cuport_inline uintN cuport_add_f16x2(uintN x, uintN y) {
-#if CUPORT_NVIDIA >= 53 && LANES == 1
-  __asm__("add.rn.f16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
+/// x $6 y in both parts of a pair of $3.
+//> f16;  53; half;     add;      add; +
+//> f16;  53; half;     multiply; mul; *
+//> bf16; 90; bfloat16; add;      add; +
+//> bf16; 90; bfloat16; multiply; mul; *
+cuport_inline uintN cuport_$4_$1x2(uintN x, uintN y) {
+#if CUPORT_NVIDIA >= $2 && LANES == 1
+  __asm__("$5.rn.$1x2 %0, %0, %1;" : "+r"(x) : "r"(y));
   return x;
 #else
-  return cuport_join16(cuport_add_f16(cuport_low16(x), cuport_low16(y)),
-                       cuport_add_f16(cuport_high16(x), cuport_high16(y)));
+  return cuport_join16(cuport_$4_$1(cuport_low16(x), cuport_low16(y)),
+                       cuport_$4_$1(cuport_high16(x), cuport_high16(y)));
 #endif
 }
 
-/// x * y in half.
-cuport_inline ushortN cuport_multiply_f16(ushortN x, ushortN y) {
-#if CUPORT_NVIDIA >= 53 && LANES == 1
-  __asm__("mul.rn.f16 %0, %0, %1;" : "+h"(x) : "h"(y));
+/// x * y + z in $3.
+//> f16;  53; half
+//> bf16; 80; bfloat16
+cuport_inline ushortN cuport_fma_$1(ushortN x, ushortN y, ushortN z) {
+#if CUPORT_NVIDIA >= $2 && LANES == 1
+  __asm__("fma.rn.$1 %0, %0, %1, %2;" : "+h"(x) : "h"(y), "h"(z));
   return x;
 #else
-  return cuport_f32_to_f16(cuport_f16_to_f32(x) * cuport_f16_to_f32(y));
+  return cuport_f32_to_$1(
+      cuport_sticky_fma_f32(cuport_$1_operand(x), cuport_$1_operand(y), cuport_$1_operand(z)));
 #endif
 }
 
-/// x * y in both parts of a pair of half.
-cuport_inline uintN cuport_multiply_f16x2(uintN x, uintN y) {
-#if CUPORT_NVIDIA >= 53 && LANES == 1
-  __asm__("mul.rn.f16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
+/// x * y + z in both parts of a pair of $3.
+//> f16;  53; half
+//> bf16; 80; bfloat16
+cuport_inline uintN cuport_fma_$1x2(uintN x, uintN y, uintN z) {
+#if CUPORT_NVIDIA >= $2 && LANES == 1
+  __asm__("fma.rn.$1x2 %0, %0, %1, %2;" : "+r"(x) : "r"(y), "r"(z));
   return x;
 #else
-  return cuport_join16(cuport_multiply_f16(cuport_low16(x), cuport_low16(y)),
-                       cuport_multiply_f16(cuport_high16(x), cuport_high16(y)));
-#endif
-}
-
-/// x * y + z in half.
-cuport_inline ushortN cuport_fma_f16(ushortN x, ushortN y, ushortN z) {
-#if CUPORT_NVIDIA >= 53 && LANES == 1
-  __asm__("fma.rn.f16 %0, %0, %1, %2;" : "+h"(x) : "h"(y), "h"(z));
-  return x;
-#else
-  return cuport_f32_to_f16(
-      cuport_sticky_fma_f32(cuport_f16_to_f32(x), cuport_f16_to_f32(y), cuport_f16_to_f32(z)));
-#endif
-}
-
-/// x * y + z in both parts of a pair of half.
-cuport_inline uintN cuport_fma_f16x2(uintN x, uintN y, uintN z) {
-#if CUPORT_NVIDIA >= 53 && LANES == 1
-  __asm__("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(x) : "r"(y), "r"(z));
-  return x;
-#else
-  return cuport_join16(cuport_fma_f16(cuport_low16(x), cuport_low16(y), cuport_low16(z)),
-                       cuport_fma_f16(cuport_high16(x), cuport_high16(y), cuport_high16(z)));
-#endif
-}
-
-/// x + y in bfloat16.
-cuport_inline ushortN cuport_add_bf16(ushortN x, ushortN y) {
-#if CUPORT_NVIDIA >= 90 && LANES == 1
-  __asm__("add.rn.bf16 %0, %0, %1;" : "+h"(x) : "h"(y));
-  return x;
-#else
-  return cuport_f32_to_bf16(cuport_bf16_to_f32(x) + cuport_bf16_to_f32(y));
-#endif
-}
-
-/// x + y in both parts of a pair of bfloat16.
-cuport_inline uintN cuport_add_bf16x2(uintN x, uintN y) {
-#if CUPORT_NVIDIA >= 90 && LANES == 1
-  __asm__("add.rn.bf16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
-  return x;
-#else
-  return cuport_join16(cuport_add_bf16(cuport_low16(x), cuport_low16(y)),
-                       cuport_add_bf16(cuport_high16(x), cuport_high16(y)));
-#endif
-}
-
-/// x * y in bfloat16.
-cuport_inline ushortN cuport_multiply_bf16(ushortN x, ushortN y) {
-#if CUPORT_NVIDIA >= 90 && LANES == 1
-  __asm__("mul.rn.bf16 %0, %0, %1;" : "+h"(x) : "h"(y));
-  return x;
-#else
-  return cuport_f32_to_bf16(cuport_bf16_to_f32(x) * cuport_bf16_to_f32(y));
-#endif
-}
-
-/// x * y in both parts of a pair of bfloat16.
-cuport_inline uintN cuport_multiply_bf16x2(uintN x, uintN y) {
-#if CUPORT_NVIDIA >= 90 && LANES == 1
-  __asm__("mul.rn.bf16x2 %0, %0, %1;" : "+r"(x) : "r"(y));
-  return x;
-#else
-  return cuport_join16(cuport_multiply_bf16(cuport_low16(x), cuport_low16(y)),
-                       cuport_multiply_bf16(cuport_high16(x), cuport_high16(y)));
-#endif
-}
-
-/// x * y + z in bfloat16.
-cuport_inline ushortN cuport_fma_bf16(ushortN x, ushortN y, ushortN z) {
-#if CUPORT_NVIDIA >= 80 && LANES == 1
-  __asm__("fma.rn.bf16 %0, %0, %1, %2;" : "+h"(x) : "h"(y), "h"(z));
-  return x;
-#else
-  return cuport_f32_to_bf16(
-      cuport_sticky_fma_f32(cuport_bf16_to_f32(x), cuport_bf16_to_f32(y), cuport_bf16_to_f32(z)));
-#endif
-}
-
-/// x * y + z in both parts of a pair of bfloat16.
-cuport_inline uintN cuport_fma_bf16x2(uintN x, uintN y, uintN z) {
-#if CUPORT_NVIDIA >= 80 && LANES == 1
-  __asm__("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(x) : "r"(y), "r"(z));
-  return x;
-#else
-  return cuport_join16(cuport_fma_bf16(cuport_low16(x), cuport_low16(y), cuport_low16(z)),
-                       cuport_fma_bf16(cuport_high16(x), cuport_high16(y), cuport_high16(z)));
+  return cuport_join16(cuport_fma_$1(cuport_low16(x), cuport_low16(y), cuport_low16(z)),
+                       cuport_fma_$1(cuport_high16(x), cuport_high16(y), cuport_high16(z)));
 #endif
 }
 

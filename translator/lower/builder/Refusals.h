@@ -6,16 +6,10 @@
 
 namespace cuport {
 
-class Emitter;
-class Term;
-
 /// Replaces `instruction` with a call of `__cuport_refuse(message, wayForward)`, which the headers
 /// may call too.
 void refuse(llvm::Instruction &instruction, const llvm::Twine &message,
             const llvm::Twine &wayForward);
-
-/// A 64-bit value that is an error only if a kernel's results depend on it.
-Term refuseIfUsed(Emitter &emit, llvm::StringRef message, llvm::StringRef wayForward);
 
 /// Reports and removes the calls of `__cuport_refuse` that are left in the kernels.
 void reportRefusals(llvm::Module &module, PassContext &context);

@@ -1,5 +1,6 @@
 #include "translator/lower/intrinsics/LowerNvvmIntrinsics.h"
 
+#include "translator/lower/LowerNamedBarriers.h"
 #include "translator/lower/builder/Refusals.h"
 #include "translator/lower/intrinsics/Operations.h"
 
@@ -83,13 +84,12 @@ private:
     return pair(lanes, lanes != 0);
   }
 
-  /// A barrier's number means nothing when all threads meet there.
   Value *lowerBarrier() {
-    if (name == "barrier" || name == "barrier.sync.cnt")
-      requireWholeBlock(emit, argument(1));
-    else if (!is_contained({"bar.sync", "barrier.sync", "barrier.n"}, name))
+    const bool isCounted = name == "barrier" || name == "barrier.sync.cnt";
+    if (!isCounted && !is_contained({"bar.sync", "barrier.sync", "barrier.n"}, name))
       return nullptr;
-    return emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());
+    return meetAtBarrier(emit, BarrierUse::Wait, argument(0),
+                         isCounted ? call.getArgOperand(1) : nullptr);
   }
 
   /// A narrower scope is only a licence to be faster.

@@ -1,6 +1,6 @@
 #include "translator/lower/intrinsics/Operations.h"
 
-#include "translator/lower/services/StatusRecords.h"
+#include "translator/lower/intrinsics/KeepUsedTimerReads.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -81,6 +81,12 @@ std::optional<Term> readSpecialRegister(Emitter &emit, StringRef name) {
     Term row = read("tid.z") * read("ntid.y") + read("tid.y");
     return (row * read("ntid.x") + read("tid.x")) >> 5;
   }
+  if (name == "tid.w" || name == "ctaid.w") return emit.i32(0);
+  if (name == "smid") return emit.service("processor_index", emit.getInt32Ty());
+  if (name == "nsmid") return emit.helper("processor_count", emit.getInt32Ty());
+  if (name == "globaltimer") return readTimer(emit);
+  if (name == "globaltimer_lo") return readTimer(emit).resize(32);
+  if (name == "globaltimer_hi") return (readTimer(emit) >> 32).resize(32);
   if (name == "dynamic_smem_size") return emit.helper("dynamic_shared_bytes", emit.getInt32Ty());
   if (name == "clock" || name == "clock64" || name == "clock_hi") {
     Term cycles = emit.service("clock64", emit.getInt64Ty());
@@ -132,14 +138,16 @@ Term matchAll(Emitter &emit, Term mask, Term value) {
   return (matchAny(emit, mask, value) == present).choose(present, emit.i32(0));
 }
 
-void requireWholeBlock(Emitter &emit, Term count) {
+void nativelyOr(Emitter &emit, function_ref<void()> native, function_ref<void()> portable) {
+  Term capability = emit.helper("nvidia_capability", emit.getInt32Ty());
+  emit.ifThen(capability >= 80, native);
+  emit.ifThen(capability < 80, portable);
+}
+
+Term threadsInWholeWarps(Emitter &emit) {
   Term threads = *readSpecialRegister(emit, "ntid.x");
   for (StringRef axis : {"ntid.y", "ntid.z"}) threads = threads * *readSpecialRegister(emit, axis);
-  emit.ifThen(count != ((threads + 31) & ~31), [&] {
-    emitFailure(emit, KernelError::LaunchFailure,
-                "a barrier for part of a block has no translation to OpenCL; use __syncthreads() "
-                "or __syncwarp() instead");
-  });
+  return (threads + 31) & ~31;
 }
 
 void fenceMemory(Emitter &emit, StringRef scope) {

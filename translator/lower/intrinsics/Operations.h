@@ -36,8 +36,13 @@ Term matchAny(Emitter &emit, Term mask, Term value);
 /// `mask` if all of its lanes hold the same value, and otherwise zero.
 Term matchAll(Emitter &emit, Term mask, Term value);
 
-/// Fails the launch unless a barrier's thread `count` is that of the block, in whole warps.
-void requireWholeBlock(Emitter &emit, Term count);
+/// Emits `native` for NVIDIA's driver, where it may call the helpers of devicelib/native.cl, and
+/// `portable` for all other devices and for the block form.
+void nativelyOr(Emitter &emit, llvm::function_ref<void()> native,
+                llvm::function_ref<void()> portable);
+
+/// The block's size, as a barrier counts it.
+Term threadsInWholeWarps(Emitter &emit);
 
 /// `scope` is PTX's name for it: `cta`, `gl`, `gpu` or `sys`.
 void fenceMemory(Emitter &emit, llvm::StringRef scope);

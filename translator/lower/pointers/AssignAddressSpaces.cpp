@@ -1,5 +1,6 @@
 #include "translator/lower/pointers/AssignAddressSpaces.h"
 
+#include "translator/lower/pointers/SharedWindow.h"
 #include "translator/lower/pointers/TaggedPointers.h"
 #include "translator/support/AddressSpaces.h"
 
@@ -288,6 +289,10 @@ void assignAddressSpacesIn(Function &kernel) {
   prepare(kernel);
   Rewriter(kernel).run();
   removePrivateAtomics(kernel);
+  for (CallInst *call : instructionsOf<CallInst>(kernel))
+    if (isNativeSharedAddress(*call))
+      replace(*call,
+              Emitter(*call).Insert(new PtrToIntInst(call->getArgOperand(0), call->getType())));
 }
 
 bool needsTaggedPointers(Function &kernel) {

@@ -127,6 +127,12 @@ Term sharedPointerAt(Emitter &emit, Value *offset) {
   return emit.helper("shared_pointer", emit.getPtrTy(), {emit(offset).resize(32)});
 }
 
+Term nativeSharedAddressOf(Emitter &emit, Value *pointer) {
+  return emit.helper("shared_address", emit.getInt32Ty(), {pointer});
+}
+
+bool isNativeSharedAddress(const Value &value) { return helperNameOf(value) == "shared_address"; }
+
 void resolveSharedWindow(Function &kernel, ArrayRef<Value *> objects) {
   const Window window(kernel, objects);
   // Origins are traced through the markers, so none goes until all have an answer.

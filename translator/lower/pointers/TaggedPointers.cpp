@@ -1,6 +1,7 @@
 #include "translator/lower/pointers/TaggedPointers.h"
 
 #include "runtime/image/DeviceAbi.h"
+#include "translator/lower/pointers/SharedWindow.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/Diagnostics.h"
 
@@ -39,7 +40,8 @@ uint64_t sizeOf(const Value &object, const DataLayout &layout) {
 
 Use *addressOf(Instruction &instruction) {
   if (isa<StoreInst>(instruction)) return &instruction.getOperandUse(1);
-  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) ||
+      isNativeSharedAddress(instruction))
     return &instruction.getOperandUse(0);
   return nullptr;
 }

@@ -1,7 +1,8 @@
-// Loads, stores, atomics, copies and fences.
+// Loads, stores, atomics and fences.
 #include "translator/lower/intrinsics/Operations.h"
 #include "translator/lower/pointers/SharedWindow.h"
 #include "translator/lower/ptx/Addresses.h"
+#include "translator/lower/ptx/AsynchronousCopies.h"
 #include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -11,6 +12,8 @@ using namespace llvm;
 
 namespace cuport::ptx {
 namespace {
+
+constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
 
 /// Hints change no result. `policyIndex` is where the operand of `.L2::cache_hint` would stand.
 void takeCacheHints(Operation &op, unsigned policyIndex) {
@@ -25,7 +28,7 @@ public:
   explicit Order(Operation &op)
       : emit(op.emit),
         order(op.takeAny({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"})),
-        scope(op.takeAny({"cta", "gpu", "sys"})) {}
+        scope(op.takeAny({"cta", "cluster", "gpu", "sys"})) {}
 
   bool isVisibleToOthers() const { return !order.empty() && order != "weak"; }
   bool spansBlocks() const { return scope == "gpu" || scope == "sys"; }
@@ -95,7 +98,7 @@ void loadOrStore(Operation &op) {
   // `.cg` and `.cv` bypass the first cache, which programs use to see other blocks' writes.
   bool bypassesCache = !op.takeAny({"cg", "cv"}).empty();
   bool isVolatile = bypassesCache || order.isVisibleToOthers();
-  op.take("nc");
+  op.takeAny({"nc", "mmio"});
   op.takeAny({"ca", "cs", "lu", "wb", "wt"});
   takeCacheHints(op, 2);
   Term pointer = pointerAt(op, isStore ? 0 : 1, takeSpace(op));
@@ -141,8 +144,21 @@ AtomicRMWInst::BinOp updateOf(Operation &op, StringRef name, ValueType type) {
       .Default(AtomicRMWInst::Xchg);
 }
 
+/// Each half of a pair is atomic on its own.
+Term updateAtomically(Operation &op, StringRef name, ValueType type, Term pointer, Term value) {
+  Emitter &emit = op.emit;
+  if (type.lanes == 1)
+    return emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer, value, {}, kRelaxed));
+  Term both = emit.i32(0);
+  for (unsigned lane : {0, 1}) {
+    Term part = (value >> (16 * lane)).resize(16).as(type.lane().in(emit.getContext()));
+    Term old = updateAtomically(op, name, type.lane(), pointer.offset(2 * lane), part);
+    both = (old.asInteger().resize(32) << (16 * lane)) | both;
+  }
+  return both;
+}
+
 void atomic(Operation &op) {
-  constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
   Emitter &emit = op.emit;
   unsigned first = op.opcode() == "atom" ? 1 : 0;
   Order order(op);
@@ -154,75 +170,36 @@ void atomic(Operation &op) {
     op.take("noftz");
   else if (type.bits < 16 || type.lanes > 1)
     op.unsupported();
+  StringRef vector = type.isFloat() ? op.takeAny({"v2", "v4", "v8"}) : "";
   Term pointer = pointerAt(op, first, takeSpace(op));
-  Term value = op.read(first + 1, type);
+  SmallVector<Term> values;
+  for (const Operand &each : op.elementsOf(first + 1, vector.empty() ? 1 : vector[1] - '0'))
+    values.push_back(op.registers.read(each, type));
   order.before();
-  if (name == "cas" && !type.isFloat()) {
-    Value *pair =
-        emit.CreateAtomicCmpXchg(pointer, value, op.read(first + 2, type), {}, kRelaxed, kRelaxed);
-    value = emit(emit.CreateExtractValue(pair, 0));
-  } else if (type.lanes == 1) {
-    value = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer, value, {}, kRelaxed));
-  } else {
-    // Each half is atomic on its own.
-    Term both = emit.i32(0);
-    for (unsigned lane : {0, 1}) {
-      Term part = (value >> (16 * lane)).resize(16).as(type.lane().in(emit.getContext()));
-      Term old = emit(emit.CreateAtomicRMW(updateOf(op, name, type), pointer.offset(2 * lane), part,
-                                           {}, kRelaxed));
-      both = (old.asInteger().resize(32) << (16 * lane)) | both;
-    }
-    value = both;
-  }
+  for (auto [index, value] : enumerate(values))
+    if (name == "cas" && !type.isFloat())
+      value = emit(
+          emit.CreateExtractValue(emit.CreateAtomicCmpXchg(pointer, value, op.read(first + 2, type),
+                                                           {}, kRelaxed, kRelaxed),
+                                  0));
+    else
+      value = updateAtomically(op, name, type,
+                               index ? pointer.offset(index * type.lanes * type.bits / 8) : pointer,
+                               value);
   order.after();
-  if (first) op.finish(value);
+  if (!first) return;
+  for (auto [target, old] : zip(op.elementsOf(0, values.size()), values))
+    op.registers.write(target, old);
 }
 
-/// The copy is done at once, so there is never anything to wait for.
-void copyAsynchronously(Operation &op) {
-  Emitter &emit = op.emit;
-  op.takeOneOf({"async"});
-  if (op.take("commit_group") || op.take("wait_all")) return;
-  if (op.take("mbarrier")) {
-    op.takeOneOf({"arrive"});
-    op.takeInteger(64);
-    Term barrier = pointerAt(op, 0, takeSpace(op));
-    // Without `.noinc`, the instruction first raises the count that it then lowers.
-    if (op.take("noinc")) arriveAt(emit, barrier, emit.i32(1));
-    return;
-  }
-  if (op.take("wait_group")) return static_cast<void>(op.constant(0));
-  op.takeOneOf({"ca", "cg"});
-  op.takeOneOf({"shared", "shared::cta"});
-  op.takeOneOf({"global"});
-  size_t count = op.operandCount() - (op.take("L2::cache_hint") ? 1 : 0);
-  op.takePrefixed("L2::");
-  op.operand(op.operandCount() - 1);
-  Term to = pointerAt(op, 0, kSharedSpace);
-  Term from = pointerAt(op, 1, kGlobalSpace);
-  uint64_t bytes = op.constant(2);
-  if (!is_contained({4U, 8U, 16U}, bytes) || count > 4) op.unsupported();
-  Term read = emit.i32(bytes);
-  if (count == 4) {
-    bool isPredicate = op.registers.readUntyped(op.operand(3)).type()->isIntegerTy(1);
-    read = isPredicate ? op.read(3, kPredicate).choose(emit.i32(0), read) : op.read(3, kU32);
-  }
-  emit.ifThen(read >= bytes,
-              [&] { emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), bytes); });
-  emit.ifThen(read < bytes, [&] {
-    emit.CreateMemSet(to, emit.getInt8(0), bytes, Align(bytes));
-    emit.CreateMemCpy(to, Align(bytes), from, Align(bytes), read);
-  });
-}
-
-void prefetch(Operation &op) {
+void adviseCache(Operation &op) {
   op.takePrefixed("L");
   takeSpace(op);
-  op.operand(0);
+  op.operand(op.opcode().starts_with("prefetch") ? 0 : 1);
 }
 
 void createPolicy(Operation &op) {
-  op.takeOneOf({"fractional"});
+  op.takeOneOf({"fractional", "range"});
   op.takePrefixed("L2::");
   op.operand(op.operandCount() - 1);
   op.finish(op.emit.i32(0).resize(op.takeInteger(64).bits));
@@ -230,7 +207,14 @@ void createPolicy(Operation &op) {
 
 void fence(Operation &op) {
   op.takeAny({"sc", "acq_rel", "acquire", "release"});
-  fenceMemory(op.emit, op.takeOneOf({"cta", "gl", "gpu", "sys"}));
+  // No access here goes through a proxy, and each cluster is one block.
+  if (op.take("proxy")) {
+    op.takeOneOf({"async", "alias"});
+    takeSpace(op);
+    return;
+  }
+  op.take("mbarrier_init");
+  fenceMemory(op.emit, op.takeOneOf({"cta", "cluster", "gl", "gpu", "sys"}));
 }
 
 /// Only shared memory has addresses of its own; the other spaces use generic ones.
@@ -264,7 +248,7 @@ Handler memoryHandler(StringRef opcode) {
       .Cases("ld", "ldu", "st", loadOrStore)
       .Cases("atom", "red", atomic)
       .Case("cp", copyAsynchronously)
-      .Cases("prefetch", "prefetchu", prefetch)
+      .Cases("prefetch", "prefetchu", "discard", "applypriority", adviseCache)
       .Case("createpolicy", createPolicy)
       .Cases("membar", "fence", fence)
       .Case("cvta", convertAddress)

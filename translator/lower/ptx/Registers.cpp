@@ -1,6 +1,5 @@
 #include "translator/lower/ptx/Registers.h"
 
-#include "translator/lower/builder/Refusals.h"
 #include "translator/lower/builder/ThreadVariables.h"
 #include "translator/lower/intrinsics/Operations.h"
 
@@ -105,10 +104,6 @@ Term Registers::readUntyped(const Operand &operand) {
   if (StringRef name = operand.name; name.consume_front("%")) {
     std::string dotted = name.str() + (operand.suffix.empty() ? "" : "." + operand.suffix);
     if (std::optional<Term> special = readSpecialRegister(emit, dotted)) return *special;
-    // libcu++ reads the timer in its waiting loops, but only to choose how long to sleep.
-    if (name == "globaltimer")
-      return refuseIfUsed(emit, "inline PTX: OpenCL devices have no '%globaltimer'",
-                          "use clock64(), or time the kernel with events");
     throw Error(spellingOf(operand) +
                 " is neither declared nor a special register that OpenCL devices have");
   }

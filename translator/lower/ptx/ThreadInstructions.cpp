@@ -1,4 +1,5 @@
 // What the threads of a warp or a block do together, and how a thread ends.
+#include "translator/lower/LowerNamedBarriers.h"
 #include "translator/lower/intrinsics/Operations.h"
 #include "translator/lower/ptx/Operation.h"
 
@@ -53,30 +54,48 @@ void readActiveMask(Operation &op) {
   op.finish(activeLanes(op.emit));
 }
 
+/// `and` counts the votes against.
 void votingBarrier(Operation &op) {
   StringRef name = op.takeOneOf({"popc", "and", "or"});
   op.takeInteger(name == "popc" ? 32 : 1);
-  Term result = op.emit.intrinsic(
-      Function::lookupIntrinsicID(("llvm.nvvm.barrier0." + name).str()), op.emit.getInt32Ty(),
-      {op.read(std::max<size_t>(op.operandCount(), 3) - 1, kPredicate).resize(32)});
-  op.finish(name == "popc" ? result : result != 0);
+  Term id = op.read(1, kU32);
+  Value *count = op.operandCount() > 3 ? static_cast<Value *>(op.read(2, kU32)) : nullptr;
+  Term vote = op.read(count ? 3 : 2, kPredicate);
+  Term votes = meetAtBarrier(op.emit, BarrierUse::Count, id, count,
+                             (name == "and" ? ~vote : vote).resize(32));
+  op.finish(name == "popc" ? votes : name == "and" ? votes == 0 : votes != 0);
 }
 
-/// A barrier's number means nothing when all threads meet there.
 void barrier(Operation &op) {
   Emitter &emit = op.emit;
   op.take("cta");
   op.take("aligned");
-  bool isVoting = op.takeOneOf({"sync", "red"}) == "red";
+  if (op.take("cluster")) op.unsupported();
+  StringRef kind = op.takeOneOf({"sync", "arrive", "red"});
+  if (kind == "red") return votingBarrier(op);
+  Term first = op.read(0, kU32);
   if (op.take("warp")) {
-    emit.intrinsic(Intrinsic::nvvm_bar_warp_sync, emit.getVoidTy(), {op.read(0, kU32)});
+    emit.intrinsic(Intrinsic::nvvm_bar_warp_sync, emit.getVoidTy(), {first});
     return;
   }
-  if (op.operandCount() > (isVoting ? 3 : 1))
-    requireWholeBlock(emit, op.read(isVoting ? 2 : 1, kU32));
-  if (isVoting) return votingBarrier(op);
-  op.operand(0);
-  emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());
+  const bool isCounted = kind == "arrive" || op.operandCount() > 1;
+  meetAtBarrier(emit, kind == "arrive" ? BarrierUse::Arrive : BarrierUse::Wait, first,
+                isCounted ? static_cast<Value *>(op.read(1, kU32)) : nullptr);
+}
+
+void electLane(Operation &op) {
+  Emitter &emit = op.emit;
+  Term members = vote(emit, "ballot", takeMask(op, 1), emit(emit.getTrue()));
+  Term leader = members.apply(Intrinsic::cttz, emit.getFalse());
+  op.finishPair(leader, *readSpecialRegister(emit, "laneid") == leader);
+}
+
+/// A launch starts only when those before it have ended.
+void waitForEarlierGrid(Operation &op) { op.takeOneOf({"wait", "launch_dependents"}); }
+
+void countEvent(Operation &op) {
+  op.take("mask");
+  op.constant(0);
 }
 
 /// A sleep may last no time at all.
@@ -99,6 +118,9 @@ Handler threadHandler(StringRef opcode) {
       .Case("redux", reduceLanes)
       .Case("activemask", readActiveMask)
       .Cases("bar", "barrier", barrier)
+      .Case("elect", electLane)
+      .Case("griddepcontrol", waitForEarlierGrid)
+      .Case("pmevent", countEvent)
       .Case("nanosleep", sleep)
       .Cases("exit", "trap", "brkpt", endThread)
       .Default(nullptr);

@@ -78,8 +78,9 @@ Term divideWide(Emitter &emit, BinaryOperator &division) {
       });
   bool isQuotient = opcode == Instruction::UDiv || opcode == Instruction::SDiv;
   Term result = (isQuotient ? quotient : rest).load(type);
-  if (!isSigned) return result;
-  return (isQuotient ? left ^ right : left).isNegative().choose(left.like(0) - result, result);
+  if (isSigned)
+    result = (isQuotient ? left ^ right : left).isNegative().choose(left.like(0) - result, result);
+  return (right == 0).choose(left.like(-1), result);
 }
 
 Value *expandOddIntrinsic(Emitter &emit, IntrinsicInst &call) {

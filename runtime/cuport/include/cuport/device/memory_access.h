@@ -2,6 +2,7 @@
 #pragma once
 #pragma clang system_header
 
+#include "../../vector_types.h"
 #include "common.h"
 
 #include <stddef.h>
@@ -36,8 +37,32 @@ template <> struct UnitOf<1> {
 
 } // namespace __cuport
 
+// Programs add a template of their own for structs, which calls these and must win over ours.
+#define CUPORT_PLAIN_LOAD(Value)                                                                   \
+  CUPORT_DEVICE_FN Value __ldg(const Value *address) { return *address; }
+#define CUPORT_PLAIN_LOADS(Type, name)                                                             \
+  CUPORT_PLAIN_LOAD(Type) CUPORT_PLAIN_LOAD(name##2) CUPORT_PLAIN_LOAD(name##4)
+CUPORT_PLAIN_LOADS(signed char, char)
+CUPORT_PLAIN_LOADS(unsigned char, uchar)
+CUPORT_PLAIN_LOADS(short, short)
+CUPORT_PLAIN_LOADS(unsigned short, ushort)
+CUPORT_PLAIN_LOADS(int, int)
+CUPORT_PLAIN_LOADS(unsigned, uint)
+CUPORT_PLAIN_LOADS(long long, longlong)
+CUPORT_PLAIN_LOADS(unsigned long long, ulonglong)
+CUPORT_PLAIN_LOADS(float, float)
+CUPORT_PLAIN_LOADS(double, double)
+CUPORT_PLAIN_LOAD(char)
+CUPORT_PLAIN_LOAD(long)
+CUPORT_PLAIN_LOAD(unsigned long)
+#undef CUPORT_PLAIN_LOADS
+#undef CUPORT_PLAIN_LOAD
+
 #define CUPORT_LOAD(name, load)                                                                    \
-  template <class Value> CUPORT_DEVICE_FN Value name(const Value *address) { return load(address); }
+  template <class Value, class... None>                                                            \
+  CUPORT_DEVICE_FN Value name(const Value *address, None...) {                                     \
+    return load(address);                                                                          \
+  }
 CUPORT_LOAD(__ldg, *)
 CUPORT_LOAD(__ldca, *)
 CUPORT_LOAD(__ldcs, *)
@@ -77,3 +102,4 @@ CUPORT_SPACE(__isShared, shared, shared)
 CUPORT_SPACE(__isConstant, constant, const)
 CUPORT_SPACE(__isLocal, local, local)
 #undef CUPORT_SPACE
+CUPORT_DEVICE_FN unsigned __isCtaShared(const void *pointer) { return __isShared(pointer); }

@@ -54,7 +54,7 @@ CUPORT_DEFINE(CUPORT_TWO, __hfma2, (CUPORT_TWO a, CUPORT_TWO b, CUPORT_TWO c),
 #endif
 
 CUPORT_DEFINE(CUPORT_ONE, __hdiv, (CUPORT_ONE a, CUPORT_ONE b),
-              CUPORT_ONE::__round(a.__value() / b.__value()))
+              CUPORT_ONE::__round(a.__operand() / b.__operand()))
 CUPORT_ON_PAIRS_2(__h2div, __hdiv)
 CUPORT_DEFINE(CUPORT_ONE, __hsaturate, (CUPORT_ONE a),
               CUPORT_FROM_BITS(a.__x > CUPORT_FORMAT::kInfinity ? 0
@@ -99,7 +99,7 @@ CUPORT_DEFINE(CUPORT_TWO, __hcmadd, (CUPORT_TWO a, CUPORT_TWO b, CUPORT_TWO c),
 #define CUPORT_TRUTH(condition) CUPORT_FROM_BITS((condition) ? CUPORT_FORMAT::kOne : 0)
 #define CUPORT_COMPARISON(name, condition)                                                         \
   CUPORT_HOST_DEVICE_FN bool __h##name(CUPORT_ONE a, CUPORT_ONE b) {                               \
-    const float x = a.__value(), y = b.__value();                                                  \
+    const float x = a.__operand(), y = b.__operand();                                              \
     return condition;                                                                              \
   }                                                                                                \
   CUPORT_DEFINE(bool, __hb##name##2, (CUPORT_TWO a, CUPORT_TWO b),                                 \

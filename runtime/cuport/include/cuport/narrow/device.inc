@@ -2,7 +2,7 @@
 
 #define CUPORT_MATH(name, value)                                                                   \
   CUPORT_DEVICE_FN CUPORT_ONE h##name(CUPORT_ONE a) {                                              \
-    const float x = a.__value();                                                                   \
+    const float x = a.__operand();                                                                 \
     return CUPORT_ONE::__round(value);                                                             \
   }                                                                                                \
   CUPORT_DEVICE_FN CUPORT_TWO h2##name(CUPORT_TWO a) { return {h##name(a.x), h##name(a.y)}; }

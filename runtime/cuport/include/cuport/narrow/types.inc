@@ -25,6 +25,7 @@ typedef struct __align__(4) {
 
 #ifdef __CUDA__
 CUPORT_HELPER float CUPORT_HELPER_NAME(, _to_f32)(unsigned short);
+CUPORT_HELPER float CUPORT_HELPER_NAME(, _operand)(unsigned short);
 CUPORT_HELPER unsigned short CUPORT_HELPER_NAME(f32_to_, )(float);
 #endif
 
@@ -56,6 +57,14 @@ struct __align__(2) CUPORT_ONE {
     return CUPORT_ONE_RAW{(unsigned short)CUPORT_FORMAT::round(mode, sticky)};
   }
 
+  /// The same as __value, but what is computed from it is not subject to -ftz=true.
+  CUPORT_MEMBER float __operand() const {
+#ifdef __CUDA_ARCH__
+    return CUPORT_HELPER_NAME(, _operand)(__x);
+#else
+    return __value();
+#endif
+  }
   CUPORT_MEMBER float __value() const {
 #ifdef __CUDA_ARCH__
     return CUPORT_HELPER_NAME(, _to_f32)(__x);
