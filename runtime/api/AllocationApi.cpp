@@ -2,6 +2,7 @@
 #include "runtime/api/Call.h"
 #include "runtime/graph/Capture.h"
 #include "runtime/graph/GraphMemory.h"
+#include "runtime/kernel/Registry.h"
 #include "runtime/support/Arithmetic.h"
 #include "runtime/support/HandleTable.h"
 #include "runtime/support/Immortal.h"
@@ -24,12 +25,11 @@ void allocate(void **pointer, size_t bytes, Kind kind, unsigned flags = 0) {
   if (bytes) *pointer = device.memory.allocate(bytes, kind, flags).start();
 }
 
-Allocation allocationStartingAt(void *pointer, std::initializer_list<Kind> kinds,
-                                cudaError_t otherwise = cudaErrorInvalidValue) {
+Allocation allocationStartingAt(void *pointer, std::initializer_list<Kind> kinds) {
   const Allocation allocation = findAllocation(pointer);
   require(allocation && allocation.start() == pointer &&
               std::find(kinds.begin(), kinds.end(), allocation.kind) != kinds.end(),
-          "no allocation of this kind starts at the pointer", otherwise);
+          "no allocation of this kind starts at the pointer");
   return allocation;
 }
 
@@ -58,11 +58,24 @@ bool isManagedKind(const Allocation &allocation) {
 
 /// Managed memory never moves, so advice about where it should be needs only checking.
 void requireManaged(const void *pointer, size_t bytes) {
+  const bool reachesAllMemory = currentDevice().info.memoryModel == MemoryModel::Host;
+  require(pointer && bytes, "the range is empty");
   const Allocation allocation = findAllocation(pointer);
-  if (!allocation && currentDevice().info.memoryModel == MemoryModel::Host) return;
+  if (!allocation && reachesAllMemory) return;
   require(isManagedKind(allocation) &&
               bytes <= allocation.address + allocation.bytes - reinterpret_cast<uintptr_t>(pointer),
           "the range is not managed memory");
+}
+
+void requireLocation(cudaMemLocation location) {
+  require(location.type >= cudaMemLocationTypeDevice &&
+              location.type <= cudaMemLocationTypeHostNumaCurrent,
+          "no such kind of location");
+}
+
+bool namesNoDevice(cudaMemLocation location) {
+  return location.type == cudaMemLocationTypeDevice &&
+         (location.id < 0 || location.id >= deviceCount());
 }
 
 struct Pools {
@@ -93,6 +106,7 @@ void allocateInStream(void **pointer, size_t bytes, cudaMemPool_t handle, Stream
   Device &device = deviceAt(pool->ordinal);
   if (bytes == 0) return;
   if (!stream.capture) {
+    requireNoCapture(stream);
     *pointer = device.streamOrdered.allocate(bytes, stream, pool).start();
     return;
   }
@@ -109,8 +123,8 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes) {
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
   return apiCall(__func__, [&] {
-    require(width <= INT_MAX, "the rows are too long");
-    deref(pitch) = roundUp(width, Pool::kAlignment);
+    require(width <= INT_MAX, "the rows are too long", cudaErrorMemoryAllocation);
+    deref(pitch) = height ? roundUp(width, Pool::kAlignment) : 0;
     allocate(pointer, saturatingMultiply(*pitch, height), Kind::Device);
   });
 }
@@ -126,7 +140,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
   return apiCall(__func__, [&] {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "unknown flags");
-    allocate(pointer, bytes, Kind::Managed);
+    allocate(pointer, bytes, Kind::Managed, cudaHostAllocMapped);
     // CUDA's managed memory starts as zeros, and programs rely on it.
     zeroNow(*pointer, bytes);
   });
@@ -151,6 +165,7 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
   return apiCall(__func__, [&] {
     auto *address = const_cast<void *>(pointer);
+    adoptManagedVariables(deviceAt(currentOrdinal()));
     const Allocation allocation = findAllocation(pointer);
     deref(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
     if (!allocation) return;
@@ -187,14 +202,15 @@ cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
             "no memory, or unknown flags");
     const Allocation known = findAllocation(pointer);
     require(!known || known.kind == Kind::Registered, "CUDA allocated this memory");
-    currentDevice().memory.adopt(pointer, bytes, Kind::Registered, flags);
+    currentDevice().memory.adopt(pointer, bytes, Kind::Registered, flags | cudaHostRegisterMapped);
   });
 }
 
 cudaError_t cudaHostUnregister(void *pointer) {
   return apiCall(__func__, [&] {
-    freeWhenIdle(
-        allocationStartingAt(pointer, {Kind::Registered}, cudaErrorHostMemoryNotRegistered));
+    require(!pointer || findAllocation(pointer), "CUDA does not know this memory",
+            cudaErrorHostMemoryNotRegistered);
+    freeWhenIdle(allocationStartingAt(pointer, {Kind::Registered}));
   });
 }
 
@@ -208,27 +224,46 @@ cudaError_t cudaHostGetDevicePointer(void **devicePointer, void *hostPointer, un
 cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer) {
   return apiCall(__func__, [&] {
     const Allocation allocation = findAllocation(pointer);
-    require(isHostKind(allocation), "the memory is not pinned");
+    require(isHostKind(allocation) || isManagedKind(allocation), "the memory is not pinned");
     deref(flags) = allocation.flags;
   });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation /*location*/,
-                                 unsigned /*flags*/, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream) {
   return apiCall(__func__, [&] {
     streamOf(stream);
+    require(flags == 0, "unknown flags");
+    requireLocation(location);
+    require(!namesNoDevice(location), "no device has this number", cudaErrorInvalidDevice);
     requireManaged(pointer, bytes);
   });
 }
 
-cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
-                          cudaMemLocation /*location*/) {
-  return apiCall(__func__, [&] { requireManaged(pointer, bytes); });
+cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+  return apiCall(__func__, [&] {
+    require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy,
+            "no such advice");
+    requireLocation(location);
+    const bool usesLocation =
+        advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+    require(!usesLocation || !namesNoDevice(location), "no device has this number");
+    requireManaged(pointer, bytes);
+  });
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
-                                     unsigned /*flags*/) {
-  return cudaMemPrefetchAsync(pointer, bytes, {}, 0, stream);
+                                     unsigned flags) {
+  return apiCall(__func__, [&] {
+    const bool isLegacy = streamOf(stream) == currentDevice().defaultStream;
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                (flags == cudaMemAttachSingle && !isLegacy),
+            "unknown flags, or no single stream");
+    const Allocation allocation = findAllocation(pointer);
+    require(!allocation || !bytes || bytes == allocation.bytes, "it is only part of an allocation");
+    requireManaged(pointer, std::max<size_t>(bytes, 1));
+  });
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t handle) {
@@ -251,6 +286,7 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t handle) {
       return stream->capture ? captureWork(*stream, MemoryFree{node}) : node->noteFreed();
     require(!stream->capture, "a graph can free only what a graph allocated");
     const Allocation allocation = allocationStartingAt(pointer, {Kind::Device, Kind::Managed});
+    require(allocation.kind == Kind::Device, "managed memory is in no pool", cudaErrorNotSupported);
     deviceOf(allocation).streamOrdered.free(allocation, *stream);
   });
 }
@@ -274,12 +310,13 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *properties) {
   return apiCall(__func__, [&] {
     const cudaMemLocation location = deref(properties).location;
+    requireLocation(location);
+    require(!namesNoDevice(location), "no device has this number");
     if (properties->handleTypes != cudaMemHandleTypeNone ||
         location.type != cudaMemLocationTypeDevice ||
         properties->allocType != cudaMemAllocationTypePinned)
       failAndExplain(cudaErrorNotSupported,
                      "a memory pool must hold a device's memory, for this process alone");
-    deviceInfoAt(location.id);
     deref(pool) = pools().table.add(std::make_shared<MemoryPool>(location.id, properties->maxSize));
   });
 }
@@ -319,7 +356,10 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attrib
       pool->releaseThreshold = *static_cast<uint64_t *>(value);
       return;
     case cudaMemPoolAttrReservedMemHigh:
-    case cudaMemPoolAttrUsedMemHigh: pool->mostUsedBytes = pool->usedBytes.load(); return;
+    case cudaMemPoolAttrUsedMemHigh:
+      require(*static_cast<uint64_t *>(value) == 0, "a high mark can only be reset");
+      pool->mostUsedBytes = pool->usedBytes.load();
+      return;
     default: fail(cudaErrorInvalidValue, "the attribute cannot be set");
     }
   });

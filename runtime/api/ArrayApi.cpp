@@ -15,12 +15,18 @@ cudaArray_t handleFor(std::shared_ptr<Array> array) {
 
 Copy copyToArray(cudaArray_const_t to, size_t x, size_t y, Region from, Extent box,
                  cudaMemcpyKind kind) {
-  return {arrays().at(to)->regionAt({x, y, 0}, box), from, box, kind};
+  if (box.isEmpty()) return {};
+  requireDirection(kind, cudaMemcpyHostToDevice);
+  return {arrays().at(to)->regionAt({x, y, 0}, box),
+          rows(from.start, from.pitch, box.width, box.height), box, kind};
 }
 
 Copy copyFromArray(Region to, cudaArray_const_t from, size_t x, size_t y, Extent box,
                    cudaMemcpyKind kind) {
-  return {to, arrays().at(from)->regionAt({x, y, 0}, box), box, kind};
+  if (box.isEmpty()) return {};
+  requireDirection(kind, cudaMemcpyDeviceToHost);
+  return {rows(to.start, to.pitch, box.width, box.height),
+          arrays().at(from)->regionAt({x, y, 0}, box), box, kind};
 }
 
 /// The older copies run on from row to row. Rows have no gaps, so that is one line.
@@ -68,7 +74,10 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, 
 }
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *format, cudaArray_const_t array) {
-  return apiCall(__func__, [&] { deref(format) = arrays().at(array)->format; });
+  return apiCall(__func__, [&] {
+    require(format, "a pointer argument is null");
+    *format = arrays().at(array)->format;
+  });
 }
 
 cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *handle,

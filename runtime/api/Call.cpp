@@ -1,6 +1,7 @@
 #include "runtime/api/Call.h"
 
 #include "runtime/api/Handles.h"
+#include "runtime/kernel/Registry.h"
 
 namespace cuport::runtime {
 namespace {
@@ -48,6 +49,7 @@ int &currentOrdinal() {
 Device &currentDevice() {
   Device &device = deviceAt(currentOrdinal());
   device.throwIfFailed();
+  adoptManagedVariables(device);
   return device;
 }
 
@@ -70,6 +72,7 @@ std::shared_ptr<Stream> streamOf(cudaStream_t handle) {
   }
   std::shared_ptr<Stream> stream = streams().at(handle);
   stream->device.throwIfFailed();
+  adoptManagedVariables(stream->device);
   return stream;
 }
 

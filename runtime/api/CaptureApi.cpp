@@ -13,8 +13,11 @@ cudaGraph_t graphHandleOf(Capture &capture) {
 
 } // namespace
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
-  return apiCall(__func__, [&] { beginCapture(streamOf(stream), std::make_shared<Graph>()); });
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+  return apiCall(__func__, [&] {
+    require(mode <= cudaStreamCaptureModeRelaxed, "no such mode");
+    beginCapture(streamOf(stream), std::make_shared<Graph>());
+  });
 }
 
 cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t handle, cudaGraph_t graphHandle,
@@ -58,6 +61,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, cudaStreamCaptureStatu
                                      const cudaGraphEdgeData **edgeData, size_t *dependencyCount) {
   return apiCall(__func__, [&] {
     const std::shared_ptr<Stream> stream = streamOf(handle);
+    requireNoImplicitCapture(*stream);
     Capture *capture = stream->capture.get();
     deref(status) = !capture                 ? cudaStreamCaptureStatusNone
                     : capture->isInvalidated ? cudaStreamCaptureStatusInvalidated

@@ -6,8 +6,10 @@
 #include "runtime/kernel/Registry.h"
 #include "runtime/texture/References.h"
 
+#include <bit>
 #include <cstdio>
 #include <cuda_profiler_api.h>
+#include <utility>
 
 using namespace cuport::runtime;
 
@@ -25,26 +27,17 @@ const cudaDeviceProp &cachedProperties(int ordinal) {
   return immortal<AllProperties>()[ordinal];
 }
 
-cudaError_t stickyError() {
-  for (const Device *device : startedDevices())
-    if (device->context.ordinal == currentOrdinal()) return device->failure();
-  return cudaSuccess;
-}
-
 void setFlags(int ordinal, unsigned flags) {
-  require(!(flags & ~cudaDeviceMask), "unknown flags");
+  require(!(flags & ~cudaDeviceMask) && std::popcount(flags & cudaDeviceScheduleMask) <= 1,
+          "unknown flags, or two ways to wait");
   deviceAt(ordinal).flags = flags;
 }
 
 } // namespace
 
-cudaError_t cudaPeekAtLastError() { return lastError() ? lastError() : stickyError(); }
+cudaError_t cudaPeekAtLastError() { return lastError(); }
 
-cudaError_t cudaGetLastError() {
-  const cudaError_t code = cudaPeekAtLastError();
-  lastError() = cudaSuccess;
-  return code;
-}
+cudaError_t cudaGetLastError() { return std::exchange(lastError(), cudaSuccess); }
 
 const char *cudaGetErrorName(cudaError_t error) { return errorName(error); }
 const char *cudaGetErrorString(cudaError_t error) { return errorText(error); }
@@ -110,8 +103,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
 
 cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device) {
   return apiCall(__func__, [&] {
-    require(text && length > 0, "there is no room for the text");
-    std::snprintf(text, length, "0000:%02X:00.0", cachedProperties(device).pciBusID);
+    require(text && length > 0 &&
+                std::snprintf(text, length, "0000:%02X:00.0", cachedProperties(device).pciBusID) <
+                    length,
+            "there is no room for the text");
   });
 }
 
@@ -170,7 +165,10 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
 // Caches and banks are the driver's business, and CUDA too takes these settings only as wishes.
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
-  return apiCall(__func__, [&] { currentDevice().cachePreference = config; });
+  return apiCall(__func__, [&] {
+    require(config <= cudaFuncCachePreferEqual, "no such preference");
+    currentDevice().cachePreference = config;
+  });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {

@@ -23,6 +23,7 @@ void giveNodes(const std::vector<GraphNode *> &nodes, cudaGraphNode_t *out, size
 cudaError_t listNodes(const char *name, cudaGraph_t handle, cudaGraphNode_t *out, size_t *count,
                       bool wantsOnlyRoots) {
   return apiCall(name, [&] {
+    require(!out || deref(count) != 0, "the array has no room");
     const std::shared_ptr<Graph> graph = graphs().at(handle);
     std::vector<GraphNode *> nodes;
     for (const auto &node : graph->nodes())
@@ -186,6 +187,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
   if (flags & cudaGraphInstantiateFlagDeviceLaunch)
     return refuseCall("launching a graph from a kernel", "launch it from the host");
   return apiCall(__func__, [&] {
+    require(flags < 2 * cudaGraphInstantiateFlagUseNodePriority, "unknown flags");
     deref(exec) = nullptr;
     *exec = execs().add(std::make_shared<GraphExec>(*graphs().at(graph)));
   });
@@ -215,10 +217,9 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t handle) {
   return apiCall(__func__, [&] {
     const std::shared_ptr<Stream> stream = streamOf(handle);
-    if (stream->capture)
-      captureWork(*stream, ChildGraph{execs().at(exec)->snapshot()});
-    else
-      execs().at(exec)->launch(*stream);
+    if (stream->capture) return captureWork(*stream, ChildGraph{execs().at(exec)->snapshot()});
+    requireNoCapture(*stream);
+    execs().at(exec)->launch(*stream);
   });
 }
 

@@ -15,7 +15,13 @@ auto &conditions() {
   return immortal<HandleTable<uint64_t, std::weak_ptr<Condition>, cudaErrorInvalidValue>>();
 }
 
+std::shared_ptr<Event> nodeEventOf(cudaEvent_t event) {
+  require(event, "the event is null");
+  return eventOf(event);
+}
+
 template <class Transfer> NodeWork validated(const Transfer &transfer) {
+  require(!transfer.extent.isEmpty(), "the node would do nothing");
   validate(transfer);
   return transfer;
 }
@@ -77,8 +83,8 @@ NodeWork workOf(const cudaGraphNodeParams *parameters) {
       failAndExplain(cudaErrorNotSupported, "a child graph cannot be moved into its parent");
     return workOf(parameters->graph.graph);
   case cudaGraphNodeTypeEmpty: return std::monostate();
-  case cudaGraphNodeTypeWaitEvent: return EventWait{eventOf(parameters->eventWait.event)};
-  case cudaGraphNodeTypeEventRecord: return EventRecord{eventOf(parameters->eventRecord.event)};
+  case cudaGraphNodeTypeWaitEvent: return EventWait{nodeEventOf(parameters->eventWait.event)};
+  case cudaGraphNodeTypeEventRecord: return EventRecord{nodeEventOf(parameters->eventRecord.event)};
   default: fail(cudaErrorInvalidValue, "the type of node does not suit the call");
   }
 }
@@ -228,14 +234,14 @@ cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph
                                         const cudaGraphNode_t *dependencies, size_t count,
                                         cudaEvent_t event) {
   return addNode(__func__, node, graph, dependencies, count,
-                 [&] { return EventRecord{eventOf(event)}; });
+                 [&] { return EventRecord{nodeEventOf(event)}; });
 }
 
 cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                       const cudaGraphNode_t *dependencies, size_t count,
                                       cudaEvent_t event) {
   return addNode(__func__, node, graph, dependencies, count,
-                 [&] { return EventWait{eventOf(event)}; });
+                 [&] { return EventWait{nodeEventOf(event)}; });
 }
 
 cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -388,10 +394,10 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraph
 
 cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                  cudaEvent_t event) {
-  return setExecNode(__func__, exec, node, [&] { return EventRecord{eventOf(event)}; });
+  return setExecNode(__func__, exec, node, [&] { return EventRecord{nodeEventOf(event)}; });
 }
 
 cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                cudaEvent_t event) {
-  return setExecNode(__func__, exec, node, [&] { return EventWait{eventOf(event)}; });
+  return setExecNode(__func__, exec, node, [&] { return EventWait{nodeEventOf(event)}; });
 }

@@ -28,8 +28,14 @@ constexpr int kAssumedRegisters = kProcessorRegisters / kProcessorThreads;
 void launch(const void *stub, const Configuration &configuration, void **arguments) {
   const std::shared_ptr<Stream> stream = streamOf(configuration.stream);
   refreshTextureReferences(stream->device);
-  submit(*stream, KernelLaunch(kernelOf(stub), configuration.grid, configuration.block,
-                               configuration.sharedBytes, arguments));
+  try {
+    submit(*stream, KernelLaunch(kernelOf(stub), configuration.grid, configuration.block,
+                                 configuration.sharedBytes, arguments));
+  } catch (const Error &) {
+    // Few programs check a launch, and a graph without it would be wrong.
+    if (stream->capture) stream->capture->isInvalidated = true;
+    throw;
+  }
 }
 
 } // namespace
@@ -94,6 +100,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *stub) {
   return apiCall(__func__, [&] {
     const std::shared_ptr<Kernel> kernel = kernelOf(stub);
+    currentDevice();
     cudaFuncAttributes &result = deref(attributes) = {};
     result.sharedSizeBytes = kernel->signature.staticSharedBytes;
     result.maxThreadsPerBlock = static_cast<int>(kernel->signature.maxThreadsPerBlock);
@@ -117,13 +124,18 @@ cudaError_t cudaFuncSetAttribute(const void *stub, cudaFuncAttribute attribute, 
               "the carve-out is no percentage");
       kernel->sharedCarveout = value;
     } else {
+      require(attribute >= cudaFuncAttributeClusterDimMustBeSet && attribute < cudaFuncAttributeMax,
+              "no such attribute");
       failAndExplain(cudaErrorNotSupported, "thread block clusters are not supported");
     }
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache /*wish*/) {
-  return apiCall(__func__, [&] { kernelOf(kernel); });
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache wish) {
+  return apiCall(__func__, [&] {
+    kernelOf(kernel);
+    require(wish <= cudaFuncCachePreferEqual, "no such preference");
+  });
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, cudaSharedMemConfig /*wish*/) {
@@ -162,7 +174,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel,
                                                                    int blockSize,
                                                                    size_t sharedBytes,
-                                                                   unsigned /*flags*/) {
+                                                                   unsigned flags) {
+  if (flags > cudaOccupancyDisableCachingOverride) return noteError(cudaErrorInvalidValue);
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, blockSize, sharedBytes);
 }
 

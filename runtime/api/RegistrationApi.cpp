@@ -1,7 +1,7 @@
 // What the host half of a compiled .cu file calls when it is loaded and unloaded.
 #include "runtime/api/Call.h"
 #include "runtime/kernel/Registry.h"
-#include "runtime/observe/MemoryCheck.h"
+#include "runtime/memory/Quarantine.h"
 #include "runtime/texture/References.h"
 
 #include <cstring>

@@ -13,12 +13,16 @@ std::shared_ptr<Stream> uncapturedStream(cudaStream_t handle) {
   return stream;
 }
 
+void submitExternal(Stream &stream, NodeWork work) {
+  require(stream.capture != nullptr, "the flag is for captures", cudaErrorIllegalState);
+  captureWork(stream, std::move(work));
+}
+
 /// Null if the event has never been recorded.
 std::shared_ptr<Marker> markerOf(Event &event) {
   event.device.throwIfFailed();
   const Event::Point point = event.point();
-  require(!point.capture || point.capture->streams.empty(), "the event is part of a capture",
-          cudaErrorCapturedEvent);
+  requireUncaptured(point);
   return point.marker;
 }
 
@@ -43,7 +47,7 @@ cudaError_t cudaStreamCreate(cudaStream_t *stream) {
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return apiCall(__func__, [&] {
     const std::shared_ptr<Stream> stream = streams().remove(handle);
-    stream->device.destroyStream(*stream);
+    stream->device.retireStream(stream);
   });
 }
 
@@ -100,7 +104,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned
   return apiCall(__func__, [&] {
     require(!(flags & ~cudaEventWaitExternal), "unknown flags");
     if (flags & cudaEventWaitExternal)
-      submit(*streamOf(handle), EventWait{eventOf(event)});
+      submitExternal(*streamOf(handle), EventWait{eventOf(event)});
     else
       waitForEvent(streamOf(handle), eventOf(event));
   });
@@ -130,6 +134,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     constexpr unsigned kFlags =
         cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
     require(event && !(flags & ~kFlags), "a null pointer, or unknown flags");
+    require(!(flags & cudaEventInterprocess) || (flags & cudaEventDisableTiming),
+            "an event for other processes cannot be timed");
     *event = events().add(std::make_shared<Event>(currentDevice(), flags));
   });
 }
@@ -139,7 +145,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *event) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return apiCall(__func__, [&] { events().remove(event); });
+  return apiCall(__func__, [&] { events().remove(event)->device.throwIfFailed(); });
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t eventHandle, cudaStream_t handle, unsigned flags) {
@@ -150,7 +156,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t eventHandle, cudaStream_t handl
     require(&event->device == &stream->device, "the event is another device's",
             cudaErrorInvalidResourceHandle);
     if (flags & cudaEventRecordExternal)
-      submit(*stream, EventRecord{event});
+      submitExternal(*stream, EventRecord{event});
     else
       recordEvent(*stream, event);
   });

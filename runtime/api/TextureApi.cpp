@@ -43,7 +43,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
   return apiCall(__func__, [&] {
-    if (!texture) return;
+    // CUDA takes any number here, and programs destroy an object twice.
+    if (!findAllocation(reinterpret_cast<void *>(texture))) return;
     deviceAt(textureObjects().at(texture)->descriptors->owner->context.ordinal).quiesce();
     textureObjects().remove(texture);
   });
@@ -81,10 +82,6 @@ cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, c
                             const cudaChannelFormatDesc *format, size_t bytes) {
   return apiCall(__func__, [&] {
     if (offset) *offset = 0;
-    // The default size means all that there is.
-    if (const Allocation allocation = findAllocation(pointer))
-      bytes = std::min<size_t>(bytes, allocation.start() + allocation.bytes -
-                                          static_cast<const std::byte *>(pointer));
     bindTexture(
         currentDevice(), reference,
         {cudaResourceTypeLinear, {.linear = {const_cast<void *>(pointer), deref(format), bytes}}},

@@ -7,12 +7,6 @@ using namespace cuport::runtime;
 
 namespace {
 
-Region rows(const void *start, size_t pitch, size_t width, size_t height) {
-  require(width <= pitch || height <= 1, "a row is wider than its pitch",
-          cudaErrorInvalidPitchValue);
-  return {start, pitch};
-}
-
 Copy copy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
             size_t height, cudaMemcpyKind kind) {
   return {rows(to, toPitch, width, height),
@@ -35,12 +29,13 @@ void awaitPeers(int toDevice, int fromDevice) {
 }
 
 Fill fillOf(Region region, int value, Extent extent) {
-  require(!region.pitch || extent.height == 1 || extent.width <= region.pitch,
+  require(extent.isEmpty() || extent.height == 1 || extent.width <= region.pitch,
           "a row is wider than its pitch");
   return {region, extent, static_cast<uint8_t>(value)};
 }
 
 Fill fill3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
+  require(!pointer.ysize || extent.height <= pointer.ysize, "the box is higher than a slice");
   return fillOf({pointer.ptr, pointer.pitch, saturatingMultiply(pointer.pitch, pointer.ysize)},
                 value, {extent.width, extent.height, extent.depth});
 }
@@ -48,6 +43,7 @@ Fill fill3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
 } // namespace
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {
+  if (bytes == 0) return cudaSuccess;
   return blockingCall(__func__, [&] { return Copy{to, from, {bytes}, kind}; });
 }
 

@@ -17,21 +17,22 @@ Region regionOf(const Array *array, const cudaPitchedPtr &pointer, cudaPos posit
 }
 
 std::byte *partOfVariable(const void *symbol, size_t offset, size_t bytes) {
+  if (bytes == 0) return nullptr;
   const Allocation variable = variableOf(symbol, currentDevice());
   require(saturatingAdd(offset, bytes) <= variable.bytes, "the range passes the variable's end");
   return variable.start() + offset;
 }
 
-void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost) {
-  require(kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          "the direction does not suit a variable", cudaErrorInvalidMemcpyDirection);
-}
-
 } // namespace
 
 Region pitchedRegion(const cudaPitchedPtr &pointer, cudaPos position, const Extent &box) {
-  require(saturatingAdd(position.x, box.width) <= pointer.pitch, "a row is wider than its pitch",
+  require(box.height * box.depth == 1 || box.width <= pointer.pitch,
+          "a row is wider than its pitch", cudaErrorInvalidPitchValue);
+  require(box.depth == 1 || box.height <= pointer.ysize, "the box is higher than a slice",
           cudaErrorInvalidPitchValue);
+  require(saturatingAdd(position.x, box.width) <= pointer.pitch &&
+              (!pointer.ysize || saturatingAdd(position.y, box.height) <= pointer.ysize),
+          "the box passes the end of a row or a slice");
   const size_t slicePitch = saturatingMultiply(pointer.pitch, pointer.ysize);
   return {static_cast<std::byte *>(pointer.ptr) + position.z * slicePitch +
               position.y * pointer.pitch + position.x,
@@ -50,7 +51,20 @@ Copy copyFromVariable(void *to, const void *symbol, size_t bytes, size_t offset,
   return {to, partOfVariable(symbol, offset, bytes), {bytes}, kind};
 }
 
+Region rows(const void *start, size_t pitch, size_t width, size_t height) {
+  require(width <= pitch || height == 0 || (height == 1 && pitch == 0),
+          "a row is wider than its pitch",
+          height == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
+  return {start, pitch};
+}
+
+void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost) {
+  require(kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          "the direction does not suit device memory", cudaErrorInvalidMemcpyDirection);
+}
+
 Copy copyOf(const cudaMemcpy3DParms &parameters) {
+  if (!parameters.extent.width || !parameters.extent.height || !parameters.extent.depth) return {};
   const auto to = parameters.dstArray ? arrays().at(parameters.dstArray) : nullptr;
   const auto from = parameters.srcArray ? arrays().at(parameters.srcArray) : nullptr;
   require(!to || !from || to->texelBytes == from->texelBytes, "the arrays' texels differ in size");

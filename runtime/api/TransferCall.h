@@ -26,6 +26,11 @@ cudaError_t streamCall(const char *name, cudaStream_t handle, Describe describe)
 
 /// Where a box lies in pitched memory.
 Region pitchedRegion(const cudaPitchedPtr &pointer, cudaPos position, const Extent &box);
+/// Checks that rows of `width` bytes fit the pitch.
+Region rows(const void *start, size_t pitch, size_t width, size_t height);
+/// For a variable or an array, whose side is the device's. `withHost` is the direction to or from
+/// it.
+void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost);
 Copy copyOf(const cudaMemcpy3DParms &parameters);
 Copy copyToVariable(const void *symbol, const void *from, size_t bytes, size_t offset,
                     cudaMemcpyKind kind);

@@ -25,7 +25,24 @@ void Device::destroyStream(Stream &stream) {
     noteFailure(reportCurrentException("cudaStreamDestroy"));
   }
   const std::lock_guard lock(mutex);
-  std::erase_if(streams, [&](const auto &other) { return other.get() == &stream; });
+  for (auto *list : {&streams, &retired})
+    std::erase_if(*list, [&](const auto &other) { return other.get() == &stream; });
+}
+
+void Device::retireStream(std::shared_ptr<Stream> stream) {
+  {
+    const std::lock_guard lock(mutex);
+    retired.push_back(std::move(stream));
+  }
+  destroyRetiredStreams();
+}
+
+void Device::destroyRetiredStreams() {
+  std::unique_lock lock(mutex);
+  const std::vector<std::shared_ptr<Stream>> candidates = retired;
+  lock.unlock();
+  for (const std::shared_ptr<Stream> &stream : candidates)
+    if (stream->isDone()) destroyStream(*stream);
 }
 
 std::vector<std::shared_ptr<Stream>> Device::createdStreams() {
@@ -36,6 +53,7 @@ std::vector<std::shared_ptr<Stream>> Device::createdStreams() {
 void Device::synchronize() {
   defaultStream->finish();
   for (const std::shared_ptr<Stream> &stream : createdStreams()) stream->finish();
+  destroyRetiredStreams();
   streamOrdered.reclaim();
   collectStatus();
 }
@@ -99,7 +117,14 @@ size_t Device::limit(cudaLimit which) {
 }
 
 void Device::setLimit(cudaLimit which, size_t value) {
-  if (limit(which) == value) return;
+  constexpr size_t kMostStackBytes = 512 * kKibibyte, kStackStep = 16, kMostFetchBytes = 128;
+  limit(which);
+  if (which == cudaLimitStackSize) {
+    require(value <= kMostStackBytes, "a thread's stack cannot be so large");
+    value = roundUp(value, kStackStep);
+  }
+  require(which != cudaLimitMaxL2FetchGranularity || value <= kMostFetchBytes,
+          "a fetch cannot be so large");
   const std::lock_guard lock(mutex);
   if (which == cudaLimitMallocHeapSize) {
     require(!heapMemory, "a kernel has already used the heap");

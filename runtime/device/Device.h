@@ -14,6 +14,8 @@ public:
   std::shared_ptr<Stream> createStream(unsigned flags);
   /// Waits for the stream's work.
   void destroyStream(Stream &stream);
+  /// Does not wait: the stream ends at a later call, once its work is done.
+  void retireStream(std::shared_ptr<Stream> stream);
   std::vector<std::shared_ptr<Stream>> createdStreams();
 
   /// As Stream::synchronize, for all streams.
@@ -57,10 +59,12 @@ public:
 private:
   using Limits = std::array<size_t, cudaLimitPersistingL2CacheSize + 1>;
   static Limits defaultLimits();
+  void destroyRetiredStreams();
 
   std::atomic<cudaError_t> stickyError = cudaSuccess;
   std::mutex mutex;
   std::vector<std::shared_ptr<Stream>> streams;
+  std::vector<std::shared_ptr<Stream>> retired; ///< Also among `streams`.
   Limits limits = defaultLimits();
   OwnedAllocation heapMemory;
 };

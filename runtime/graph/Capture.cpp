@@ -28,12 +28,17 @@ void setCapture(Stream &stream, const std::shared_ptr<Capture> &capture) {
   capture ? ++capturingStreams : --capturingStreams;
 }
 
-void requireNoneCapturing(Device &device, bool onlyBlocking, cudaError_t code) {
-  if (capturingStreams == 0) return;
+std::shared_ptr<Capture> findCapture(Device &device, bool onlyBlocking) {
+  if (capturingStreams == 0) return nullptr;
   const std::lock_guard lock(immortal<MembershipMutex>());
   for (const std::shared_ptr<Stream> &stream : device.createdStreams())
-    if (stream->capture && (stream->isBlocking() || !onlyBlocking))
-      spoil(*stream->capture, code, "the call would wait for a capturing stream");
+    if (stream->capture && (stream->isBlocking() || !onlyBlocking)) return stream->capture;
+  return nullptr;
+}
+
+void requireNoneCapturing(Device &device, bool onlyBlocking, cudaError_t code) {
+  if (const std::shared_ptr<Capture> capture = findCapture(device, onlyBlocking))
+    spoil(*capture, code, "the call would wait for a capturing stream");
 }
 
 void requireValid(const Capture &capture) {
@@ -108,6 +113,18 @@ void requireNoCapture(Device &device) {
   requireNoneCapturing(device, /*onlyBlocking=*/false, cudaErrorStreamCaptureUnsupported);
 }
 
+void requireUncaptured(const Event::Point &point) {
+  if (!point.capture) return;
+  require(!point.capture->streams.empty(), "the event was recorded in a capture that has ended");
+  spoil(*point.capture, cudaErrorCapturedEvent, "the event is part of a capture");
+}
+
+void requireNoImplicitCapture(Stream &stream) {
+  require(&stream != stream.device.defaultStream.get() ||
+              !findCapture(stream.device, /*onlyBlocking=*/true),
+          "a blocking stream is capturing", cudaErrorStreamCaptureImplicit);
+}
+
 void recordEvent(Stream &stream, const std::shared_ptr<Event> &event) {
   if (!stream.capture) return submit(stream, EventRecord{event});
   requireValid(*stream.capture);
@@ -117,12 +134,16 @@ void recordEvent(Stream &stream, const std::shared_ptr<Event> &event) {
 void waitForEvent(const std::shared_ptr<Stream> &stream, const std::shared_ptr<Event> &event) {
   const Event::Point point = event->point();
   if (!point.capture || point.capture->streams.empty()) {
-    if (!stream->capture) return submit(*stream, EventWait{event});
+    if (!stream->capture) {
+      requireUncaptured(point);
+      return submit(*stream, EventWait{event});
+    }
     if (!point.marker) return;
     spoil(*stream->capture, cudaErrorStreamCaptureIsolation,
           "the event was recorded outside the capture");
   }
   if (!stream->capture) {
+    requireNoCapture(*stream);
     requireCapturable(*stream);
     setCapture(*stream, point.capture);
     point.capture->streams.push_back(stream);

@@ -27,6 +27,11 @@ void captureWork(Stream &stream, NodeWork work);
 void requireNoCapture(Stream &stream);
 void requireNoCapture(Device &device);
 
+/// For calls that ask after an event: throws, and spoils the capture, if it was recorded in one.
+void requireUncaptured(const Event::Point &point);
+/// Throws if a stream that the legacy default stream waits for is capturing, and spoils nothing.
+void requireNoImplicitCapture(Stream &stream);
+
 /// Runs the work, or captures it.
 template <class Work> void submit(Stream &stream, Work work) {
   if (stream.capture) return captureWork(stream, std::move(work));

@@ -6,6 +6,7 @@
 #include "runtime/support/Immortal.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace cuport::runtime {
@@ -91,6 +92,8 @@ void Graph::requireOwn(const GraphNode *node) const {
 
 GraphNode *Graph::add(NodeWork work, std::span<GraphNode *const> dependencies) {
   for (const GraphNode *dependency : dependencies) requireOwn(dependency);
+  require(std::set(dependencies.begin(), dependencies.end()).size() == dependencies.size(),
+          "a dependency is named twice");
   auto node = std::make_unique<GraphNode>(
       GraphNode{std::move(work), {dependencies.begin(), dependencies.end()}});
   LivingNodes &living = immortal<LivingNodes>();

@@ -44,6 +44,11 @@ void Module::placeManagedSymbol(size_t index, void *hostVariable) {
     std::copy(initial.begin(), initial.end(), static_cast<uint8_t *>(hostVariable));
 }
 
+void Module::adoptManagedSymbols(Device &device) {
+  const std::lock_guard lock(mutex);
+  for (const auto &[index, hostVariable] : managedVariables) symbolOn(device, index);
+}
+
 Allocation Module::symbolOn(Device &device, size_t index) {
   const std::lock_guard lock(mutex);
   const auto managed = managedVariables.find(index);
@@ -51,6 +56,9 @@ Allocation Module::symbolOn(Device &device, size_t index) {
   OwnedAllocation &slot = symbols[{isManaged ? nullptr : &device, index}];
   if (slot) return *slot;
 
+  // A variable of a template has one address in several modules.
+  if (const Allocation known = isManaged ? findAllocation(managed->second) : Allocation())
+    return known;
   const image::Symbol &symbol = outline().symbols.at(index);
   if (symbol.alignment > Pool::kAlignment)
     failAndExplain(

@@ -23,6 +23,7 @@ public:
 
   /// A managed variable lives in the host's copy, which this initialises.
   void placeManagedSymbol(size_t index, void *hostVariable);
+  void adoptManagedSymbols(Device &device);
   /// Where a variable lies for a device.
   Allocation symbolOn(Device &device, size_t index);
   /// Frees the variables; their next use starts them afresh. The device must be idle.

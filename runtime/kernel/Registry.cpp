@@ -22,6 +22,7 @@ struct Registry {
   std::mutex mutex;
   std::unordered_map<Module *, std::shared_ptr<Module>> modules;
   Entries kernels, variables;
+  std::atomic<bool> hasUnadoptedVariables = false;
 };
 
 } // namespace
@@ -60,8 +61,10 @@ void registerVariable(Module *module, void *hostVariable, const char *name) {
   registry.variables.emplace(hostVariable, Entry{registry.modules.at(module), name});
   // The host may read a managed variable before it makes any CUDA call.
   if (const auto index = module->findSymbol(name);
-      index && module->outline().symbols[*index].isManaged)
+      index && module->outline().symbols[*index].isManaged) {
     module->placeManagedSymbol(*index, hostVariable);
+    registry.hasUnadoptedVariables = true;
+  }
 }
 
 std::shared_ptr<Kernel> kernelOf(const void *stub) {
@@ -75,6 +78,7 @@ std::shared_ptr<Kernel> kernelOf(const void *stub) {
     if (const auto index = entry.module->findKernel(entry.name))
       return entry.kernel = std::make_shared<Kernel>(entry.module, *index, stub);
   }
+  require(stub, "the function is null", cudaErrorInvalidDeviceFunction);
   require(first != last, "the function is not a kernel", cudaErrorInvalidResourceHandle);
   failAndExplain(cudaErrorInvalidDeviceFunction,
                  join("the program has no device code for kernel ", first->second.name,
@@ -120,6 +124,14 @@ Allocation variableOf(const void *hostVariable, Device &device) {
   fail(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable");
 }
 
+void adoptManagedVariables(Device &device) {
+  Registry &registry = immortal<Registry>();
+  if (!registry.hasUnadoptedVariables) return;
+  const std::lock_guard lock(registry.mutex);
+  for (const auto &[handle, module] : registry.modules) module->adoptManagedSymbols(device);
+  registry.hasUnadoptedVariables = false;
+}
+
 bool isVariable(const void *hostVariable) {
   Registry &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
@@ -130,6 +142,7 @@ void unloadModulesFrom(Device &device) {
   Registry &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   for (const auto &[handle, module] : registry.modules) module->unloadFrom(device);
+  registry.hasUnadoptedVariables = true;
 }
 
 } // namespace cuport::runtime

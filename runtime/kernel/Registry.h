@@ -16,6 +16,9 @@ std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name);
 /// The host's variable with this name at global scope, or null.
 const void *findVariable(std::string_view name);
 Allocation variableOf(const void *hostVariable, Device &device);
+/// Makes the `__managed__` variables known by their addresses, which a program can take without
+/// asking the runtime. It costs nothing once that is done.
+void adoptManagedVariables(Device &device);
 bool isVariable(const void *hostVariable);
 void unloadModulesFrom(Device &device);
 

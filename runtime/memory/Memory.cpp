@@ -1,7 +1,7 @@
 #include "runtime/memory/Memory.h"
 
+#include "runtime/memory/Quarantine.h"
 #include "runtime/memory/Staging.h"
-#include "runtime/observe/MemoryCheck.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <unistd.h>

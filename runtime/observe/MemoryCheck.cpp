@@ -2,8 +2,8 @@
 
 #include "runtime/device/Device.h"
 #include "runtime/image/CheckAbi.h"
+#include "runtime/memory/Quarantine.h"
 #include "runtime/memory/Transfer.h"
-#include "runtime/support/Immortal.h"
 
 #include <algorithm>
 #include <charconv>
@@ -13,17 +13,8 @@ namespace {
 
 using image::CheckHeader;
 
-constexpr size_t kQuarantineBytes = size_t{256} << 20;
 /// An address further than this from an allocation is not taken to be meant for it.
 constexpr uint64_t kNearby = Pool::kAlignment;
-
-std::atomic<bool> isWatching = false;
-
-struct Quarantine {
-  std::mutex mutex;
-  std::deque<Allocation> freed;
-  size_t bytes = 0;
-};
 
 std::string hexadecimal(uint64_t value) {
   std::array<char, 16> digits = {};
@@ -52,8 +43,8 @@ std::string allocationText(const Allocation &allocation) {
               hexadecimal(allocation.address));
 }
 
-template <class Allocations>
-const Allocation *near(const Allocations &allocations, uint64_t address, uint64_t margin) {
+const Allocation *near(const std::vector<Allocation> &allocations, uint64_t address,
+                       uint64_t margin) {
   const auto found = std::ranges::find_if(allocations, [&](const Allocation &each) {
     return address + margin - each.address <= each.bytes + 2 * margin;
   });
@@ -62,14 +53,13 @@ const Allocation *near(const Allocations &allocations, uint64_t address, uint64_
 
 std::string explainGlobal(const CheckHeader &fault, const std::vector<Allocation> &live) {
   const std::string address = "address " + hexadecimal(fault.address) + " ";
-  Quarantine &held = immortal<Quarantine>();
-  const std::lock_guard lock(held.mutex);
+  const std::vector<Allocation> freed = quarantined();
   for (const auto &[pointer, margin] :
        {std::pair(fault.base, uint64_t{0}), {fault.address, 0}, {fault.address, kNearby}}) {
     if (const Allocation *meant = near(live, pointer, margin))
       return address + "is " +
              placeText(fault.address - meant->address, meant->bytes, allocationText(*meant));
-    if (const Allocation *stale = near(held.freed, pointer, margin))
+    if (const Allocation *stale = near(freed, pointer, margin))
       return address + "belongs to " + allocationText(*stale) + ", which was freed";
   }
   return address + (fault.base == 0
@@ -94,23 +84,6 @@ void report(const CheckHeader &fault, const image::Kernel &kernel, const image::
 }
 
 } // namespace
-
-void watchFreedMemory() { isWatching = true; }
-bool isWatchingFreedMemory() { return isWatching; }
-
-std::vector<Allocation> quarantine(const Allocation &freed) {
-  if (freed.bytes > kQuarantineBytes || freed.kind == AllocationKind::Internal) return {freed};
-  Quarantine &held = immortal<Quarantine>();
-  const std::lock_guard lock(held.mutex);
-  held.freed.push_back(freed);
-  held.bytes += freed.bytes + Pool::kAlignment;
-  std::vector<Allocation> released;
-  for (; held.bytes > kQuarantineBytes; held.freed.pop_front()) {
-    released.push_back(held.freed.front());
-    held.bytes -= released.back().bytes + Pool::kAlignment;
-  }
-  return released;
-}
 
 void runChecked(Device &device, Queue &queue, const image::Kernel &kernel,
                 const image::Symbol &symbol, const Allocation &table,

@@ -8,12 +8,6 @@ namespace cuport::runtime {
 
 class Device;
 
-/// From now on freed memory is held back for a while, so that stale pointers stay recognisable.
-void watchFreedMemory();
-/// Takes an allocation that was just freed; gives those whose memory may now be used again.
-std::vector<Allocation> quarantine(const Allocation &freed);
-bool isWatchingFreedMemory();
-
 /// Tells a kernel of all allocations, calls `issue`, and waits. A bad access is reported, and fails
 /// the device. `table` is where `symbol`, the kernel's image::kCheckSymbol, lies.
 void runChecked(Device &device, Queue &queue, const image::Kernel &kernel,

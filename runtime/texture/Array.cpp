@@ -28,6 +28,8 @@ Array::Array(Memory &memory, const cudaChannelFormatDesc &format, cudaExtent ext
   require(extent.width && (isLayered ? extent.depth : extent.height || !extent.depth),
           "an axis that the array needs has no size");
   require(std::max({extent.width, extent.height, extent.depth}) <= kLongestAxis, "it is too large");
+  require(!(flags & cudaArrayTextureGather) || (extent.height && !extent.depth),
+          "gathers are for two dimensions");
   require(!(flags & cudaArrayCubemap) || (extent.width == extent.height &&
                                           (isLayered ? extent.depth % 6 == 0 : extent.depth == 6)),
           "a cube has six square faces");

@@ -6,7 +6,7 @@
 namespace cuport::runtime {
 
 /// Kernels hold a position on an axis in 32 bits, nine of them after the point.
-constexpr size_t kLongestAxis = size_t{1} << 20;
+constexpr size_t kLongestAxis = size_t{1} << 17;
 
 /// Throws unless textures can have this format.
 size_t texelBytesOf(const cudaChannelFormatDesc &format);

@@ -101,22 +101,26 @@ TextureDescriptor describeLinear(const Memory &memory, const cudaResourceDesc &r
   if (resource.resType == cudaResourceTypeLinear) {
     const auto &line = resource.res.linear;
     const size_t texelBytes = texelBytesOf(line.desc);
-    requireReachable(memory, line.devPtr, line.sizeInBytes, texelBytes);
+    // CUDA takes a size that passes the allocation, and cudaBindTexture has one by default.
+    size_t bytes = line.sizeInBytes;
+    if (const Allocation allocation = findAllocation(line.devPtr))
+      bytes = std::min<size_t>(bytes, allocation.start() + allocation.bytes -
+                                          static_cast<std::byte *>(line.devPtr));
+    requireReachable(memory, line.devPtr, bytes, texelBytes);
     sampling.filterMode = cudaFilterModePoint;
-    return describe(line.devPtr, {line.sizeInBytes / texelBytes, 1, 1}, line.desc, sampling);
+    return describe(line.devPtr, {bytes / texelBytes, 1, 1}, line.desc, sampling);
   }
   require(resource.resType == cudaResourceTypePitch2D, "no such kind of resource");
   const auto &rows = resource.res.pitch2D;
   const size_t texelBytes = texelBytesOf(rows.desc);
-  require(rows.width && rows.height && std::max(rows.width, rows.height) <= kLongestAxis &&
-              rows.width <= rows.pitchInBytes / texelBytes && rows.pitchInBytes % texelBytes == 0,
-          "the pitch does not suit the rows");
-  requireReachable(memory, rows.devPtr,
-                   saturatingAdd(saturatingMultiply(rows.pitchInBytes, rows.height - 1),
-                                 rows.width * texelBytes),
-                   texelBytes);
-  return describe({rows.devPtr, rows.pitchInBytes}, {rows.width, rows.height, 1}, rows.desc,
-                  sampling);
+  const size_t width = std::max<size_t>(rows.width, 1), height = std::max<size_t>(rows.height, 1);
+  require(std::max(width, height) <= kLongestAxis && rows.pitchInBytes % texelBytes == 0,
+          "the texture is too large, or its pitch splits a texel");
+  requireReachable(
+      memory, rows.devPtr,
+      saturatingAdd(saturatingMultiply(rows.pitchInBytes, height - 1), width * texelBytes),
+      texelBytes);
+  return describe({rows.devPtr, rows.pitchInBytes}, {width, height, 1}, rows.desc, sampling);
 }
 
 } // namespace

@@ -191,7 +191,7 @@ TEST_F(Launch, PrintsRecordsAndKeepsAFailure) {
   void *pointer = nullptr;
   EXPECT_EQ(cudaMalloc(&pointer, 4), cudaErrorAssert);
   EXPECT_EQ(cudaGetLastError(), cudaErrorAssert);
-  EXPECT_EQ(cudaGetLastError(), cudaErrorAssert);
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorAssert);
 }
 
 } // namespace

@@ -1,14 +1,5 @@
-// Calls at the edges of the API. The expected file holds the answers of CUDA 13.0 on an H200.
-// RUN: cuport-cc -std=c++17 %s -o %t
-// RUN: %t | diff - %S/edge_calls.expected
-#include <cstdio>
-
-#define SHOW(...) show(#__VA_ARGS__, __VA_ARGS__)
-#define LAUNCH(...) (__VA_ARGS__, show(#__VA_ARGS__, cudaGetLastError()))
-static void show(const char *call, cudaError_t code) {
-  printf("%s: %s\n", call, cudaGetErrorName(code));
-  cudaGetLastError();
-}
+// The mistakes that programs make most.
+#include "../Inputs/show.h"
 
 __device__ int table[4];
 __global__ void __launch_bounds__(64) bounded() {}
