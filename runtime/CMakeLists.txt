@@ -13,11 +13,11 @@ target_include_directories(cuport-opencl PUBLIC cuport/include)
 target_link_libraries(cuport-opencl PUBLIC OpenCL::OpenCL Threads::Threads)
 
 file(GLOB cudart_sources CONFIGURE_DEPENDS
-  api/*.cpp device/*.cpp driver/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp observe/*.cpp stream/*.cpp
-  texture/*.cpp)
+  api/*.cpp command/*.cpp device/*.cpp driver/*.cpp graph/*.cpp kernel/*.cpp memory/*.cpp
+  observe/*.cpp queue/*.cpp texture/*.cpp)
 add_library(cuport-runtime OBJECT ${cudart_sources})
 target_link_libraries(cuport-runtime PUBLIC cuport-opencl cuport-image cuport-trace)
-set_source_files_properties(observe/Recording.cpp PROPERTIES
+set_source_files_properties(command/Recording.cpp PROPERTIES
   COMPILE_DEFINITIONS CUPORT_VERSION="${PROJECT_VERSION}")
 target_compile_options(cuport-runtime PRIVATE -fno-semantic-interposition)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/device/Devices.h"
-#include "runtime/stream/Event.h"
+#include "runtime/device/Event.h"
 
 #include <cuda_runtime_api.h>
 

@@ -1,8 +1,8 @@
 // The objects behind the handles that a program holds.
 #pragma once
 
-#include "runtime/stream/Event.h"
-#include "runtime/stream/Stream.h"
+#include "runtime/device/Event.h"
+#include "runtime/device/Stream.h"
 #include "runtime/support/HandleTable.h"
 #include "runtime/support/Immortal.h"
 #include "runtime/texture/TextureObject.h"

@@ -1,7 +1,7 @@
 #include "runtime/device/Device.h"
 
 #include "runtime/image/DeviceAbi.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 #include "runtime/support/Arithmetic.h"
 
 namespace cuport::runtime {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runtime/device/StatusBuffer.h"
-#include "runtime/stream/Stream.h"
-#include "runtime/stream/StreamOrderedMemory.h"
+#include "runtime/device/Stream.h"
+#include "runtime/device/StreamOrderedMemory.h"
 
 namespace cuport::runtime {
 

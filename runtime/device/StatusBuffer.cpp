@@ -2,7 +2,7 @@
 
 #include "runtime/device/Printf.h"
 #include "runtime/image/DeviceAbi.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 #include <algorithm>
 #include <cstdio>

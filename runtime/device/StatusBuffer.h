@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/stream/Queue.h"
+#include "runtime/queue/Queue.h"
 
 namespace cuport::runtime {
 

@@ -1,7 +1,7 @@
 // Virtual memory. OpenCL maps nothing, so a reserved range has memory from the start, and what a
 // handle stands for is copied into a range when it is mapped there, and back when it is unmapped.
 #include "runtime/driver/DriverCall.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 #include "runtime/support/Arithmetic.h"
 #include "runtime/support/HandleTable.h"
 #include "runtime/support/Immortal.h"

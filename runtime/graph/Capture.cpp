@@ -1,7 +1,7 @@
 #include "runtime/graph/Capture.h"
 
 #include "runtime/device/Device.h"
-#include "runtime/stream/Event.h"
+#include "runtime/device/Event.h"
 #include "runtime/support/Immortal.h"
 
 #include <algorithm>

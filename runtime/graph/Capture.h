@@ -1,8 +1,9 @@
 // Stream capture: work that is given to a capturing stream becomes nodes of a graph.
 #pragma once
 
+#include "runtime/device/Event.h"
+#include "runtime/device/Stream.h"
 #include "runtime/graph/Graph.h"
-#include "runtime/stream/Stream.h"
 
 namespace cuport::runtime {
 

@@ -1,8 +1,8 @@
 #include "runtime/graph/Graph.h"
 
 #include "runtime/device/Device.h"
+#include "runtime/device/Event.h"
 #include "runtime/graph/GraphMemory.h"
-#include "runtime/stream/Event.h"
 #include "runtime/support/Immortal.h"
 
 #include <algorithm>

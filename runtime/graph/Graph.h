@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/command/Command.h"
 #include "runtime/graph/Conditional.h"
-#include "runtime/stream/Command.h"
 
 #include <span>
 #include <variant>

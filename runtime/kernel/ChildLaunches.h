@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/kernel/KernelLaunch.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 #include <variant>
 

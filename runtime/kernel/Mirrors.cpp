@@ -1,7 +1,7 @@
 #include "runtime/kernel/Mirrors.h"
 
 #include "runtime/kernel/Selection.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 #include "runtime/support/Immortal.h"
 
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "runtime/kernel/Module.h"
 
 #include "runtime/device/Device.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 #include <algorithm>
 

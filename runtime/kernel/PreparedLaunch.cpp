@@ -6,8 +6,8 @@
 #include "runtime/image/LaunchAbi.h"
 #include "runtime/kernel/Mirrors.h"
 #include "runtime/kernel/WorkGroups.h"
-#include "runtime/memory/Transfer.h"
 #include "runtime/observe/MemoryCheck.h"
+#include "runtime/queue/Transfer.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <cstring>

@@ -3,7 +3,7 @@
 #include "runtime/device/Device.h"
 #include "runtime/image/CheckAbi.h"
 #include "runtime/memory/Quarantine.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 #include <algorithm>
 #include <charconv>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/image/KernelImage.h"
-#include "runtime/stream/Queue.h"
+#include "runtime/queue/Queue.h"
 
 namespace cuport::runtime {
 

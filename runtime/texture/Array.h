@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/memory/Memory.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 namespace cuport::runtime {
 

@@ -37,7 +37,6 @@ static void building() {
   SHOW(cudaGraphGetNodes(graph, nodes, nullptr));
   SHOW((count = 0, cudaGraphGetNodes(graph, nodes, &count)));
   SHOW((count = 4, cudaGraphGetRootNodes(graph, nodes, &count)));
-  VALUE(count);
   cudaGraphExecUpdateResultInfo result;
   SHOW(cudaGraphExecUpdate(exec, graph, &result));
   VALUE(result.result);

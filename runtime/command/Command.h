@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/kernel/KernelLaunch.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 namespace cuport::runtime {
 

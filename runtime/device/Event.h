@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/stream/Marker.h"
+#include "runtime/queue/Marker.h"
 
 namespace cuport::runtime {
 

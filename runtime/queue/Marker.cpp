@@ -1,4 +1,4 @@
-#include "runtime/stream/Marker.h"
+#include "runtime/queue/Marker.h"
 
 namespace cuport::runtime {
 

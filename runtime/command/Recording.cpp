@@ -1,9 +1,9 @@
-#include "runtime/observe/Recording.h"
+#include "runtime/command/Recording.h"
 
 #include "runtime/device/Device.h"
 #include "runtime/image/CheckAbi.h"
 #include "runtime/kernel/Kernel.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 #include "runtime/support/Immortal.h"
 #include "runtime/trace/Recorder.h"
 

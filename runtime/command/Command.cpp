@@ -1,9 +1,9 @@
-#include "runtime/stream/Command.h"
+#include "runtime/command/Command.h"
 
+#include "runtime/command/Recording.h"
 #include "runtime/device/Devices.h"
+#include "runtime/device/Event.h"
 #include "runtime/kernel/PreparedLaunch.h"
-#include "runtime/observe/Recording.h"
-#include "runtime/stream/Event.h"
 #include "runtime/support/Arithmetic.h"
 
 namespace cuport::runtime {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/stream/ShortCopies.h"
+#include "runtime/queue/ShortCopies.h"
 
 #include <atomic>
 

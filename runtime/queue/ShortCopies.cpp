@@ -1,6 +1,6 @@
-#include "runtime/stream/ShortCopies.h"
+#include "runtime/queue/ShortCopies.h"
 
-#include "runtime/stream/Queue.h"
+#include "runtime/queue/Queue.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <chrono>

@@ -1,7 +1,7 @@
-#include "runtime/stream/Queue.h"
+#include "runtime/queue/Queue.h"
 
 #include "runtime/image/DeviceAbi.h"
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 namespace cuport::runtime {
 

@@ -1,4 +1,4 @@
-#include "runtime/stream/StreamOrderedMemory.h"
+#include "runtime/device/StreamOrderedMemory.h"
 
 #include "runtime/device/Device.h"
 

@@ -1,8 +1,8 @@
-#include "runtime/memory/Transfer.h"
+#include "runtime/queue/Transfer.h"
 
 #include "runtime/memory/Memory.h"
 #include "runtime/memory/Staging.h"
-#include "runtime/stream/Queue.h"
+#include "runtime/queue/Queue.h"
 #include "runtime/support/Arithmetic.h"
 #include "runtime/support/Parallel.h"
 

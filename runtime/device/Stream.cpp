@@ -1,4 +1,4 @@
-#include "runtime/stream/Stream.h"
+#include "runtime/device/Stream.h"
 
 #include "runtime/device/Device.h"
 
