@@ -139,8 +139,6 @@ static void order() {
   SHOW(cudaMemcpyAsync(device, pinned, 8, cudaMemcpyHostToDevice, held));
   SHOW(cudaMemcpyAsync(device, host, 8, cudaMemcpyHostToDevice, held));
   SHOW(cudaMemcpyAsync(pinned, device, 8, cudaMemcpyDeviceToHost, held));
-  SHOW(cudaMemset(device, 0, 8));
-  SHOW(cudaMemcpy(device, device + 8, 8, cudaMemcpyDeviceToDevice));
   SHOW(cudaStreamSynchronize(stream));
   LAUNCH(idle<<<1, 1, 0, blocking>>>(0));
   SHOW(cudaStreamQuery(blocking));

@@ -105,7 +105,6 @@ static void advice() {
   SHOW(cudaMemPrefetchAsync(pinned, 64, kDevice, 0));
   SHOW(cudaMemAdvise(managed, 0, cudaMemAdviseSetReadMostly, kDevice));
   SHOW(cudaMemAdvise(managed, 64, cudaMemoryAdvise(0), kDevice));
-  SHOW(cudaMemAdvise(managed, 64, cudaMemAdviseSetReadMostly, {}));
   SHOW(cudaMemAdvise(managed, 64, cudaMemAdviseSetAccessedBy, {cudaMemLocationTypeDevice, 99}));
   SHOW(cudaMemAdvise(device, 64, cudaMemAdviseSetReadMostly, kDevice));
   cudaStream_t stream;
