@@ -1,7 +1,10 @@
 #include "runtime/kernel/Kernel.h"
 
 #include "runtime/device/Properties.h"
+#include "runtime/kernel/TextureFeatures.h"
 #include "runtime/support/Arithmetic.h"
+
+#include <algorithm>
 
 namespace cuport::runtime {
 namespace {
@@ -27,9 +30,13 @@ Kernel::Kernel(std::shared_ptr<Module> owner, size_t index, const void *stub)
       variants(module->reader().readVariants(index)), stub(stub),
       parameterOffsets(layOut(signature.parameters)),
       maxDynamicSharedBytes(kDefaultSharedBytes -
-                            std::min<size_t>(signature.staticSharedBytes, kDefaultSharedBytes)) {}
+                            std::min<size_t>(signature.staticSharedBytes, kDefaultSharedBytes)),
+      fetchesTextures(std::ranges::any_of(variants, [](const image::Variant &variant) {
+        return variant.source.find(kTexturesLackMacro) != std::string::npos;
+      })) {}
 
 Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Specialization wanted) {
+  if (fetchesTextures) wanted.absentTextureFeatures = TextureFeatures::absent();
   Specialization general = wanted;
   general.blockShape = {};
   general.smallValues = {};
@@ -39,7 +46,9 @@ Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Speci
   Program *fallback = nullptr;
   size_t fixedShapes = 0;
   for (const std::unique_ptr<Program> &program : programs) {
-    if (&program->variant != &variant || &program->memory != &memory) continue;
+    if (&program->variant != &variant || &program->memory != &memory ||
+        program->specialization.absentTextureFeatures != wanted.absentTextureFeatures)
+      continue;
     if (program->specialization == wanted) return *program;
     if (program->specialization == general) fallback = program.get();
     fixedShapes += program->specialization.blockShape[0] != 0 ||

@@ -25,6 +25,7 @@ public:
   std::atomic<int> sharedCarveout = cudaSharedmemCarveoutDefault;
 
 private:
+  const bool fetchesTextures;
   std::mutex mutex;
   std::vector<std::unique_ptr<Program>> programs;
 };

@@ -1,6 +1,7 @@
 #include "runtime/kernel/Program.h"
 
 #include "runtime/kernel/Selection.h"
+#include "runtime/kernel/TextureFeatures.h"
 #include <bit>
 
 namespace cuport::runtime {
@@ -114,6 +115,8 @@ std::string Program::options(bool flushesDenormals) const {
   if (mentions("CUPORT_PROCESSORS")) text += join(" -DCUPORT_PROCESSORS=", device.computeUnits);
   if (const auto &[x, y, z] = specialization.blockShape; x)
     text += join(" -DCUPORT_BLOCK_X=", x, " -DCUPORT_BLOCK_Y=", y, " -DCUPORT_BLOCK_Z=", z);
+  if (specialization.absentTextureFeatures)
+    text += join(" -D", kTexturesLackMacro, "=", specialization.absentTextureFeatures);
   if (specialization.registerLimit)
     text += join(" -cl-nv-maxrregcount=", specialization.registerLimit);
   return text;

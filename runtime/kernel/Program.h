@@ -18,6 +18,7 @@ struct Specialization {
   unsigned registerLimit = 0; ///< For each thread; zero leaves it to the driver.
   /// The values of the first of Tuning::smallParameters; zero for any.
   std::array<uint8_t, 4> smallValues{};
+  unsigned absentTextureFeatures = 0;
 
   bool operator==(const Specialization &) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include "runtime/device/Properties.h"
 #include "runtime/kernel/Mirrors.h"
+#include "runtime/kernel/TextureFeatures.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <algorithm>
@@ -123,6 +124,18 @@ TextureDescriptor describeLinear(const Memory &memory, const cudaResourceDesc &r
   return describe({rows.devPtr, rows.pitchInBytes}, {width, height, 1}, rows.desc, sampling);
 }
 
+unsigned featuresOf(const TextureDescriptor &texture) {
+  const auto hasMode = [&](int mode) { return std::ranges::count(texture.addressMode, mode) != 0; };
+  const auto bitIf = [](bool condition, unsigned feature) { return condition ? feature : 0; };
+  const bool blends = texture.isFiltered || texture.filtersLevels;
+  return bitIf(texture.isFiltered, kFiltering) |
+         bitIf(texture.hasNormalizedCoordinates, kNormalizedCoordinates) |
+         bitIf(hasMode(cudaAddressModeWrap) || hasMode(cudaAddressModeMirror), kRepetition) |
+         bitIf(hasMode(cudaAddressModeBorder), kBorder) |
+         bitIf(texture.channelBytes != 4, kNarrowChannels) | bitIf(texture.isHalf, kHalves) |
+         bitIf(texture.unit, kNormalizedValues) | bitIf(blends && !texture.unit, kFloatFiltering);
+}
+
 } // namespace
 
 TextureObject::TextureObject(Memory &memory, const cudaResourceDesc &resource, Levels arrays,
@@ -131,6 +144,7 @@ TextureObject::TextureObject(Memory &memory, const cudaResourceDesc &resource, L
   std::vector<TextureDescriptor> all;
   for (const std::shared_ptr<Array> &level : levels) all.push_back(describeArray(*level, sampling));
   if (all.empty()) all.push_back(describeLinear(memory, resource, sampling));
+  TextureFeatures::note(featuresOf(all.front()));
   all.front().levelCount = static_cast<int>(all.size());
   const size_t bytes = all.size() * sizeof(TextureDescriptor);
   descriptors = OwnedAllocation(memory.allocate(bytes, AllocationKind::Array));

@@ -25,6 +25,7 @@ install(DIRECTORY ${CUPORT_TOOLKIT_DIR}/bin ${CUPORT_TOOLKIT_DIR}/nvvm runtime/c
   DESTINATION ${CUPORT_TOOLKIT_SUBDIR} COMPONENT compiler)
 install(TARGETS cuport-static ARCHIVE DESTINATION ${libraries} COMPONENT compiler)
 install(DIRECTORY ${toolkit_libraries}/stubs DESTINATION ${libraries} COMPONENT compiler)
+install(FILES ${loaded_names} DESTINATION ${libraries} COMPONENT runtime)
 install(FILES ${link_scripts} DESTINATION ${libraries} COMPONENT compiler)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/cuportConfig.cmake lib/cmake/cuport/cuportConfig.cmake

@@ -47,16 +47,24 @@ if(TARGET cublas)
   cuport_add_link_script(libcublasLt.so "INPUT(AS_NEEDED(libcublas.so))")
 endif()
 
+# Programs load our libraries by names of their own, so that a real toolkit on LD_LIBRARY_PATH cannot
+# take their place. NVIDIA's names are links: for builds, and for programs that were linked to those.
+foreach(product IN LISTS products)
+  get_target_property(version ${product} SOVERSION)
+  if(version)
+    set_target_properties(${product} PROPERTIES OUTPUT_NAME cuport-${product})
+    foreach(name lib${product}.so lib${product}.so.${version})
+      file(CREATE_LINK libcuport-${product}.so.${version} ${toolkit_libraries}/${name} SYMBOLIC)
+    endforeach()
+    list(APPEND link_scripts ${toolkit_libraries}/lib${product}.so)
+    list(APPEND loaded_names ${toolkit_libraries}/lib${product}.so.${version})
+  endif()
+endforeach()
+
 # cuport-cc links through this folder. CMake takes a compiler's folders for system ones, and would
 # give a program no run path to lib64 if that were among them.
 file(MAKE_DIRECTORY ${toolkit_libraries}/stubs)
 set(linked_names ${link_scripts} libcuport-static.a)
-foreach(product IN LISTS products)
-  get_target_property(type ${product} TYPE)
-  if(type STREQUAL SHARED_LIBRARY)
-    list(APPEND linked_names lib${product}.so)
-  endif()
-endforeach()
 foreach(path IN LISTS linked_names)
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ../${name} ${toolkit_libraries}/stubs/${name} SYMBOLIC)

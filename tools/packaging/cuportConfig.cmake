@@ -8,7 +8,7 @@ if(NOT TARGET cuport::cudart)
   add_library(cuport::cudart SHARED IMPORTED)
   set_target_properties(cuport::cudart PROPERTIES
     IMPORTED_LOCATION "${cuport_TOOLKIT_DIR}/lib64/libcudart.so"
-    IMPORTED_SONAME libcudart.so.13
+    IMPORTED_SONAME libcuport-cudart.so.13
     INTERFACE_INCLUDE_DIRECTORIES "${cuport_TOOLKIT_DIR}/include")
   foreach(_cuport_program cc translate)
     add_executable(cuport::${_cuport_program} IMPORTED)

@@ -74,6 +74,15 @@ int cuport_nvidia_capability(void) {
 #endif
 }
 
+/// The features that none of the program's textures has, as bits of its TextureFeature.
+int cuport_textures_lack(void) {
+#ifdef CUPORT_TEXTURES_LACK
+  return CUPORT_TEXTURES_LACK;
+#else
+  return 0;
+#endif
+}
+
 /// The sum of the products of four pairs of bytes.
 cuport_inline uintN cuport_dot_bytes(uintN x, uintN y, uintN sum) {
 #if CUPORT_NVIDIA >= 61 && LANES == 1

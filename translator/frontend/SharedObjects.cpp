@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 
@@ -12,20 +13,41 @@ namespace {
 
 constexpr StringRef kMark = "cuport.shared";
 
+/// Whether every instance of the class template that `type` names has a default constructor that
+/// the host could call.
+bool isAlwaysHostConstructible(Sema &sema, QualType type) {
+  const auto *instance = type->getAs<TemplateSpecializationType>();
+  const auto *pattern = dyn_cast_or_null<ClassTemplateDecl>(
+      instance ? instance->getTemplateName().getAsTemplateDecl() : nullptr);
+  const CXXRecordDecl *record = pattern ? pattern->getTemplatedDecl()->getDefinition() : nullptr;
+  return record && llvm::any_of(record->ctors(), [&](const CXXConstructorDecl *constructor) {
+           return constructor->isDefaultConstructor() &&
+                  sema.CUDA().IdentifyTarget(constructor) == CUDAFunctionTarget::HostDevice;
+         });
+}
+
+/// Whether Clang would refuse an object of `type`, and would take a plain static one. That may
+/// need the constructor to be marked for the host.
+bool prepareDisguise(Sema &sema, QualType type, SourceLocation location) {
+  if (type->isDependentType()) return isAlwaysHostConstructible(sema, type);
+  if (!type->isRecordType() || !sema.isCompleteType(location, type)) return false;
+  CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  CXXConstructorDecl *constructor = sema.LookupDefaultConstructor(record);
+  if (!constructor) return false;
+  if (constructor->isTrivial()) return !record->hasTrivialDestructor();
+  if (sema.CUDA().IdentifyTarget(constructor) != CUDAFunctionTarget::Device) return true;
+  if (!constructor->isInlined() || sema.CUDA().isEmptyConstructor(location, constructor))
+    return false;
+  constructor->addAttr(CUDAHostAttr::CreateImplicit(sema.Context));
+  return true;
+}
+
 /// Has a function's object pass as a plain static one, which may have any constructor that the host
 /// could call. The code generator leaves out the constructor of what is `__shared__` by then.
 void disguise(Sema &sema, VarDecl &variable) {
-  const SourceLocation location = variable.getLocation();
-  if (!variable.isLocalVarDecl() || variable.getType()->isDependentType() ||
-      !variable.getType()->isRecordType() || !sema.isCompleteType(location, variable.getType()))
+  if (!variable.isLocalVarDecl() ||
+      !prepareDisguise(sema, variable.getType(), variable.getLocation()))
     return;
-  CXXConstructorDecl *constructor =
-      sema.LookupDefaultConstructor(variable.getType()->getAsCXXRecordDecl());
-  if (!constructor || constructor->isTrivial()) return;
-  if (sema.CUDA().IdentifyTarget(constructor) == CUDAFunctionTarget::Device) {
-    if (!constructor->isInlined() || sema.CUDA().isEmptyConstructor(location, constructor)) return;
-    constructor->addAttr(CUDAHostAttr::CreateImplicit(sema.Context));
-  }
   variable.dropAttr<CUDASharedAttr>();
   variable.setStorageClass(SC_Static);
   variable.addAttr(AnnotateAttr::CreateImplicit(sema.Context, kMark, nullptr, 0));

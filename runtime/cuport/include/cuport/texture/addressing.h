@@ -6,6 +6,8 @@
 #include "../device/common.h"
 #include "descriptor.h"
 
+CUPORT_HELPER int __cuport_textures_lack();
+
 namespace __cuport {
 
 enum {
@@ -16,6 +18,11 @@ enum {
 
 CUPORT_DEVICE_FN const TextureDescriptor &descriptorOf(unsigned long long object) {
   return *reinterpret_cast<const TextureDescriptor *>(object);
+}
+
+/// `value`, or zero if no texture has the feature.
+CUPORT_DEVICE_FN int ifAnyHas(TextureFeature feature, int value) {
+  return __cuport_textures_lack() & feature ? 0 : value;
 }
 
 CUPORT_DEVICE_FN int clampIndex(int index, int count) {
@@ -34,9 +41,9 @@ CUPORT_DEVICE_FN int applyAddressMode(int index, int count, int mode) {
   int wrapped = index + (count & -(index < 0)) - (count & -(index >= count));
   int mirrored = clampIndex(__builtin_elementwise_min(index, 2 * count - 1 - index), count);
   int bordered = index | -(index != inside);
-  int result = mode == cudaAddressModeWrap ? wrapped : inside;
-  result = mode == cudaAddressModeMirror ? mirrored : result;
-  return mode == cudaAddressModeBorder ? bordered : result;
+  int result = ifAnyHas(kRepetition, mode == cudaAddressModeWrap) ? wrapped : inside;
+  result = ifAnyHas(kRepetition, mode == cudaAddressModeMirror) ? mirrored : result;
+  return ifAnyHas(kBorder, mode == cudaAddressModeBorder) ? bordered : result;
 }
 
 /// The position in texels, in units of half the smallest weight, rounded down.
@@ -44,13 +51,14 @@ CUPORT_DEVICE_FN int fixedPosition(const TextureDescriptor &texture, int axis, f
   const int kBits = kWeightBits + 1;
   int count = texture.size[axis], mode = texture.addressMode[axis];
   position = position == position ? position : 0;
-  if (!texture.hasNormalizedCoordinates)
+  if (!ifAnyHas(kNormalizedCoordinates, texture.hasNormalizedCoordinates))
     return static_cast<int>(
         __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), count + 2) * (1 << kBits)));
   // A normalized coordinate is cut before it is scaled, as if the axis had at least 8,192 texels.
   int precision = 32 - __builtin_clz((count - 1) | 8191) + kWeightBits;
   int period = mode == cudaAddressModeWrap ? 1 << precision : 0;
   period = mode == cudaAddressModeMirror ? 2 << precision : period;
+  period = ifAnyHas(kRepetition, period);
   if (period) position -= 2 * __builtin_truncf(position / 2);
   int fixed = static_cast<int>(
       __builtin_floorf(__builtin_fminf(__builtin_fmaxf(position, -2), 2) * (1 << precision)));
@@ -74,7 +82,7 @@ CUPORT_DEVICE_FN const char *texelAt(const TextureDescriptor &texture, int x, in
   const char *inside = texture.texels + z * texture.sliceBytes + y * texture.rowBytes +
                        static_cast<long long>(x) * texture.texelBytes;
   const char *border = texture.border;
-  return (x | y | z) < 0 ? border : inside;
+  return ifAnyHas(kBorder, (x | y | z) < 0) ? border : inside;
 }
 
 /// Where to sample. `layer` stands in for the last axis if the texture has fewer than three.

@@ -26,4 +26,17 @@ struct TextureDescriptor {
   float levelBias, lowestLevel, highestLevel;
 };
 
+/// What makes a fetch costly. The runtime builds kernels with CUPORT_TEXTURES_LACK set to those
+/// that none of the program's textures has had, and the driver drops the code for them.
+enum TextureFeature {
+  kFiltering = 1,
+  kNormalizedCoordinates = 2,
+  kRepetition = 4, ///< Wrapping and mirroring.
+  kBorder = 8,
+  kNarrowChannels = 16,
+  kHalves = 32,
+  kNormalizedValues = 64,
+  kFloatFiltering = 128
+};
+
 } // namespace __cuport

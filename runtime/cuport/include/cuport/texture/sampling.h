@@ -20,17 +20,30 @@ CUPORT_DEVICE_FN int widenHalf(int half) {
   return (exponent ? normal : small) | (half & 0x8000) << 16;
 }
 
+CUPORT_DEVICE_FN bool isHalf(const TextureDescriptor &texture) {
+  return ifAnyHas(kHalves, texture.isHalf);
+}
+CUPORT_DEVICE_FN int unitOf(const TextureDescriptor &texture) {
+  return ifAnyHas(kNormalizedValues, texture.unit);
+}
+
+/// Whether a filter adds whole numbers, and not floats.
+CUPORT_DEVICE_FN bool blendsUnits(const TextureDescriptor &texture) {
+  return !ifAnyHas(kFloatFiltering, !unitOf(texture));
+}
+
 /// A whole number, or the bits of a float. A channel that the texture lacks is zero.
 CUPORT_DEVICE_FN int loadChannel(const TextureDescriptor &texture, const char *texel, int channel) {
   if (channel > 0 && channel >= texture.channels) return 0;
-  if (texture.channelBytes == 4) return reinterpret_cast<const int *>(texel)[channel];
+  if (!ifAnyHas(kNarrowChannels, texture.channelBytes != 4))
+    return reinterpret_cast<const int *>(texel)[channel];
   // The word that holds the channel serves both narrow sizes.
   const char *address = texel + channel * texture.channelBytes;
   int offset = reinterpret_cast<unsigned long long>(address) & 3;
   int spare = 32 - 8 * texture.channelBytes;
   unsigned top = *reinterpret_cast<const unsigned *>(address - offset) << (spare - 8 * offset);
   int extended = static_cast<int>(top) >> spare, plain = top >> spare;
-  if (texture.isHalf) return widenHalf(plain);
+  if (isHalf(texture)) return widenHalf(plain);
   return texture.isSigned ? extended : plain;
 }
 
@@ -43,12 +56,18 @@ template <bool IsFloat>
 CUPORT_DEVICE_FN unsigned readChannel(const TextureDescriptor &texture, const char *texel,
                                       int channel) {
   int value = loadChannel(texture, texel, channel);
-  return IsFloat && texture.unit ? quotientBits(value, texture.unit) : value;
+  return IsFloat && unitOf(texture) ? quotientBits(value, texture.unit) : value;
 }
 
 template <int Channels, bool IsFloat>
 CUPORT_DEVICE_FN Texel<Channels> readTexel(const TextureDescriptor &texture, const char *texel) {
   Texel<Channels> result;
+  // Whole words are one vector access.
+  if (Channels > 1 && texture.channels == Channels &&
+      !ifAnyHas(kNarrowChannels, texture.channelBytes != 4)) {
+    __builtin_memcpy(&result, __builtin_assume_aligned(texel, sizeof result), sizeof result);
+    return result;
+  }
 #pragma unroll
   for (int channel = 0; channel < Channels; ++channel)
     result.bits[channel] = readChannel<IsFloat>(texture, texel, channel);
@@ -61,7 +80,7 @@ class Blend {
 public:
   __device__ CUPORT_INLINE void add(const TextureDescriptor &texture, const int (&values)[4],
                                     const int (&weights)[4]) {
-    if (texture.unit) {
+    if (blendsUnits(texture)) {
 #pragma unroll
       for (int corner = 0; corner < 4; ++corner) sum += weights[corner] * values[corner];
       return;
@@ -78,7 +97,7 @@ public:
     }
     sum >>= __builtin_elementwise_min(top - exponent, 63);
     exponent = top;
-    int dropped = texture.isHalf ? kHalfShortfall : 0;
+    int dropped = isHalf(texture) ? kHalfShortfall : 0;
 #pragma unroll
     for (int corner = 0; corner < 4; ++corner) {
       int own = values[corner] >> 23 & 0xFF, sign = values[corner] >> 31;
@@ -89,19 +108,19 @@ public:
   }
 
   __device__ CUPORT_INLINE unsigned result(const TextureDescriptor &texture) const {
-    if (texture.unit) return normalized(texture);
+    if (blendsUnits(texture)) return normalized(texture);
     long long magnitude = sum < 0 ? -sum : sum;
     // The last place of `sum` is worth two to this power.
     int scale = exponent - 127 - 23 - kGuardBits - kWeightBits;
     int excess = 64 - __builtin_clzll(magnitude | 1) - 24;
-    if (texture.isHalf) excess = __builtin_elementwise_max(excess + kHalfShortfall, -24 - scale);
+    if (isHalf(texture)) excess = __builtin_elementwise_max(excess + kHalfShortfall, -24 - scale);
     excess = clampIndex(excess, 40);
     int rounded = (magnitude + (1LL << excess >> 1)) >> excess;
     int bits = bitCast<int>(static_cast<float>(rounded));
     bool isNormal = rounded != 0 && (bits >> 23) + scale + excess > 0;
     unsigned finite = (bits + (scale + excess) * (1 << 23)) & -isNormal;
     finite |= static_cast<unsigned>((sum < 0) | (signs < 0)) << 31;
-    unsigned notANumber = texture.isHalf ? 0x7FFFE000 : 0x7FFFFFFF;
+    unsigned notANumber = isHalf(texture) ? 0x7FFFE000 : 0x7FFFFFFF;
     unsigned other = unbounded == unbounded ? bitCast<unsigned>(unbounded) : notANumber;
     return exponent == 0xFF ? other : finite;
   }
@@ -154,7 +173,7 @@ CUPORT_DEVICE_FN void blendSlice(Blend (&blends)[Channels], const TextureDescrip
 template <int Channels, int Axes, bool IsFloat, bool HasLevels>
 CUPORT_DEVICE_FN Texel<Channels> sample(const TextureDescriptor *levels, TexturePoint point,
                                         int nextWeight) {
-  bool isFiltered = IsFloat && levels->isFiltered;
+  bool isFiltered = IsFloat && ifAnyHas(kFiltering, levels->isFiltered);
   int layer = clampIndex(point.layer, levels->size[2]);
   Blend blends[Channels];
 #pragma nounroll
