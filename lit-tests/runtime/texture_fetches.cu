@@ -3,6 +3,9 @@
 // RUN: cuport-cc -std=c++17 %s -o %t
 // The thread form builds several times faster; the conformance programs cover the block form.
 // RUN: CUPORT_FORM=thread %t | diff - %S/texture_fetches.expected
+// Alone, a case runs in a build that has only the features of its texture.
+// RUN: for name in "point border" "linear mirror normalized" "linear uchar" "point blended levels"; do \
+// RUN:   ONLY=$name CUPORT_FORM=thread %t | grep -Fxf - %S/texture_fetches.expected || exit 1; done
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -107,6 +110,7 @@ static cudaResourceDesc makeResource(const Case &test, Kind kind) {
 }
 
 template <Kind kKind, class T> static void run(const Case &test) {
+  if (const char *only = getenv("ONLY"); only && test.name != only) return;
   seed = 1;
   cudaResourceDesc resource = makeResource(test, kKind);
   cudaTextureObject_t texture = 0;
