@@ -169,11 +169,10 @@ Term GangValues::partOf(Value *mask, unsigned part) {
 }
 
 Term GangValues::maskVector(Value *mask, unsigned part) {
-  SmallVector<uint32_t, kPartLanes> bits;
+  SmallVector<uint32_t, kPartLanes> shifts;
   for (unsigned lane = 0; lane < kPartLanes; ++lane)
-    bits.push_back(1U << (part * kPartLanes + lane));
-  Constant *own = ConstantDataVector::get(emit.getContext(), bits);
-  return (splat(mask) & own) == own;
+    shifts.push_back(kWarpSize - 1 - (part * kPartLanes + lane));
+  return (splat(mask) << ConstantDataVector::get(emit.getContext(), shifts)).isNegative();
 }
 
 Term GangValues::fromActivePart(Value *mask, unsigned part,

@@ -50,11 +50,11 @@ public:
   static bool isFull(const llvm::Value *mask);
 
   Emitter &emit;
+  const Divergence &divergence;
 
 private:
   std::optional<Term> bitsOfRamp(llvm::ICmpInst &compare);
 
-  const Divergence &divergence;
   llvm::DenseMap<const llvm::Value *, Lanes> known;
 };
 

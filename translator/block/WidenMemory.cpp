@@ -1,5 +1,6 @@
 #include "translator/block/WidenMemory.h"
 
+#include "translator/block/GangCosts.h"
 #include "translator/block/Layout.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/Markers.h"
@@ -206,7 +207,12 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
 void MemoryWidener::prefetch(Instruction &access) {
   constexpr int64_t kDistance = 512;
   Shape shape = values.shapeOf(addressOf(access));
-  if (!isStream(access) || isWorkerLocal(access) || !isDense(access, shape)) return;
+  if (!isStream(access) || isWorkerLocal(access)) return;
+  if (!shape.isAffine && !isIrregular(addressOf(access), values.divergence))
+    for (unsigned part = 0; part < kParts; ++part)
+      callHelper(emit, "prefetch", emit.getVoidTy(),
+                 {scattered(access, part).addressOf(0).offset(kDistance)}, Effects::Any);
+  if (!isDense(access, shape)) return;
   if (ArrayRef<Instruction *> run = runOf(access); !run.empty() && run.front() != &access) return;
   for (unsigned part = 0; part < (shape.partStride == 0 ? 1 : kParts); ++part)
     for (int64_t line = 0; line < shape.stride * kPartLanes; line += kCacheLine)

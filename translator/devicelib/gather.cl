@@ -79,7 +79,7 @@ cuport_inline ELEMENTN cuport_gather_apart(ulong base, uintN indices, uint unit,
     return *(cuport_loose *)&words;
   }
 #elif defined(__AVX2__)
-  int16 active = cuport_lane_mask(bits);
+  int16 active = cuport_lane_signs(bits);
   if (sizeof(ELEMENT) == 4) {
     int16 words = (int16)(cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.lo, active.lo),
                           cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.hi, active.hi));

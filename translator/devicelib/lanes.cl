@@ -46,10 +46,17 @@ cuport_inline uint cuport_lane_bits(int16 holds) {
 #endif
 }
 
-/// The opposite: all ones in the lanes whose bit is set.
-cuport_inline int16 cuport_lane_mask(uint bits) {
-  const int16 own = (int16)(1) << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  return ((int16)(bits) & own) == own;
+/// The opposite: negative in the lanes whose bit is set.
+cuport_inline int16 cuport_lane_signs(uint bits) {
+  return as_int16((uint16)(bits) << (uint16)(31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16));
+}
+
+/// All ones in those lanes.
+cuport_inline int16 cuport_lane_mask(uint bits) { return cuport_lane_signs(bits) < 0; }
+
+/// The signs of four wide lanes.
+cuport_inline long4 cuport_wide_signs(uint bits) {
+  return as_long4((ulong4)(bits) << (ulong4)(63, 62, 61, 60));
 }
 
 /// A vector that may alias anything, at any address.
@@ -75,11 +82,10 @@ cuport_inline ELEMENTN cuport_load_some(__global const uchar *first, uint bits) 
     long16 longs = (long16)(__builtin_ia32_loaddqudi512_mask(from, (long8)(0), bits),
                             __builtin_ia32_loaddqudi512_mask((void *)((char *)from + 64), (long8)(0), bits >> 8));
 #else
-    int16 active = cuport_lane_mask(bits);
-    long16 wide = cuport_convert(active, long16);
+    int16 active = cuport_lane_signs(bits);
     int16 words = (int16)(__builtin_ia32_maskloadd256(from, active.lo), __builtin_ia32_maskloadd256((int8 *)from + 1, active.hi));
-    long16 longs = (long16)(__builtin_ia32_maskloadq256(from, wide.s0123), __builtin_ia32_maskloadq256((long4 *)from + 1, wide.s4567),
-                            __builtin_ia32_maskloadq256((long4 *)from + 2, wide.s89ab), __builtin_ia32_maskloadq256((long4 *)from + 3, wide.scdef));
+    long16 longs = (long16)(__builtin_ia32_maskloadq256(from, cuport_wide_signs(bits)), __builtin_ia32_maskloadq256((long4 *)from + 1, cuport_wide_signs(bits >> 4)),
+                            __builtin_ia32_maskloadq256((long4 *)from + 2, cuport_wide_signs(bits >> 8)), __builtin_ia32_maskloadq256((long4 *)from + 3, cuport_wide_signs(bits >> 12)));
 #endif
     return sizeof(ELEMENT) == 4 ? *(cuport_loose *)&words : *(cuport_loose *)&longs;
   }
@@ -118,10 +124,10 @@ cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint
 #ifdef __AVX2__
   else if (bits && sizeof(ELEMENT) == 4)
     for (uint i = 0; i < 2; i++)
-      __builtin_ia32_maskstored256((int8 *)(ulong)first + i, cuport_lane_mask(bits >> 8 * i).lo, ((cuport_loose<8><int> *)&lanes)[i]);
+      __builtin_ia32_maskstored256((int8 *)(ulong)first + i, cuport_lane_signs(bits >> 8 * i).lo, ((cuport_loose<8><int> *)&lanes)[i]);
   else if (bits && sizeof(ELEMENT) == 8)
     for (uint i = 0; i < 4; i++)
-      __builtin_ia32_maskstoreq256((long4 *)(ulong)first + i, cuport_convert(cuport_lane_mask(bits >> 4 * i).s0123, long4), ((cuport_loose<4><long> *)&lanes)[i]);
+      __builtin_ia32_maskstoreq256((long4 *)(ulong)first + i, cuport_wide_signs(bits >> 4 * i), ((cuport_loose<4><long> *)&lanes)[i]);
 #endif
   else if (bits)
     cuport_store_each(first, &lanes, bits);
