@@ -26,12 +26,41 @@ using block::PreparedKernel;
 /// PoCL takes about five seconds to build this much.
 constexpr size_t kMaxBuildEffort = 15000;
 
-PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isVector = true) {
+enum class Purpose : uint8_t { AnyLaunch, FewLaunches, OneThreadAtATime };
+
+/// Whether a write through a parameter keeps other accesses from leaving a loop with no barrier, or
+/// from moving together.
+bool gainsFromSeparateAllocations(Function &kernel) {
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  auto isGlobal = [](const Instruction &access) {
+    const Value *object = getUnderlyingObject(getLoadStorePointerOperand(&access), 0);
+    return !isa<AllocaInst>(object) && !isPointerInto(*object, kSharedSpace);
+  };
+  return any_of(instructionsOf<StoreInst>(kernel), [&](StoreInst *store) {
+    const Loop *loop = loops.getLoopFor(store->getParent());
+    return isGlobal(*store) && ((loop && !hasBarrier(*loop)) ||
+                                any_of(make_range(store->getIterator(), store->getParent()->end()),
+                                       [&](const Instruction &later) {
+                                         return isa<LoadInst>(later) && isGlobal(later);
+                                       }));
+  });
+}
+
+PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose) {
   PreparedKernel kernel{&code, facts};
+  bool isSharp = purpose == Purpose::FewLaunches;
+  kernel.needsSeparateAllocations = isSharp && !facts.hasWaitingLoops && !facts.hasGridBarriers &&
+                                    gainsFromSeparateAllocations(code) &&
+                                    assumeSeparateAllocations(code, facts);
   relaxAtomics(code);
   // A thread that waits for another might keep it from a new barrier.
   if (facts.hasBarriers && !facts.hasWaitingLoops) block::finishBroadcasts(code);
   block::simplifyThread(code, facts);
+  if (isSharp)
+    kernel.atomicTables =
+        block::deferAtomics(block::deferrableAtomicsOf(code, facts), kernel.memory.bytes);
+  kernel.needsSeparateAllocations |= !kernel.atomicTables.empty();
   block::markStreams(code);
   bool yields =
       (facts.hasWarpOperations && block::meetAcrossBranches(code)) || facts.hasWaitingLoops;
@@ -40,22 +69,9 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, bool isVector =
   kernel.runsInStep = !pauses || (!yields && !facts.hasGridBarriers &&
                                   reachesBarriersTogether(code, Races::MayHappen));
   block::lowerWarpOperations(code);
-  kernel.memory = block::placeMemory(code, pauses, isVector);
+  block::placeMemory(code, pauses, purpose != Purpose::OneThreadAtATime, kernel.memory);
   kernel.regions = block::splitIntoRegions(code);
   return kernel;
-}
-
-/// Whether a loop with no barrier writes through a parameter, which keeps its other loads and
-/// stores from leaving it.
-bool storesInLoop(Function &kernel) {
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  return any_of(instructionsOf<StoreInst>(kernel), [&](const StoreInst *store) {
-    const Loop *loop = loops.getLoopFor(store->getParent());
-    const Value *object = getUnderlyingObject(store->getPointerOperand(), 0);
-    return loop && !isa<AllocaInst>(object) && !isPointerInto(*object, kSharedSpace) &&
-           !hasBarrier(*loop);
-  });
 }
 
 /// Hands out a kernel's variants, the sharpest first.
@@ -65,7 +81,7 @@ public:
       : facts(factsOf(kernel)), original(kernel), general(kernel), sink(sink) {
     dropUnsafeRestrict(*original, facts);
     dropUnsafeRestrict(*general, facts);
-    plain = prepare(*general, facts);
+    plain = prepare(*general, facts, Purpose::AnyLaunch);
     // Threads that share memory with no barrier count on their warp.
     needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
                     any_of(kernel.args(),
@@ -82,8 +98,8 @@ public:
     if (!addSharpest()) {
       plain.isCompact = true;
       if (!add(plain, Layout::WholeRows, mayRunAlone))
-        return emitWorkerKernel(prepare(*original, facts, false), {Layout::Single},
-                                {.label = "block, one thread at a time"}, sink);
+        return emitWorkerKernel(prepare(*original, facts, Purpose::OneThreadAtATime),
+                                {Layout::Single}, {.label = "block, one thread at a time"}, sink);
       if (facts.readsThreadIndex[1]) add(plain, Layout::Tiles);
     }
     // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
@@ -114,10 +130,7 @@ private:
 
   /// Prepares `code`, a copy of the original, with what only some launches allow.
   PreparedKernel prepareSharp(Function &code) {
-    bool isSeparate =
-        plain.runsInStep && storesInLoop(code) && assumeSeparateAllocations(code, facts);
-    PreparedKernel kernel = prepare(code, facts);
-    kernel.needsSeparateAllocations = isSeparate;
+    PreparedKernel kernel = prepare(code, facts, Purpose::FewLaunches);
     kernel.setsBlocksAside = plain.setsBlocksAside;
     return kernel;
   }

@@ -15,7 +15,8 @@ constexpr Cost kOperation{1, 0.3};
 constexpr Cost kUniformOperation{0.3, 0.2};
 constexpr Cost kContiguousAccess{5, 0.4};
 constexpr Cost kDenseAccess{12, 0.4};
-constexpr Cost kScatteredAccess{45, 0.4};
+constexpr Cost kGather{45, 0.4};
+constexpr Cost kScatter{75, 0.5};
 /// An address that is often contiguous when it runs, as a clamped or wrapped index is.
 constexpr Cost kRegularAccess{20, 0.4};
 constexpr Cost kAtomic{40, 2};
@@ -55,7 +56,8 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
       return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
     if (MemoryWidener::isContiguous(instruction, divergence)) return kContiguousAccess;
     if (isa<LoadInst>(instruction) && isDense(instruction, shape)) return kDenseAccess;
-    return shape.isAffine || isIrregular(*address, divergence) ? kScatteredAccess : kRegularAccess;
+    if (!shape.isAffine && !isIrregular(*address, divergence)) return kRegularAccess;
+    return isa<LoadInst>(instruction) ? kGather : kScatter;
   }
   if (instruction.isAtomic()) return kAtomic;
   if (isa<PHINode>(instruction) || isGiven(instruction)) return {};

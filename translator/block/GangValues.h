@@ -51,6 +51,7 @@ public:
 
   Emitter &emit;
   const Divergence &divergence;
+  llvm::Value *workerMemory = nullptr;
 
 private:
   std::optional<Term> bitsOfRamp(llvm::ICmpInst &compare);

@@ -31,7 +31,8 @@ void markStreams(Function &kernel) {
       all |= own;
     }
   for (Instruction &access : instructions(kernel))
-    if (const Value *address = getLoadStorePointerOperand(&access);
+    if (const Value *address =
+            isa<AtomicRMWInst>(access) ? access.getOperand(0) : getLoadStorePointerOperand(&access);
         address && indices.lookup(address) == all)
       access.setMetadata(kStream, MDNode::get(kernel.getContext(), {}));
 }

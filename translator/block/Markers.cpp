@@ -15,14 +15,8 @@ constexpr StringLiteral kWorkerLocal = "cuport.local";
 
 constexpr StringLiteral kObject = "cuport.object";
 
-std::optional<uint64_t> objectNumberOf(const Instruction &access) {
-  const MDNode *node = access.getMetadata(kObject);
-  if (!node) return std::nullopt;
-  return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
-}
-
 bool mayOverlapAcrossLanes(const Instruction &one, const Instruction &other) {
-  std::optional<uint64_t> first = objectNumberOf(one), second = objectNumberOf(other);
+  std::optional<uint64_t> first = numberOf(one, kObject), second = numberOf(other, kObject);
   return first != 0 && second != 0 && (!first || !second || first == second);
 }
 
@@ -61,11 +55,19 @@ void setWorkerLocal(Instruction &access) {
 
 bool isWorkerLocal(const Instruction &access) { return access.hasMetadata(kWorkerLocal); }
 
-void setObjectNumber(Instruction &access, unsigned number) {
+void setNumber(Instruction &access, StringRef kind, uint64_t number) {
   LLVMContext &context = access.getContext();
-  access.setMetadata(kObject, MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(
-                                                       Type::getInt32Ty(context), number))));
+  access.setMetadata(kind, MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(
+                                                    Type::getInt64Ty(context), number))));
 }
+
+std::optional<uint64_t> numberOf(const Instruction &access, StringRef kind) {
+  const MDNode *node = access.getMetadata(kind);
+  if (!node) return std::nullopt;
+  return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
+}
+
+void setObjectNumber(Instruction &access, unsigned number) { setNumber(access, kObject, number); }
 
 bool passesValues(ArrayRef<BasicBlock *> blocks, function_ref<bool(const Instruction &)> counts) {
   SmallVector<const Instruction *> accesses;

@@ -3,8 +3,10 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
+#include <optional>
 
 namespace llvm {
 class BasicBlock;
@@ -50,6 +52,10 @@ uint64_t numberIn(const llvm::Instruction &marker, unsigned argument = 0);
 /// Says that `access` reaches only the worker's own memory, which no other worker sees.
 void setWorkerLocal(llvm::Instruction &access);
 bool isWorkerLocal(const llvm::Instruction &access);
+
+/// A note on an access that its copies keep.
+void setNumber(llvm::Instruction &access, llvm::StringRef kind, uint64_t number);
+std::optional<uint64_t> numberOf(const llvm::Instruction &access, llvm::StringRef kind);
 
 /// Records which variable or parameter `access` reaches, before all lie in one scratch memory.
 /// Private variables are number zero.

@@ -75,7 +75,8 @@ std::optional<SmallVector<Instruction *>> exclusiveAccessesOf(AllocaInst &local)
 
 class Placer {
 public:
-  explicit Placer(Function &kernel) : kernel(kernel), layout(kernel.getDataLayout()) {}
+  Placer(Function &kernel, WorkerMemory &memory)
+      : kernel(kernel), memory(memory), layout(kernel.getDataLayout()) {}
 
   void placeParameter(Argument &record) {
     for (LoadInst *load : instructionsOf<LoadInst>(kernel)) {
@@ -118,13 +119,12 @@ public:
         reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), local.getAlign()));
     if (keepsGangsApart)
       base = base.offset(emit(mark(emit, Marker::Gang, emit.getInt32Ty())).resize(64) * gangBytes);
+    memory.hasReusedArrays |= !keepsGangsApart;
     auto accesses = interleaves ? exclusiveAccessesOf(local) : std::nullopt;
     if (accesses) interleave(*accesses, base);
     moveTo(emit, local, accesses ? base : base.offset(laneOf(emit) * bytes));
     local.eraseFromParent();
   }
-
-  WorkerMemory memory;
 
 private:
   Instruction &start() { return kernel.getEntryBlock().front(); }
@@ -166,15 +166,16 @@ private:
   }
 
   Function &kernel;
+  WorkerMemory &memory;
   const DataLayout &layout;
 };
 
 } // namespace
 
-WorkerMemory placeMemory(Function &kernel, bool keepsGangsApart, bool interleaves) {
+void placeMemory(Function &kernel, bool keepsGangsApart, bool interleaves, WorkerMemory &memory) {
   expandConstantExpressions(kernel);
   describeAccesses(kernel);
-  Placer placer(kernel);
+  Placer placer(kernel, memory);
   for (Argument &parameter : kernel.args()) {
     if (parameter.hasByValAttr()) placer.placeParameter(parameter);
     if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
@@ -182,8 +183,7 @@ WorkerMemory placeMemory(Function &kernel, bool keepsGangsApart, bool interleave
   for (GlobalVariable *variable : factsOf(kernel).sharedVariables) placer.placeShared(*variable);
   for (AllocaInst *local : instructionsOf<AllocaInst>(kernel))
     placer.placePrivate(*local, keepsGangsApart, interleaves);
-  placer.memory.bytes = alignTo(placer.memory.bytes, kObjectAlignment);
-  return placer.memory;
+  memory.bytes = alignTo(memory.bytes, kObjectAlignment);
 }
 
 } // namespace cuport::block

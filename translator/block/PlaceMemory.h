@@ -18,12 +18,14 @@ struct WorkerMemory {
   /// Struct arguments that are reached by computed addresses.
   llvm::SmallVector<ParameterCopy> copies;
   uint64_t bytes = 0;
+  bool hasReusedArrays = false; ///< A gang must end before the next takes over its private arrays.
 };
 
 /// Moves shared and private variables to the worker's scratch memory, so that every pointer is
 /// global and any size fits. With `interleaves` it mixes the lanes of a private array, which makes
 /// an access with one index for all lanes a vector. Without `keepsGangsApart`, each gang runs to
 /// its end and the next reuses its memory.
-WorkerMemory placeMemory(llvm::Function &kernel, bool keepsGangsApart, bool interleaves);
+void placeMemory(llvm::Function &kernel, bool keepsGangsApart, bool interleaves,
+                 WorkerMemory &memory);
 
 } // namespace cuport::block

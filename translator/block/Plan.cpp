@@ -71,7 +71,12 @@ uint64_t savedSizeOf(const Type &type) {
   return type.isPointerTy() ? 8 : type.isIntegerTy(1) ? 4 : type.getScalarSizeInBits() / 8;
 }
 
-Plan::Plan(const Regions &regions, Layout layout)
+uint64_t keptSizeOf(const Type &type, const Shape &shape) {
+  uint64_t scalars = (shape.needsVector() ? kWarpSize : 0) + (shape.isAffine ? kParts : 0);
+  return alignTo(scalars * savedSizeOf(type), sizeof(uint64_t));
+}
+
+Plan::Plan(const Regions &regions, Layout layout, bool mayTakeTurns)
     : layout(layout), divergence(regions.all.size()),
       splitsGangs(any_of(regions.all, [](const Region &each) { return each.isYield(); })) {
   // Regions are in the order of the code, so a slot is nearly always saved before it is read.
@@ -106,12 +111,21 @@ Plan::Plan(const Regions &regions, Layout layout)
     Shape shape = slotShapes.emplace_back(shapeOfSlot(slot));
     uint64_t size = savedSizeOf(*type);
     // Vectors come first, and then the bases.
-    uint64_t vectors = shape.needsVector() ? kWarpSize * size : 0;
-    gangStateBytes = alignTo(gangStateBytes, vectors ? kPartLanes * size : size);
+    gangStateBytes = alignTo(gangStateBytes, shape.needsVector() ? kPartLanes * size : size);
     slotOffsets.push_back(gangStateBytes);
-    gangStateBytes += vectors + (shape.isAffine ? kParts * size : 0);
+    gangStateBytes += keptSizeOf(*type, shape);
   }
-  gangStateBytes = alignTo(gangStateBytes, 64);
+  turnOffset = gangStateBytes = alignTo(gangStateBytes, kCacheLine);
+
+  for (const std::unique_ptr<Divergence> &analysis : divergence) {
+    LoopInTurns turns = mayTakeTurns ? loopInTurnsOf(*analysis) : LoopInTurns();
+    loopsInTurns.push_back(turns);
+    if (!turns.loop) continue;
+    uint64_t end = turnOffset + kCacheLine;
+    for (const PHINode &phi : turns.loop->getHeader()->phis())
+      end += keptSizeOf(*phi.getType(), analysis->shapeOf(phi));
+    gangStateBytes = std::max(gangStateBytes, alignTo(end, kCacheLine));
+  }
 }
 
 } // namespace cuport::block

@@ -4,6 +4,7 @@
 #include "translator/analyze/Divergence.h"
 #include "translator/block/Layout.h"
 #include "translator/block/Regions.h"
+#include "translator/block/TakeTurns.h"
 
 namespace cuport::block {
 
@@ -11,12 +12,15 @@ namespace cuport::block {
 constexpr uint32_t kSmallGrid = (1U << 21) - 2;
 
 struct Plan {
-  Plan(const Regions &regions, Layout layout);
+  Plan(const Regions &regions, Layout layout, bool mayTakeTurns);
 
   Layout layout;
   std::vector<std::unique_ptr<Divergence>> divergence; ///< For each region.
   std::vector<Shape> slotShapes;
-  std::vector<uint64_t> slotOffsets; ///< In a gang's state.
+  std::vector<uint64_t> slotOffsets;     ///< In a gang's state.
+  std::vector<LoopInTurns> loopsInTurns; ///< For each region.
+  /// Where a gang notes that it needs another turn; the loop's values start a cache line later.
+  uint64_t turnOffset = 0;
   uint64_t gangStateBytes = 0;
   /// Lanes of one gang may be paused at different places, so each has all its own state.
   bool splitsGangs = false;
@@ -32,5 +36,7 @@ std::optional<Shape> shapeInSmallGrid(const llvm::Instruction &value, ShapeLooku
 
 /// The bytes that one scalar of a slot takes in memory.
 uint64_t savedSizeOf(const llvm::Type &type);
+/// The bytes that a gang's value takes.
+uint64_t keptSizeOf(const llvm::Type &type, const Shape &shape);
 
 } // namespace cuport::block

@@ -15,18 +15,24 @@ public:
   RegionRunner(Emitter &emit, Worker &worker, const Plan &plan, unsigned region, const Gang &gang,
                PauseHandlers handlers)
       : emit(emit), worker(worker), plan(plan), gang(gang), handlers(handlers),
-        divergence(*plan.divergence[region]), values(emit, divergence),
+        turns(plan.loopsInTurns[region]), divergence(*plan.divergence[region]),
+        values(emit, divergence),
         operations(values, worker.arrays,
                    plan.layout == Layout::Flat ? nullptr : &worker.allocationLimit) {}
 
   void run(Function &code) {
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
       if (given) values.setUniform(parameter, given);
+    values.workerMemory = worker.memory;
+    auto move = [&](const PHINode &phi, ArrayRef<Value *> variables, bool saves) {
+      moveForTurn(phi, variables, saves);
+    };
     widenFlow(values, worker.arrays, divergence, gang.mask, !worker.isCompact,
               [&](Instruction &instruction, Value *mask) {
                 if (!readIndex(instruction) && !answerMarker(instruction, mask))
                   operations.widen(instruction, mask);
-              });
+              },
+              {turns, handlers.resumesTurn, move, handlers.askForTurn});
   }
 
 private:
@@ -70,15 +76,38 @@ private:
                                          : type;
   }
 
-  /// Calls `visit` with the address of each component of a slot.
-  void forEachComponent(uint64_t slot, Type *type, function_ref<void(size_t, Type *, Term)> visit) {
-    uint64_t offset = plan.slotOffsets[slot];
-    Term state = emit(worker.state).offset(emit(gang.number).resize(64) * plan.gangStateBytes);
-    for (auto [index, component] :
-         enumerate(values.componentTypesOf(type, plan.slotShapes[slot]))) {
+  using ComponentVisitor = function_ref<void(size_t, Type *, Term)>;
+
+  /// Calls `visit` with the address of each component of a value in the gang's state.
+  void forEachComponent(uint64_t offset, Type *type, const Shape &shape, ComponentVisitor visit) {
+    Term state = stateOf(emit, worker, plan, gang);
+    for (auto [index, component] : enumerate(values.componentTypesOf(type, shape))) {
       visit(index, component, state.offset(offset));
       offset += savedSizeOf(*type) * (component->isVectorTy() ? kPartLanes : 1);
     }
+  }
+
+  void forEachComponent(uint64_t slot, Type *type, ComponentVisitor visit) {
+    forEachComponent(plan.slotOffsets[slot], type, plan.slotShapes[slot], visit);
+  }
+
+  void storeComponent(Term address, Term stored) {
+    Type *saved = savedTypeOf(stored.type());
+    emit.CreateAlignedStore(stored.type()->isIntOrIntVectorTy(1) ? emit.CreateSExt(stored, saved)
+                                                                 : stored.as(saved),
+                            address, Align(saved->getScalarSizeInBits() / 8));
+  }
+
+  void moveForTurn(const PHINode &phi, ArrayRef<Value *> variables, bool saves) {
+    uint64_t offset = plan.turnOffset + kCacheLine;
+    for (const PHINode &earlier : phi.getParent()->phis())
+      if (earlier.comesBefore(&phi))
+        offset += keptSizeOf(*earlier.getType(), values.shapeOf(earlier));
+    forEachComponent(offset, phi.getType(), values.shapeOf(phi),
+                     [&](size_t index, Type *type, Term address) {
+                       if (saves) return storeComponent(address, emit(variables[index]).load(type));
+                       emit(variables[index]).store(loadComponent(address, type));
+                     });
   }
 
   Term loadComponent(Term address, Type *type) {
@@ -104,10 +133,7 @@ private:
           Term stored = emit(components[index]);
           if (plan.splitsGangs && !GangValues::isFull(mask))
             stored = values.maskVector(mask, index).choose(stored, loadComponent(address, type));
-          Type *saved = savedTypeOf(type);
-          emit.CreateAlignedStore(type->isIntOrIntVectorTy(1) ? emit.CreateSExt(stored, saved)
-                                                              : stored.as(saved),
-                                  address, Align(saved->getScalarSizeInBits() / 8));
+          storeComponent(address, stored);
         });
   }
 
@@ -143,12 +169,17 @@ private:
   const Plan &plan;
   const Gang &gang;
   PauseHandlers handlers;
+  LoopInTurns turns;
   const Divergence &divergence;
   GangValues values;
   OperationWidener operations;
 };
 
 } // namespace
+
+Term stateOf(Emitter &emit, const Worker &worker, const Plan &plan, const Gang &gang) {
+  return emit(worker.state).offset(emit(gang.number).resize(64) * plan.gangStateBytes);
+}
 
 void runRegion(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
                unsigned region, const Gang &gang, PauseHandlers handlers) {

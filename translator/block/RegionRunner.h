@@ -26,7 +26,13 @@ struct Worker {
 struct PauseHandlers {
   llvm::function_ref<void(unsigned region, llvm::Value *mask)> pause;
   llvm::function_ref<llvm::Value *()> spinningLanes;
+  /// For a region with a LoopInTurns.
+  llvm::Value *resumesTurn = nullptr;
+  llvm::function_ref<void()> askForTurn = nullptr;
 };
+
+/// The memory in which a gang keeps its values.
+Term stateOf(Emitter &emit, const Worker &worker, const Plan &plan, const Gang &gang);
 
 void runRegion(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
                unsigned region, const Gang &gang, PauseHandlers handlers);

@@ -89,6 +89,7 @@ private:
     for (Value *input : inputs) copies[input] = loop.at(*input, lane);
     BasicBlock *end = emit.splitBlock("lane.end");
     DenseMap<const BasicBlock *, BasicBlock *> blocks{{piece.predecessor, emit.GetInsertBlock()}};
+    DenseMap<const BasicBlock *, BasicBlock *> ends = blocks;
     for (BasicBlock *block : piece.blocks) blocks[block] = addBlock(end);
     emit.GetInsertBlock()->getTerminator()->setSuccessor(0, blocks[piece.blocks.front()]);
     for (BasicBlock *block : piece.blocks) {
@@ -106,6 +107,7 @@ private:
       }
       auto *branch = cast<BranchInst>(emit.Insert(block->getTerminator()->clone()));
       placeholder->eraseFromParent();
+      ends[block] = branch->getParent();
       if (branch->isConditional()) branch->setCondition(scalarOf(*branch->getCondition()));
       for (unsigned side = 0; side < branch->getNumSuccessors(); ++side) {
         BasicBlock *target = branch->getSuccessor(side);
@@ -117,8 +119,8 @@ private:
     for (BasicBlock *block : piece.blocks)
       for (PHINode &phi : block->phis())
         for (auto [value, source] : zip(phi.incoming_values(), phi.blocks())) {
-          emit.moveTo(*blocks[source]->getTerminator());
-          cast<PHINode>(copies[&phi])->addIncoming(scalarOf(*value), blocks[source]);
+          emit.moveTo(*ends[source]->getTerminator());
+          cast<PHINode>(copies[&phi])->addIncoming(scalarOf(*value), ends[source]);
         }
     emit.moveTo(end->front());
   }

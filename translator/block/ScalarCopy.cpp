@@ -1,5 +1,6 @@
 #include "translator/block/ScalarCopy.h"
 
+#include "translator/block/DeferAtomics.h"
 #include "translator/block/Markers.h"
 #include "translator/thread/LowerAtomics.h"
 
@@ -13,7 +14,8 @@ namespace {
 /// Memory holds a pointer as an integer.
 Term asStored(Term value) { return value.type()->isPointerTy() ? value.asInteger() : value; }
 
-Term copyAtomic(Emitter &emit, Instruction &access, ArrayRef<Value *> operands) {
+Term copyAtomic(GangValues &values, Instruction &access, ArrayRef<Value *> operands) {
+  Emitter &emit = values.emit;
   constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
   auto *update = dyn_cast<AtomicRMWInst>(&access);
   Term address = emit(operands[0]), first = asStored(emit(operands[1]));
@@ -23,6 +25,10 @@ Term copyAtomic(Emitter &emit, Instruction &access, ArrayRef<Value *> operands) 
     address.store(update ? updatedValue(emit, update->getOperation(), old, first, false)
                          : (old == first).choose(last, old));
     return old;
+  }
+  if (std::optional<AtomicTable> table = tableOf(access)) {
+    table->add(emit, emit(values.workerMemory), address, first);
+    return first;
   }
   if (update)
     return emit(emit.CreateAtomicRMW(update->getOperation(), address, first, {}, kRelaxed));
@@ -49,7 +55,7 @@ Value *emitScalarCopy(GangValues &values, Instruction &instruction,
     return emit.CreateAlignedStore(asStored(emit(operands[0])), operands[1], store->getAlign(),
                                    isVolatile);
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
-    return copyAtomic(emit, instruction, operands).as(type);
+    return copyAtomic(values, instruction, operands).as(type);
 
   Instruction *copy = instruction.clone();
   copy->mutateType(type);

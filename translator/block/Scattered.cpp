@@ -37,11 +37,16 @@ public:
       stride += shape.stride * scale;
       return std::abs(stride) <= kMaxScale;
     }
+    Value *left = nullptr, *right = nullptr;
+    // What all lanes add goes into the pointer, and often leaves indices that a loop does not
+    // change.
+    if (isNarrow && isSigned && match(&value, m_NSWAdd(m_Value(left), m_Value(right))) &&
+        (values.shapeOf(*left).isUniformInPart() || values.shapeOf(*right).isUniformInPart()))
+      return add(*left, scale) && add(*right, scale);
     if (isNarrow) {
       varying.push_back({&value, scale, isSigned});
       return true;
     }
-    Value *left = nullptr, *right = nullptr;
     ConstantInt *factor = nullptr;
     if (auto *element = dyn_cast<GetElementPtrInst>(&value)) return addElement(*element, scale);
     if (isa<AddrSpaceCastInst, PtrToIntInst, SExtInst, ZExtInst>(value))

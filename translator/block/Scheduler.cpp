@@ -16,15 +16,41 @@ void repeatWhile(Emitter &emit, function_ref<Term()> body) {
   emit.loop(emit.getTrue(), [](Term goesOn) { return goesOn; }, [&](Term) { return body(); });
 }
 
+void runInTurns(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
+                unsigned region, function_ref<void(unsigned, Value *)> pause) {
+  Term resumes = emit.variable(emit.getInt1Ty(), "resumes");
+  Term goesOn = emit.variable(emit.getInt1Ty(), "goesOn");
+  resumes.store(emit.getFalse());
+  repeatWhile(emit, [&] {
+    Term isLater = resumes.load(emit.getInt1Ty());
+    goesOn.store(emit.getFalse());
+    forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &gang) {
+      Term wantsTurn = stateOf(emit, worker, plan, gang).offset(plan.turnOffset);
+      auto ask = [&] {
+        wantsTurn.store(emit.i32(1));
+        goesOn.store(emit.getTrue());
+      };
+      emit.ifThen((wantsTurn.load(emit.getInt32Ty()) != 0) | ~isLater, [&] {
+        wantsTurn.store(emit.i32(0));
+        runRegion(emit, worker, regions, plan, region, gang, {pause, nullptr, isLater, ask});
+      });
+    });
+    resumes.store(emit.getTrue());
+    return goesOn.load(emit.getInt1Ty());
+  });
+}
+
 } // namespace
 
 void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan) {
   Term next = emit.variable(emit.getInt32Ty(), "region"), end = emit.i32(regions.all.size());
   auto runAll = [&](unsigned region) {
     next.store(end);
+    auto pause = [&](unsigned target, Value *) { next.store(emit.i32(target)); };
+    if (plan.loopsInTurns[region].loop)
+      return runInTurns(emit, worker, regions, plan, region, pause);
     forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &gang) {
-      runRegion(emit, worker, regions, plan, region, gang,
-                {[&](unsigned target, Value *) { next.store(emit.i32(target)); }, nullptr});
+      runRegion(emit, worker, regions, plan, region, gang, {pause, nullptr});
     });
   };
   runAll(0);

@@ -100,8 +100,7 @@ void hoistInvariants(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   for (Loop *loop : loops.getLoopsInPreorder())
-    if (hasBarrier(*loop))
-      setHint(*loop, "llvm.licm.disable");
+    if (hasBarrier(*loop)) setHint(*loop, "llvm.licm.disable");
   runStandardPasses(kernel, "loop-mssa(licm),early-cse<memssa>,simplifycfg");
 }
 

@@ -60,7 +60,7 @@ size_t buildEffortOf(const Function &kernel) {
     if (call && !call->getCalledFunction()->isDeclaration())
       return buildEffortOf(*call->getCalledFunction());
     effort += StringSwitch<size_t>(helperNameOf(instruction))
-                  .Cases("", kVectorLiteral, "prefetch", "even_lanes", "odd_lanes", 1)
+                  .Cases("", kVectorLiteral, "prefetch", 1)
                   .Cases("gather", "scatter", "load_strided", 80)
                   .Cases("gather_indexed", "scatter_indexed", 40)
                   .Case("lane_bits", 5)

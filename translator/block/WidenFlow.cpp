@@ -31,12 +31,19 @@ struct Mask {
 class FlowWidener {
 public:
   FlowWidener(GangValues &values, LaneArrays &arrays, const Divergence &divergence,
-              InstructionWidener widen)
+              InstructionWidener widen, const Turn &turn)
       : values(values), emit(values.emit), arrays(arrays), divergence(divergence),
-        flow(divergence.flow), widen(widen) {
+        flow(divergence.flow), widen(widen), turn(turn) {
     for (BasicBlock *block : drop_begin(flow.blocks())) adopt(block);
   }
 
+  void runRegion(Mask mask) {
+    if (turn.turns.loop) regionEnd = emit.splitBlock("turn.end");
+    enter(flow.blocks().front(), nullptr, mask);
+    if (regionEnd) emit.moveTo(regionEnd->front());
+  }
+
+private:
   /// Emits `block` and all that it dominates in `level`, with a copy for a full mask if that pays.
   void enter(BasicBlock *block, const Loop *level, Mask mask) {
     if (isa<Constant>(mask.lanes) || mask.copiesLeft == 0 || !gainsFromFullMask(block, level))
@@ -47,7 +54,6 @@ public:
         [&] { run(block, level, {mask.lanes, 0}); });
   }
 
-private:
   /// A block of some level, or an inner loop, which counts there as one step.
   using Step = std::pair<const BasicBlock *, const Loop *>;
 
@@ -281,6 +287,26 @@ private:
       emit.ifThen(lanes != 0, [&] { follow(block, target, level, {lanes, mask.copiesLeft}); });
   }
 
+  /// Returns the variable that counts the rounds.
+  Value *beginTurn(const Loop &loop) {
+    emit.ifThen(turn.resumes, [&] {
+      for (const PHINode &phi : loop.getHeader()->phis()) turn.move(phi, variablesOf(phi), false);
+    });
+    Term rounds = emit.variable(emit.getInt32Ty(), "rounds");
+    rounds.store(emit.i32(turn.turns.rounds));
+    return rounds;
+  }
+
+  void countRound(const Loop &loop, Value *rounds, Term hasAllLanes) {
+    Term left = read(emit, rounds);
+    emit(rounds).store(left - 1);
+    emit.ifThen((left == 0) & hasAllLanes, [&] {
+      for (const PHINode &phi : loop.getHeader()->phis()) turn.move(phi, variablesOf(phi), true);
+      turn.askForAnother();
+      jumpTo(regionEnd);
+    });
+  }
+
   void runLoop(const Loop &loop, Mask mask) {
     bool isDivergent = divergence.isDivergent(&loop);
     if (isDivergent && tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop,
@@ -291,8 +317,11 @@ private:
       next = emit.variable(emit.getInt32Ty(), "looping");
       emit(next).store(mask.lanes);
     }
+    Value *rounds = &loop == turn.turns.loop ? beginTurn(loop) : nullptr;
     BasicBlock *after = emit.splitBlock("loop.end"), *top = emit.splitBlock("loop");
     emit.moveTo(top->front());
+    if (rounds)
+      countRound(loop, rounds, next ? read(emit, next) == mask.lanes : emit(emit.getTrue()));
     openLoops[&loop] = {top, after, next};
     if (isDivergent) {
       Term lanes = read(emit, next);
@@ -331,6 +360,8 @@ private:
   const Divergence &divergence;
   const FlowOrder &flow;
   InstructionWidener widen;
+  const Turn &turn;
+  BasicBlock *regionEnd = nullptr;
   DenseSet<const BasicBlock *> arms; ///< Reached only by one side of a branch.
   DenseMap<Step, SmallVector<BasicBlock *>> followers;
   DenseMap<const BasicBlock *, Arrivals> arrivals;
@@ -341,11 +372,10 @@ private:
 } // namespace
 
 void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask,
-               bool copiesForFullMasks, InstructionWidener widen) {
+               bool copiesForFullMasks, InstructionWidener widen, const Turn &turn) {
   bool isPartial = isa<Constant>(mask) && !GangValues::isFull(mask);
-  FlowWidener(values, arrays, divergence, widen)
-      .enter(divergence.flow.blocks().front(), nullptr,
-             {mask, isPartial || !copiesForFullMasks ? 0 : kMaxNestedCopies});
+  FlowWidener(values, arrays, divergence, widen, turn)
+      .runRegion({mask, isPartial || !copiesForFullMasks ? 0 : kMaxNestedCopies});
 }
 
 } // namespace cuport::block

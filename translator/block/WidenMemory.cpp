@@ -1,5 +1,6 @@
 #include "translator/block/WidenMemory.h"
 
+#include "translator/block/DeferAtomics.h"
 #include "translator/block/GangCosts.h"
 #include "translator/block/Layout.h"
 #include "translator/block/MarkStreams.h"
@@ -138,39 +139,93 @@ ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
   return {};
 }
 
+/// Whether `access` is in a row of the most bytes, which moves fastest as such.
+bool MemoryWidener::fillsRow(Instruction &access) {
+  return static_cast<int64_t>(rowOf(runOf(access), access, kRowBytes).size()) * sizeOf(access) ==
+         kRowBytes;
+}
+
+/// Whether `run` is fields of a small struct in an array, other than one that fills a row.
+bool MemoryWidener::isStruct(ArrayRef<Instruction *> run) {
+  if (run.empty()) return false;
+  Shape shape = values.shapeOf(addressOf(*run.front()));
+  return isDense(*run.front(), shape) && !fillsRow(*run.front()) &&
+         static_cast<int64_t>(run.size()) * sizeOf(*run.front()) <= shape.stride;
+}
+
+bool MemoryWidener::storeAsRow(StoreInst &store, Value *mask) {
+  if (!GangValues::isFull(mask) || !fillsRow(store)) return false;
+  ArrayRef<Instruction *> row = rowOf(runOf(store), store, kRowBytes);
+  if (*max_element(row, comesFirst) != &store) return true;
+  Shape shape = values.shapeOf(addressOf(store));
+  for (unsigned part = 0; part < kParts; ++part) {
+    if (shape.isAffine) {
+      Term first = affineAddress(*row.front(), nullptr, part);
+      storeRows(values, fieldsOf(row, part),
+                [&](unsigned lane) { return first.offset(lane * shape.stride); });
+      continue;
+    }
+    Scattered places = scattered(*row.front(), part);
+    storeRows(values, fieldsOf(row, part), [&](unsigned lane) { return places.addressOf(lane); });
+  }
+  return true;
+}
+
+/// What `stores` store, all as one type.
+SmallVector<Value *> MemoryWidener::fieldsOf(ArrayRef<Instruction *> stores, unsigned part) {
+  return to_vector(map_range(stores, [&](Instruction *field) -> Value * {
+    return values.vector(*field->getOperand(0), part)
+        .as(values.vectorTypeOf(heldBy(*stores.front())));
+  }));
+}
+
+SmallVector<Value *> MemoryWidener::loadFields(LoadInst &load, ArrayRef<Instruction *> row,
+                                               Value *mask, unsigned part) {
+  Shape shape = values.shapeOf(addressOf(load));
+  int64_t size = sizeOf(load), start = -(find(row, &load) - row.begin()) * size;
+  Type *element = values.vectorTypeOf(load.getType())->getScalarType();
+  unsigned bits = element->getScalarSizeInBits();
+  auto split = [&](Term words) {
+    SmallVector<Value *> fields;
+    for (unsigned index = 0; index < row.size(); ++index)
+      fields.push_back(
+          emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
+    return fields;
+  };
+  if (shape.isAffine && GangValues::isFull(mask)) {
+    Term first = affineAddress(load, nullptr, part).offset(start);
+    if (!isStruct(row))
+      return loadRows(values, element, row.size(),
+                      [&](unsigned lane) { return first.offset(lane * shape.stride); });
+    // An aligned word lies in one page, so its unread bytes exist.
+    if (size < 4 && shape.stride <= 8 && getLoadStoreAlignment(row.front()) >= shape.stride &&
+        isPowerOf2_64(shape.stride))
+      return split(emit(emit.CreateAlignedLoad(
+          values.vectorTypeOf(emit.getIntNTy(shape.stride * 8)), first, Align())));
+    return loadDense(values, first, element, shape.stride / size, row.size());
+  }
+  Scattered places = scattered(load, part);
+  // A short row is one wider element, and those may turn out to be neighbours.
+  if (row.size() * bits <= 64)
+    return split(
+        places.gather(emit.getIntNTy(row.size() * bits), start, values.partOf(mask, part)));
+  places.fillIdleLanes(scattered(load, 1 - part), mask);
+  return loadRows(values, element, row.size(),
+                  [&](unsigned lane) { return places.addressOf(lane).offset(start); });
+}
+
 bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
-  ArrayRef<Instruction *> row = rowOf(runOf(load), load, kCacheLine);
+  ArrayRef<Instruction *> row = runOf(load);
+  if (!GangValues::isFull(mask) || !isStruct(row)) {
+    if (GangValues::isFull(mask) && !fillsRow(load) &&
+        isDense(load, values.shapeOf(addressOf(load))))
+      return false;
+    row = rowOf(row, load, kCacheLine);
+  }
   if (row.size() < 2) return false;
   if (*min_element(row, comesFirst) != &load) return true;
-
-  Value &pointer = addressOf(load);
-  Shape shape = values.shapeOf(pointer);
-  int64_t start = -(find(row, &load) - row.begin()) * sizeOf(load);
-  Type *element = values.vectorTypeOf(load.getType())->getScalarType();
   std::array<SmallVector<Value *>, kParts> fields;
-  for (unsigned part = 0; part < kParts; ++part) {
-    // A short row is one wider element, and those may turn out to be neighbours.
-    if (unsigned bits = element->getScalarSizeInBits();
-        row.size() * bits <= 64 && !(shape.isAffine && GangValues::isFull(mask))) {
-      Term words = scattered(load, part)
-                       .gather(emit.getIntNTy(row.size() * bits), start, values.partOf(mask, part));
-      for (unsigned index = 0; index < row.size(); ++index)
-        fields[part].push_back(
-            emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
-      continue;
-    }
-    if (shape.isAffine && GangValues::isFull(mask)) {
-      Term first = affineAddress(load, nullptr, part);
-      fields[part] = loadRows(values, element, row.size(), [&](unsigned lane) {
-        return first.offset(start + lane * shape.stride);
-      });
-      continue;
-    }
-    Scattered places = scattered(load, part);
-    places.fillIdleLanes(scattered(load, 1 - part), mask);
-    fields[part] = loadRows(values, element, row.size(),
-                            [&](unsigned lane) { return places.addressOf(lane).offset(start); });
-  }
+  for (auto [part, own] : enumerate(fields)) own = loadFields(load, row, mask, part);
   for (auto [index, member] : enumerate(row))
     values.setVectors(*member, [&](unsigned part) {
       return emit(fields[part][index]).as(values.vectorTypeOf(member->getType()));
@@ -198,7 +253,8 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
   if (!shape.isAffine || !GangValues::isFull(mask))
     return scattered(load, part).gather(load.getType(), 0, bits);
   Term first = affineAddress(load, nullptr, part);
-  if (isDense(load, shape)) return loadDense(values, first, load.getType(), shape.stride / size);
+  if (isDense(load, shape))
+    return emit(loadDense(values, first, load.getType(), shape.stride / size, 1).front());
   return call("load_strided", load.getType(), {first, emit.i64(shape.stride)});
 }
 
@@ -231,24 +287,18 @@ void MemoryWidener::load(LoadInst &load, Value *mask) {
   }
   if (needsLaneLoop(load)) return LaneLoop(values, arrays).runEach(load, mask);
   prefetch(load);
-  bool movesWholeVectors =
-      isDense(load, shape) && (shape.stride == sizeOf(load) || GangValues::isFull(mask));
-  if (movesWholeVectors || !loadWithRun(load, mask))
+  if ((shape.isAffine && shape.stride == sizeOf(load)) || !loadWithRun(load, mask))
     values.setVectors(load, [&](unsigned part) { return loadPart(load, mask, part); });
 }
 
 bool MemoryWidener::storeWithRun(StoreInst &store, Value *mask) {
   Shape shape = values.shapeOf(addressOf(store));
-  if (!GangValues::isFull(mask) || !isDense(store, shape)) return false;
+  if (!GangValues::isFull(mask) || !isDense(store, shape) || fillsRow(store)) return false;
   ArrayRef<Instruction *> fields = runOf(store);
   if (static_cast<int64_t>(fields.size()) * sizeOf(store) != shape.stride) return false;
   if (*max_element(fields, comesFirst) != &store) return true;
   for (unsigned part = 0; part < kParts; ++part)
-    storeDense(
-        values, affineAddress(*fields.front(), nullptr, part),
-        to_vector(map_range(fields, [&](Instruction *field) -> Value * {
-          return values.vector(*field->getOperand(0), part).as(values.vectorTypeOf(heldBy(store)));
-        })));
+    storeDense(values, affineAddress(*fields.front(), nullptr, part), fieldsOf(fields, part));
   return true;
 }
 
@@ -282,7 +332,7 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
   prefetch(store);
   if (!shape.isAffine || shape.stride != sizeOf(store)) {
-    if (storeWithRun(store, mask) || storeAsWords(store, mask)) return;
+    if (storeAsRow(store, mask) || storeWithRun(store, mask) || storeAsWords(store, mask)) return;
     if (shape.isAffine) return loop.runEach(store, mask);
   }
   for (unsigned part = 0; part < kParts; ++part) {
@@ -306,39 +356,35 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
 void MemoryWidener::combineAtomics(AtomicRMWInst &update, Value *mask) {
   Value &operand = *update.getValOperand();
   Term address = values.base(addressOf(update));
-  Type *type = update.getType(), *word = emit.getIntNTy(type->getScalarSizeInBits());
+  Type *type = update.getType();
   LaneLoop loop(values, arrays);
   loop.prepare(operand);
-  Term seen = emit.variable(word, "seen"), current = emit.variable(type, "current");
-  seen.store(emit.CreateLoad(word, address, /*isVolatile=*/true));
-  emit.loop(
-      emit.getTrue(), [](Term hasFailed) { return hasFailed; },
-      [&](Term) {
-        Term expected = seen.load(word);
-        current.store(expected.as(type));
-        loop.run(mask, [&](Term lane) {
-          Term old = current.load(type);
-          current.store(
-              updatedValue(emit, update.getOperation(), old, loop.at(operand, lane), true));
-          if (!update.use_empty()) loop.keep(update, lane, old);
-        });
-        Term wanted = current.load(type).asInteger();
-        // A maximum that stands needs no write.
-        emit.ifThen(wanted != expected, [&] {
-          seen.store(emit.CreateExtractValue(emit.CreateAtomicCmpXchg(address, expected, wanted, {},
-                                                                      AtomicOrdering::Monotonic,
-                                                                      AtomicOrdering::Monotonic),
-                                             0));
-        });
-        return seen.load(word) != expected;
+  if (std::optional<AtomicTable> table = tableOf(update)) {
+    Term total = emit.variable(type, "total");
+    total.store(identityOf(*table));
+    if (table->operation == AtomicRMWInst::Add && values.shapeOf(operand).isUniform())
+      total.store(values.base(operand) * emit.intrinsic(Intrinsic::ctpop, mask->getType(), {mask})
+                                             .resize(type->getIntegerBitWidth()));
+    else
+      loop.run(mask, [&](Term lane) {
+        total.store(combined(emit, *table, total.load(type), loop.at(operand, lane)));
       });
+    return table->add(emit, emit(values.workerMemory), address, total.load(type));
+  }
+  updateAtomically(emit, address, type, [&](Term current) {
+    loop.run(mask, [&](Term lane) {
+      Term old = current.load(type);
+      current.store(updatedValue(emit, update.getOperation(), old, loop.at(operand, lane), true));
+      if (!update.use_empty()) loop.keep(update, lane, old);
+    });
+  });
   if (!update.use_empty()) loop.collect(update);
 }
 
 void MemoryWidener::atomic(Instruction &access, Value *mask) {
   auto *update = dyn_cast<AtomicRMWInst>(&access);
   if (update && !isWorkerLocal(access) && values.shapeOf(addressOf(access)).isUniform() &&
-      !update->getType()->isPointerTy())
+      !update->getType()->isPointerTy() && (update->getType()->isIntegerTy() || !tableOf(access)))
     return combineAtomics(*update, mask);
   LaneLoop(values, arrays).runEach(access, mask);
 }

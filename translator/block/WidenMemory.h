@@ -27,6 +27,14 @@ public:
 private:
   /// The run of adjacent accesses that `access` is in, or nothing.
   llvm::ArrayRef<llvm::Instruction *> runOf(llvm::Instruction &access);
+  bool fillsRow(llvm::Instruction &access);
+  llvm::SmallVector<llvm::Value *> fieldsOf(llvm::ArrayRef<llvm::Instruction *> stores,
+                                            unsigned part);
+  bool isStruct(llvm::ArrayRef<llvm::Instruction *> run);
+  llvm::SmallVector<llvm::Value *> loadFields(llvm::LoadInst &load,
+                                              llvm::ArrayRef<llvm::Instruction *> row,
+                                              llvm::Value *mask, unsigned part);
+  bool storeAsRow(llvm::StoreInst &store, llvm::Value *mask);
   bool loadWithRun(llvm::LoadInst &load, llvm::Value *mask);
   bool storeWithRun(llvm::StoreInst &store, llvm::Value *mask);
   bool storeAsWords(llvm::StoreInst &store, llvm::Value *mask);

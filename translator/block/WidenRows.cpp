@@ -2,6 +2,8 @@
 
 #include "translator/support/HelperCalls.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 using namespace llvm;
 
 namespace cuport::block {
@@ -23,26 +25,47 @@ Value *pick(Emitter &emit, ArrayRef<Value *> sources, function_ref<unsigned(unsi
   return result;
 }
 
+/// Transposes each square of as many lanes as there are vectors. No lane leaves its square, which
+/// makes each step one instruction.
+SmallVector<Value *> transposed(Emitter &emit, SmallVector<Value *> vectors) {
+  unsigned length = vectors.size(), half = length / 2;
+  for (unsigned round = 1; round < length; round *= 2) {
+    SmallVector<Value *> mixed;
+    for (unsigned next = 0; next < length; ++next) {
+      SmallVector<int, kPartLanes> lanes;
+      for (unsigned lane = 0; lane < kPartLanes; ++lane)
+        lanes.push_back(static_cast<int>(lane % 2 * kPartLanes + lane / length * length +
+                                         next % 2 * half + lane % length / 2));
+      mixed.push_back(emit.CreateShuffleVector(vectors[next / 2], vectors[next / 2 + half], lanes));
+    }
+    vectors = mixed;
+  }
+  return vectors;
+}
+
 int64_t vectorBytesOf(const Type &element) {
   return element.getScalarSizeInBits() / 8 * int64_t{kPartLanes};
 }
 
 } // namespace
 
-Term loadDense(GangValues &values, Term first, Type *element, int64_t stride) {
+SmallVector<Value *> loadDense(GangValues &values, Term first, Type *element, unsigned stride,
+                               unsigned fields) {
   Emitter &emit = values.emit;
   Type *type = values.vectorTypeOf(element);
   int64_t bytes = vectorBytesOf(*type), size = bytes / kPartLanes;
-  // The last vector ends with the last lane's element, so that nothing past it is read.
-  SmallVector<Value *> vectors;
-  for (int64_t row = 0; row < stride; ++row)
+  // The last vector ends with the last lane's last field, so that nothing past it is read.
+  unsigned last = stride - 1, unread = stride - fields;
+  SmallVector<Value *> vectors, picked;
+  for (unsigned row = 0; row < stride; ++row)
     vectors.push_back(emit.CreateAlignedLoad(
-        type, first.offset(row * bytes - (row + 1 == stride ? row * size : 0)), Align()));
-  auto last = static_cast<unsigned>(stride - 1);
-  return emit(pick(emit, vectors, [&](unsigned lane) {
-    unsigned source = lane * stride;
-    return source / kPartLanes == last ? source + last : source;
-  }));
+        type, first.offset(row * bytes - (row == last ? unread * size : 0)), Align()));
+  for (unsigned field = 0; field < fields; ++field)
+    picked.push_back(pick(emit, vectors, [&](unsigned lane) {
+      unsigned source = lane * stride + field;
+      return source / kPartLanes == last ? source + unread : source;
+    }));
+  return picked;
 }
 
 void storeDense(GangValues &values, Term first, ArrayRef<Value *> fields) {
@@ -60,25 +83,37 @@ SmallVector<Value *> loadRows(GangValues &values, Type *element, unsigned length
                               function_ref<Value *(unsigned)> addressOf) {
   Emitter &emit = values.emit;
   Type *type = values.vectorTypeOf(element);
-  SmallVector<Value *> vectors;
-  for (unsigned lane = 0; lane < kPartLanes;) {
-    SmallVector<Value *> rows;
-    while (rows.size() < kPartLanes / length)
-      rows.push_back(emit.CreateAlignedLoad(FixedVectorType::get(type->getScalarType(), length),
-                                            addressOf(lane++), Align()));
-    vectors.push_back(rows.size() == 1 ? rows.front()
-                                       : callHelper(emit, kVectorLiteral, type, rows));
+  // Whole rows come first, since rows that lie a power of two apart push each other out of a cache.
+  SmallVector<Value *> rows, fields;
+  for (unsigned lane = 0; lane < kPartLanes; ++lane)
+    rows.push_back(emit.CreateAlignedLoad(FixedVectorType::get(type->getScalarType(), length),
+                                          addressOf(lane), Align()));
+  unsigned side = std::min<unsigned>(length, kRowBytes * 8 / type->getScalarSizeInBits());
+  for (unsigned start = 0; start < length; start += side) {
+    SmallVector<Value *> vectors;
+    for (unsigned first = 0; first < side; ++first) {
+      SmallVector<Value *> pieces;
+      for (unsigned lane = first; lane < kPartLanes; lane += side)
+        pieces.push_back(
+            emit.CreateShuffleVector(rows[lane], createSequentialMask(start, side, 0)));
+      vectors.push_back(pieces.size() == 1 ? pieces.front()
+                                           : callHelper(emit, kVectorLiteral, type, pieces));
+    }
+    append_range(fields, transposed(emit, vectors));
   }
-  // Each round sorts the elements by one more bit of their place in a row.
-  for (unsigned round = 1; round < length; round *= 2) {
-    SmallVector<Value *> sorted;
-    for (const char *half : {"even_lanes", "odd_lanes"})
-      for (unsigned pair = 0; pair < length; pair += 2)
-        sorted.push_back(callHelper(emit, half, type, {vectors[pair], vectors[pair + 1]},
-                                    Effects::None, {kPartLanes, elementNameOf(*element), ""}));
-    vectors = sorted;
-  }
-  return vectors;
+  return fields;
+}
+
+void storeRows(GangValues &values, ArrayRef<Value *> fields,
+               function_ref<Value *(unsigned)> addressOf) {
+  Emitter &emit = values.emit;
+  SmallVector<Value *> vectors = transposed(emit, to_vector(fields));
+  unsigned length = fields.size();
+  for (unsigned lane = 0; lane < kPartLanes; ++lane)
+    emit.CreateAlignedStore(
+        emit.CreateShuffleVector(vectors[lane % length],
+                                 createSequentialMask(lane / length * length, length, 0)),
+        addressOf(lane), Align());
 }
 
 } // namespace cuport::block

@@ -9,15 +9,23 @@ namespace cuport::block {
 /// The most elements between two lanes' for which whole vectors are loaded.
 constexpr int64_t kMaxDenseStride = 4;
 
-/// For 16 lanes, elements that lie `stride` elements apart from `first` on.
-Term loadDense(GangValues &values, Term first, llvm::Type *element, int64_t stride);
+/// The first `fields` of 16 structs of `stride` elements, which follow each other from `first` on.
+llvm::SmallVector<llvm::Value *> loadDense(GangValues &values, Term first, llvm::Type *element,
+                                           unsigned stride, unsigned fields);
 
 /// Stores 16 structs that follow each other from `first` on.
 void storeDense(GangValues &values, Term first, llvm::ArrayRef<llvm::Value *> fields);
+
+/// Within this many bytes, a CPU shuffles lanes cheaply.
+constexpr int64_t kRowBytes = 16;
 
 /// Loads `length` elements, a power of two, from each lane's address: a vector for each element.
 llvm::SmallVector<llvm::Value *>
 loadRows(GangValues &values, llvm::Type *element, unsigned length,
          llvm::function_ref<llvm::Value *(unsigned lane)> addressOf);
+
+/// The opposite, for all lanes.
+void storeRows(GangValues &values, llvm::ArrayRef<llvm::Value *> fields,
+               llvm::function_ref<llvm::Value *(unsigned lane)> addressOf);
 
 } // namespace cuport::block

@@ -102,8 +102,12 @@ public:
     useMemory(number);
     Term resumes = kernel.facts.hasGridBarriers ? hidden(Kind::Phase) != 0 : emit(emit.getFalse());
     emit.ifThen(~resumes, [&] { initializeMemory(); });
-    if (!kernel.facts.hasGridBarriers)
-      return drawer.runAll(kernel.facts.hasWaitingLoops, [&] { runBlock(resumes); });
+    if (!kernel.facts.hasGridBarriers) {
+      for (const AtomicTable &table : kernel.atomicTables) table.clear(emit, emit(worker.memory));
+      drawer.runAll(kernel.facts.hasWaitingLoops, [&] { runBlock(resumes); });
+      for (const AtomicTable &table : kernel.atomicTables) table.flush(emit, emit(worker.memory));
+      return;
+    }
     drawer.runOne(number, [&] {
       emit.ifThen(runBlock(resumes),
                   [&] { header(offsetof(image::ScratchHeader, unfinished)).store(emit.i32(1)); });
@@ -205,7 +209,10 @@ private:
 void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts,
                       image::Variant variant, VariantSink sink) {
   std::vector<Plan> plans;
-  for (Layout layout : layouts) plans.emplace_back(kernel.regions, layout);
+  for (Layout layout : layouts)
+    plans.emplace_back(kernel.regions, layout,
+                       kernel.runsInStep && !kernel.memory.hasReusedArrays && layouts.size() == 1 &&
+                           layout != Layout::Single);
   Draft draft(*kernel.signature, Draft::Empty{});
   declareParameters(draft, kernel);
   WorkerEmitter emitter(kernel, *draft, plans);

@@ -1,6 +1,7 @@
 // The OpenCL kernel of the block form: a worker that draws blocks until none is left.
 #pragma once
 
+#include "translator/block/DeferAtomics.h"
 #include "translator/block/PlaceMemory.h"
 #include "translator/block/Plan.h"
 #include "translator/block/Regroup.h"
@@ -13,6 +14,7 @@ struct PreparedKernel {
   KernelFacts facts;
   WorkerMemory memory;
   Regions regions;
+  std::vector<AtomicTable> atomicTables;
   std::optional<Regrouping> regrouping;
   std::vector<image::Bound> bounds; ///< Of the launches that it suits.
   bool needsSeparateAllocations = false;

@@ -60,9 +60,11 @@ cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
 }
 
 /// A gather instruction takes its unit only as a literal.
-#define cuport_with_unit(unit, gather, ...) \
-  (unit == 8 ? gather(__VA_ARGS__, 8) : unit == 4 ? gather(__VA_ARGS__, 4) : \
-   unit == 2 ? gather(__VA_ARGS__, 2) : gather(__VA_ARGS__, 1))
+#ifdef __AVX2__
+#define cuport_with_unit(unit, gather, idle, base, at, active) \
+  (unit == 8 ? gather(idle, base, at, active, 8) : unit == 4 ? gather(idle, base, at, active, 4) : \
+   unit == 2 ? gather(idle, base, at, active, 2) : gather(idle, base, at, active, 1))
+#endif
 
 /// Loads from `base + unit * index`, with signed indices.
 cuport_inline ELEMENTN cuport_gather_apart(ulong base, uintN indices, uint unit, uint bits) {

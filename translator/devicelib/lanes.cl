@@ -5,6 +5,15 @@
 #define cuport_convert(lanes, type) convert_##type(lanes)
 #endif
 
+/// Picks 16 lanes of two vectors. Written lane by lane, a driver would also move them so.
+#ifdef __clang__
+#define cuport_pick(numbers, low, high, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p) \
+  __builtin_shufflevector(low, high, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+#else
+#define cuport_pick(numbers, low, high, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p) \
+  shuffle2(low, high, (numbers)(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p))
+#endif
+
 /// blockDim.x, which is a constant if the program is built for one block shape.
 uint cuport_block_size_x(uint given) {
 #ifdef CUPORT_BLOCK_X
@@ -178,16 +187,6 @@ cuport_inline uint cuport_flip_bits(uint bits, uint flips) {
   if (flips & 2) bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
   if (flips & 4) bits = (bits & 0x0F0F) << 4 | (bits >> 4 & 0x0F0F);
   return flips & 8 ? (bits & 0xFF) << 8 | bits >> 8 : bits;
-}
-
-/// One step of a transposition.
-cuport_inline ELEMENTN cuport_even_lanes(ELEMENTN low, ELEMENTN high) {
-  return (ELEMENTN)(low.even, high.even);
-}
-
-/// Its other half.
-cuport_inline ELEMENTN cuport_odd_lanes(ELEMENTN low, ELEMENTN high) {
-  return (ELEMENTN)(low.odd, high.odd);
 }
 
 /// For each lane, the lane of `low` and `high` that `sources` names.

@@ -374,15 +374,23 @@ Expr ExpressionPrinter::shuffle(const ShuffleVectorInst &shuffle) {
   ArrayRef<int> mask = shuffle.getShuffleMask();
   const CType *type = types.number(first.type->kind, first.type->bits(), mask.size());
   std::string swizzle;
-  SmallVector<std::string> lanes;
+  SmallVector<std::string> numbers, lanes;
   for (int each : mask) {
     unsigned source = std::max(each, 0);
     swizzle += kLaneDigits[source % width];
+    numbers.push_back(std::to_string(source));
     lanes.push_back((source < width ? first : second).within(Binding::Primary) + ".s" +
                     swizzle.back());
   }
   if (*max_element(mask) < static_cast<int>(width))
     return {first.within(Binding::Primary) + ".s" + swizzle, Binding::Primary, type};
+  if (mask.size() == kLaneDigits.size())
+    return builtin(helpers.use("pick").name,
+                   {{types.spell(types.number(CType::Kind::Unsigned, type->bits(), mask.size()))},
+                    first,
+                    second,
+                    {join(numbers, ", ")}},
+                   type);
   return {"(" + types.spell(type) + ")(" + join(lanes, ", ") + ")", Binding::Unary, type};
 }
 
