@@ -1,7 +1,7 @@
 #include "translator/block/BlockForm.h"
+#include "translator/block/AddForgottenBarriers.h"
 
 #include "translator/analyze/Convergence.h"
-#include "translator/block/FinishBroadcasts.h"
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
@@ -55,7 +55,7 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
                                     assumeSeparateAllocations(code, facts);
   relaxAtomics(code);
   // A thread that waits for another might keep it from a new barrier.
-  if (facts.hasBarriers && !facts.hasWaitingLoops) block::finishBroadcasts(code);
+  if (facts.hasBarriers && !facts.hasWaitingLoops) block::addForgottenBarriers(code);
   block::simplifyThread(code, facts);
   if (isSharp)
     kernel.atomicTables =

@@ -1,7 +1,9 @@
-// A reduction's result is read, and its memory used again, with no barrier between. GPUs forgive that.
+// Races that programs get away with on a GPU, whose warps stay close together.
 // RUN: cuport-cc %s -o %t && env CUPORT_FORM=block %t | FileCheck %s
 // The sums are 0 + ... + 127 = 8128, and 128 times that. The counter is read as 0, 1 and 2.
 // CHECK: {{^}}1040384 1040384 1040384 1040384 3 3{{$}}
+// Each bin is counted once, and the scan gives 0 + ... + t.
+// CHECK: {{^}}1 1 2016 8128{{$}}
 #include <cstdio>
 
 __global__ void tree(int *out) {
@@ -47,6 +49,24 @@ __global__ void counted(int *out) {
   out[threadIdx.x] = sum;
 }
 
+__global__ void histogram(int *out) {
+  __shared__ int counts[128];
+  counts[threadIdx.x] = 0;
+  atomicAdd(&counts[127 - threadIdx.x], 1);
+  __syncthreads();
+  out[threadIdx.x] = counts[threadIdx.x];
+}
+
+__global__ void scan(int *out) {
+  __shared__ int sums[128];
+  sums[threadIdx.x] = threadIdx.x;
+  for (unsigned step = 1; step < blockDim.x; step *= 2) {
+    __syncthreads();
+    if (threadIdx.x >= step) sums[threadIdx.x] += sums[threadIdx.x - step];
+  }
+  out[threadIdx.x] = sums[threadIdx.x];
+}
+
 int main() {
   int *out;
   cudaMallocManaged(&out, 3 * 128 * sizeof(int));
@@ -55,4 +75,8 @@ int main() {
   counted<<<1, 128>>>(out + 256);
   cudaDeviceSynchronize();
   printf("%d %d %d %d %d %d\n", out[0], out[127], out[128], out[255], out[256], out[383]);
+  histogram<<<1, 128>>>(out);
+  scan<<<1, 128>>>(out + 128);
+  cudaDeviceSynchronize();
+  printf("%d %d %d %d\n", out[0], out[127], out[128 + 63], out[255]);
 }

@@ -1,0 +1,207 @@
+#include "translator/block/AddForgottenBarriers.h"
+
+#include "translator/analyze/Convergence.h"
+#include "translator/analyze/Divergence.h"
+#include "translator/analyze/GpuOperations.h"
+#include "translator/analyze/KernelFacts.h"
+#include "translator/analyze/PointerUses.h"
+#include "translator/lower/builder/Emitter.h"
+#include "translator/support/AddressSpaces.h"
+#include "translator/support/Kernels.h"
+#include "translator/support/StandardPasses.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace cuport::block {
+namespace {
+
+/// How far after an access a race is looked for. Further on, a GPU's warps have drifted apart too.
+constexpr size_t kMaxDistance = 2000;
+
+const Value &addressOf(const Instruction &access) {
+  return *access.getOperand(isa<StoreInst>(access) ? 1 : 0);
+}
+
+/// What an access reaches; `offset` is known if it is constant.
+struct Place {
+  explicit Place(const Instruction &access) : object(getUnderlyingObject(&addressOf(access), 0)) {
+    if (int64_t bytes = 0; GetPointerBaseWithConstantOffset(&addressOf(access), bytes,
+                                                            access.getDataLayout()) == object)
+      offset = bytes;
+  }
+
+  const Value *object;
+  std::optional<int64_t> offset;
+};
+
+/// Whether `access` reads one fixed place, or an array with at most an element for each warp.
+bool isBroadcast(const Instruction &access) {
+  if (!isa<LoadInst>(access)) return false;
+  const DataLayout &layout = access.getDataLayout();
+  const Place place(access);
+  const auto *array = dyn_cast<GlobalVariable>(place.object);
+  return isPointerInto(*place.object, kSharedSpace) &&
+         (place.offset ||
+          (array && layout.getTypeAllocSize(array->getValueType()) <=
+                        kMaxBlockThreads / kWarpSize * layout.getTypeAllocSize(access.getType())));
+}
+
+bool isInitialization(const Instruction &access) {
+  return isa<StoreInst>(access) && isa<Constant>(access.getOperand(0)) &&
+         isPointerInto(*Place(access).object, kSharedSpace);
+}
+
+/// Whether all threads must be past `first`, a broadcast or an initialization, before one runs
+/// `second`.
+bool mustFollow(const Instruction &first, const Instruction &second) {
+  if (!isa<AtomicRMWInst, AtomicCmpXchgInst>(second) &&
+      !(isa<LoadInst>(first) && isa<StoreInst>(second)))
+    return false;
+  const Place one(first), other(second);
+  if (one.object != other.object) return false;
+  if (one.offset) return !other.offset || other.offset == one.offset;
+  return !isSameComputation(addressOf(first), addressOf(second));
+}
+
+/// The instructions that a thread can reach from `access` before a barrier.
+SmallSetVector<Instruction *, 16> reachedFrom(Instruction &access) {
+  SmallSetVector<Instruction *, 16> reached;
+  reached.insert(access.getNextNode());
+  for (size_t i = 0; i < std::min(reached.size(), kMaxDistance); ++i) {
+    Instruction *current = reached[i];
+    if (isBarrier(operationOf(*current))) continue;
+    if (!current->isTerminator())
+      reached.insert(current->getNextNode());
+    else
+      for (BasicBlock *next : successors(current)) reached.insert(&next->front());
+  }
+  return reached;
+}
+
+bool startsRace(Instruction &access) {
+  return (isBroadcast(access) || isInitialization(access)) &&
+         any_of(reachedFrom(access),
+                [&](const Instruction *each) { return mustFollow(access, *each); });
+}
+
+bool countsThreads(const Value &index) {
+  const Value *left = nullptr, *right = nullptr;
+  if (match(&index, m_Add(m_Value(left), m_Value(right))))
+    return countsThreads(*left) || countsThreads(*right);
+  return operationOf(index) == GpuOperation::ThreadIndex && axisOf(index) == 0;
+}
+
+/// Whether `store` writes the thread's own element, just after it has read a lower thread's.
+bool isScanStep(const StoreInst &store) {
+  const Value *array = nullptr, *own = nullptr;
+  auto split = [](const Instruction &access, const Value *&base, const Value *&index) {
+    const auto *element = dyn_cast<GetElementPtrInst>(&addressOf(access));
+    if (!element || access.isVolatile()) return false;
+    base = element->getPointerOperand();
+    return match(element->getOperand(element->getNumIndices()), m_ZExtOrSExt(m_Value(index)));
+  };
+  if (!split(store, array, own) || !countsThreads(*own)) return false;
+  for (const Instruction *earlier = store.getPrevNode(); earlier && !earlier->mayHaveSideEffects();
+       earlier = earlier->getPrevNode()) {
+    const Value *base = nullptr, *index = nullptr, *from = nullptr;
+    if (isa<LoadInst>(earlier) && split(*earlier, base, index) &&
+        isSameComputation(*base, *array) && match(index, m_Sub(m_Value(from), m_Value())) &&
+        isSameComputation(*from, *own))
+      return true;
+  }
+  return false;
+}
+
+void addBarrierBefore(Instruction &place) {
+  Emitter emit(place);
+  emit.intrinsic(Intrinsic::nvvm_barrier0, emit.getVoidTy());
+}
+
+/// The last place before `access` that all threads pass, outside the loops that have no barrier
+/// yet.
+Instruction *lastCommonPlace(Instruction &access, const Divergence &divergence) {
+  const FlowOrder &flow = divergence.flow;
+  auto isUnsuited = [&](const BasicBlock *block) {
+    const Loop *loop = flow.loops.getLoopFor(block);
+    return divergence.isPartial(block) || (loop && !hasBarrier(*loop));
+  };
+  Instruction *place = &access;
+  while (isUnsuited(place->getParent()))
+    place = flow.dominators.getNode(place->getParent())->getIDom()->getBlock()->getTerminator();
+  return place;
+}
+
+void separateFromFollowers(Instruction &first, const Divergence &divergence) {
+  auto reached = reachedFrom(first);
+  for (Instruction *second : to_vector(reached)) {
+    if (!reached.contains(second) || !mustFollow(first, *second)) continue;
+    Instruction *place = lastCommonPlace(*second, divergence);
+    if (!reached.contains(place)) continue;
+    addBarrierBefore(*place);
+    reached = reachedFrom(first);
+  }
+}
+
+/// The branch of the `if` whose whole body is `block`, if it has no `else`.
+BranchInst *guardOf(BasicBlock &block) {
+  BasicBlock *head = block.getSinglePredecessor();
+  auto *branch = head ? dyn_cast<BranchInst>(head->getTerminator()) : nullptr;
+  return branch && is_contained(branch->successors(), block.getSingleSuccessor()) ? branch
+                                                                                  : nullptr;
+}
+
+/// Makes two of the `if` around `store`, with a barrier between them.
+void splitGuardAt(StoreInst &store) {
+  BasicBlock *first = store.getParent(), *end = first->getSingleSuccessor();
+  BranchInst *guard = guardOf(*first);
+  BasicBlock *second = first->splitBasicBlock(&store);
+  BasicBlock *middle = first->splitBasicBlock(first->getTerminator());
+  Instruction *again = guard->clone();
+  again->replaceSuccessorWith(first, second);
+  again->insertBefore(middle->getTerminator());
+  middle->back().eraseFromParent();
+  guard->replaceSuccessorWith(end, middle);
+  end->replacePhiUsesWith(guard->getParent(), middle);
+  addBarrierBefore(*again);
+  for (Instruction *each : to_vector(make_pointer_range(*first)))
+    if (each->isUsedOutsideOfBlock(first)) DemoteRegToStack(*each);
+}
+
+} // namespace
+
+void addForgottenBarriers(Function &kernel) {
+  std::vector<Instruction *> firsts = instructionsOf<Instruction>(kernel);
+  std::erase_if(firsts, [](Instruction *each) { return !startsRace(*each); });
+  std::vector<StoreInst *> steps = instructionsOf<StoreInst>(kernel);
+  std::erase_if(steps, [](const StoreInst *store) { return !isScanStep(*store); });
+  // Where threads pass different barriers, another would change which of them meet.
+  if ((firsts.empty() && steps.empty()) || !reachesBarriersTogether(kernel, Races::AreAbsent))
+    return;
+
+  normalizeFlow(kernel);
+  const Divergence divergence(kernel, [](const Instruction &value, ShapeLookup) {
+    return seedAcrossBlock(value, Races::MayHappen);
+  });
+  for (Instruction *first : instructionsOf<Instruction>(kernel))
+    if (isBroadcast(*first) || isInitialization(*first)) separateFromFollowers(*first, divergence);
+  SmallVector<StoreInst *> guarded;
+  for (StoreInst *store : instructionsOf<StoreInst>(kernel)) {
+    if (!isScanStep(*store)) continue;
+    const Instruction *place = lastCommonPlace(*store, divergence);
+    if (place == store) addBarrierBefore(*store);
+    if (place == guardOf(*store->getParent()) &&
+        (guarded.empty() || guarded.back()->getParent() != store->getParent()))
+      guarded.push_back(store);
+  }
+  for (StoreInst *store : guarded) splitGuardAt(*store);
+  runStandardPasses(kernel, "mem2reg");
+}
+
+} // namespace cuport::block
