@@ -151,6 +151,7 @@ void specialMatrices(const Array &a, const Array &x, const Array &y) {
   CHECK_VECTOR(EITHER(sbmv, hbmv)(h, kUpper, kN, 2, &alpha, a, kLead, x, 1, &beta, out, 1), product(band(selfAdjoint(unbanded(a, 2)), 2, 2), out));
   CHECK_VECTOR(EITHER(spmv, hpmv)(h, kUpper, kN, &alpha, a, x, 1, &beta, out, 1), product(selfAdjoint(unpacked(a)), out));
   CHECK_VECTOR(TYPED(trmv)(h, kLower, CUBLAS_OP_N, kPlain, kN, a, kLead, out, 1), times(band(a, kN, 0), out));
+  CHECK_UPDATE(4, 1, TYPED(trmv)(h, kUpper, kAsIs, kPlain, kN, a, kLead, out, -2), backwards(out.now(), 2), times(band(a, 0, kN), backwards(out, 2)));
   CHECK_VECTOR(TYPED(tbmv)(h, kUpper, CUBLAS_OP_N, kPlain, kN, 2, a, kLead, out, 1), times(band(unbanded(a, 2), 0, 2), out));
   CHECK_VECTOR(TYPED(tpmv)(h, kUpper, CUBLAS_OP_N, kPlain, kN, a, out, 1), times(band(unpacked(a), 0, kN), out));
   CHECK_MATRIX(EITHER(ger, gerc)(h, kN, kN, &alpha, x, 1, y, 1, out, kLead), mix(kAlpha, times(x, adjoint(y), 1), 1, out));

@@ -8,7 +8,7 @@
 #include <new>
 
 namespace cuport::blas {
-struct ProductRoom;
+class ProductRoom;
 std::shared_ptr<ProductRoom> makeProductRoom();
 } // namespace cuport::blas
 

@@ -74,8 +74,11 @@ template <class T, class Routine, class... Stored>
 void triangular(cublasHandle_t handle, Routine routine, CUPORT_BLAS_TRIANGLE, int n, T *x, int incx,
                 Stored... stored) {
   require(incx != 0);
+  // As a row, its lead is its increment.
+  const Vector<T> row(handle, x, n, incx);
   run(handle, routine, kColumns, triangleOf(uplo), transposeOf(trans), diagonalOf(diag), n,
-      stored..., Vector(handle, x, n, incx));
+      stored..., Isolated<T>{row, 1, size_t(n)});
+  row.writeBack();
 }
 
 template <class T>

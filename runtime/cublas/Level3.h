@@ -92,7 +92,7 @@ void triangularUpdate(Routine routine, cublasHandle_t handle, cublasSideMode_t s
   const int order = side == CUBLAS_SIDE_LEFT ? m : n;
   run(handle, routine, kColumns, sideOf(side), triangleOf(uplo), transposeOf(trans),
       diagonalOf(diag), m, n, scalar(handle, alpha), matrix(A, order, order, lda),
-      matrix(B, m, n, ldb));
+      isolated(B, m, n, ldb));
 }
 
 template <class T> void trsm(cublasHandle_t handle, auto... arguments) {

@@ -1,8 +1,6 @@
 #include "runtime/cublas/Multiply.h"
 #include "runtime/cublas/Operands.h"
 
-#include <mutex>
-
 namespace cuport::blas {
 namespace {
 
@@ -13,6 +11,7 @@ template <class T> struct Stored {
                           (view.isConjugated && kIsComplex<std::remove_const_t<T>>) ||
                           (columns > 1 && view.columnStep < rows);
     if (isByRows) std::swap(rows, columns), view = view.transposed();
+    require(view.rowStep == 1 || rows == 1, CUBLAS_STATUS_NOT_SUPPORTED);
     transpose = !isByRows           ? clblast::Transpose::kNo
                 : view.isConjugated ? clblast::Transpose::kConjugate
                                     : clblast::Transpose::kYes;
@@ -30,41 +29,6 @@ template <class T> struct Stored {
 };
 
 } // namespace
-
-/// CLBlast would allocate the room for its padded copies at each call, which takes longer than a
-/// small product does.
-struct ProductRoom {
-  ~ProductRoom() { release(); }
-
-  /// A larger one is not kept. Null leaves it to CLBlast.
-  cl_mem take(cl_command_queue user, size_t wanted) {
-    constexpr size_t kMostBytes = size_t{1} << 30;
-    if (wanted == 0 || wanted > kMostBytes) return nullptr;
-    if (user == queue && wanted <= bytes) return buffer;
-    release();
-    cl_context context = nullptr;
-    clGetCommandQueueInfo(user, CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void *>(&context),
-                          nullptr);
-    buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, wanted, nullptr, nullptr);
-    // Held, the queue's address cannot pass to another.
-    if (buffer) clRetainCommandQueue(queue = user), bytes = wanted;
-    return buffer;
-  }
-
-  std::mutex mutex;
-
-private:
-  void release() {
-    if (buffer) clReleaseMemObject(buffer), clReleaseCommandQueue(queue);
-    buffer = nullptr, queue = nullptr;
-  }
-
-  cl_command_queue queue = nullptr;
-  cl_mem buffer = nullptr;
-  size_t bytes = 0;
-};
-
-std::shared_ptr<ProductRoom> makeProductRoom() { return std::make_shared<ProductRoom>(); }
 
 template <class T>
 void multiply(cublasHandle_t handle, ProductSize size, Scalar<T> alpha, Matrix<const T> a,
@@ -84,6 +48,16 @@ void multiply(cublasHandle_t handle, ProductSize size, Scalar<T> alpha, Matrix<c
                     beta, c.from(0, 0, half));
   }
   if (onlyScales) return Matrices<T>::scale(handle->stream, m, n, beta, c, Part::All, false);
+
+  // So have those of its padded copies, whose tiles have sides of at most 128.
+  const size_t rows = m + size_t{128}, columns = n + size_t{128};
+  if (rows * columns + (rows + columns) * (k + size_t{128}) >= size_t{1} << 30) {
+    const int side = std::max({m, n, k}), half = side / 2;
+    const int i = m == side ? half : 0, j = !i && n == side ? half : 0, l = half - i - j;
+    multiply(handle, {i ? i : m, j ? j : n, l ? l : k, count}, alpha, a, b, beta, c);
+    return multiply(handle, {m - i, n - j, k - l, count}, alpha, a.from(i, l), b.from(l, j),
+                    l ? Scalar<T>{T{1}} : beta, c.from(i, j));
+  }
 
   const Stored<const T> left(a, m, k), right(b, k, n);
   const Stored<T> result(c, m, n);

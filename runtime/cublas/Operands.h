@@ -1,8 +1,7 @@
 // Checks cuBLAS's arguments, and hands them to a routine of CLBlast.
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 120
-
+#include "runtime/cublas/Buffers.h"
 #include "runtime/cublas/Matrices.h"
 #include "runtime/cublas/Tuning.h"
 
@@ -32,6 +31,18 @@ template <class T> Array<T, size_t> matrix(T *start, int rows, int columns, int 
 }
 
 template <class T> Array<T> packed(T *start, int n) { return {start, size_t(n) * (n + 1) / 2}; }
+
+/// A matrix that CLBlast must get in a buffer of its own. Its triangular routines copy all that
+/// lies before their operand, and two of them write that back, over what other streams have done
+/// since.
+template <class T> struct Isolated {
+  Array<T, size_t> array;
+  size_t rows, columns;
+};
+
+template <class T> Isolated<T> isolated(T *start, int rows, int columns, int lead) {
+  return {matrix(start, rows, columns, lead), size_t(rows), size_t(columns)};
+}
 
 /// CLBlast takes only positive increments, so any other vector goes through a copy.
 template <class T> class Vector : public Array<T, size_t> {
@@ -99,6 +110,12 @@ public:
     return array;
   }
 
+  template <class T> Isolated<T> declare(const Isolated<T> &own) {
+    declare(own.array);
+    waits = true;
+    return own;
+  }
+
   template <class Plain> std::tuple<Plain> bind(Plain value) { return {value}; }
   template <class T> std::tuple<Native<T>> bind(Scalar<T> number) {
     if (number.start) {
@@ -114,6 +131,14 @@ public:
     return std::tuple_cat(std::tuple(place.buffer, place.offset / sizeof(T)), array.extra);
   }
 
+  template <class T> std::tuple<cl_mem, size_t, size_t> bind(const Isolated<T> &own) {
+    copy = std::make_unique<BufferCopy>(queue, *buffers++, own.rows * sizeof(T), own.columns,
+                                        std::get<0>(own.array.extra) * sizeof(T));
+    hasFailed |= !copy->read();
+    return {copy->buffer, 0, own.rows};
+  }
+
+  std::unique_ptr<BufferCopy> copy = nullptr;
   std::vector<cuportRange> ranges;
   bool waits = false;
   cl_command_queue queue = nullptr;
@@ -143,7 +168,9 @@ void run(cublasHandle_t handle, Routine routine, const Arguments &...arguments) 
               return std::apply(routine, std::tuple_cat(parts..., std::tuple(&queue, nullptr)));
             },
             bound);
-        if (status == clblast::StatusCode::kSuccess) return {};
+        if (status == clblast::StatusCode::kSuccess)
+          return !binder.copy || binder.copy->writeBack() ? ""
+                                                          : "a cuBLAS result could not be written";
         if (status == clblast::StatusCode::kNoDoublePrecision)
           return "cuBLAS needs double precision, which the device lacks";
         return "CLBlast answered a cuBLAS call with status " +
