@@ -1,6 +1,6 @@
 // Each kind of vector access, in full and partial gangs, against the same code run on the host.
 // RUN: cuport-cc -std=c++17 %s -o %t && %each-device 'CUPORT_FORM=block %t | FileCheck %s'
-// CHECK: {{^}}0 of 12 launches are wrong
+// CHECK: {{^}}0 of 15 launches are wrong
 #include <cstdio>
 #include <vector>
 
@@ -23,6 +23,21 @@ struct Rows {
     unsigned sum = 0;
     for (int j = 0; j < length; j++) sum = sum * 3 + in[i * length + j];
     out[i] = sum;
+  }
+};
+
+// Loads move up to form a row and stores move down, but never past each other at one address.
+struct InPlace {
+  __host__ __device__ void operator()(int i, int count, const int *in, int *out) const {
+    int *row = out + i * 60, own[8];
+    for (int j = 0; j < 8; j++) own[j] = in[i * 8 + j];
+    for (int j = 0; j < count / 4; j++) row[j] = in[i * count / 4 + j];
+    for (int j = count / 4 - 1; j > 0; j--) row[j - 1] ^= row[j] / 2;
+    for (int j = 0; j < 8; j++) row[40 + j] = own[7 - j] + own[j / 2];
+    row[1] = i;
+    const int first = row[2];
+    row[0] = first;
+    row[50] = row[1] + row[3] * 2 + row[0];
   }
 };
 
@@ -76,6 +91,6 @@ template <class Work> int wrongLaunches(Work work) {
 }
 
 int main() {
-  printf("%d of 12 launches are wrong\n", wrongLaunches(Structs{}) + wrongLaunches(Rows{}) +
+  printf("%d of 15 launches are wrong\n", wrongLaunches(Structs{}) + wrongLaunches(Rows{}) + wrongLaunches(InPlace{}) +
                                               wrongLaunches(Neighbours{}) + wrongLaunches(Lists{}));
 }

@@ -22,6 +22,7 @@ f32 sum = 0;
 INDICES = (
     *("x * 40 + K", "y * 40 + K", "K * width / 4 + x", "K * count + y", "K", "x + K", "99 - K"),
     *("y * count + K", "gid + 3 * K", "x - 1U + u32(K) + 1", "in[K + y] % 999", "4 * gid + 1"),
+    *("x / count * 99 + x % count + K", "(x + K) % count", "(x - 9) % (count - 12) + 99 + K"),
 )
 CONDITIONS = (
     *("x < count - 7", "y < 13", "x > 2 && y < count - 22", "x == 0 || y == 0", "tx < 3"),

@@ -6,6 +6,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -91,6 +92,7 @@ struct AccessSet {
   bool isStore = false;
   uint64_t size = 0;
   std::map<int64_t, Instruction *> byOffset;
+  std::set<int64_t> overwritten; ///< Since the first load, which later ones move up to.
 };
 
 bool areDistinct(const Value *one, const Value *other) {
@@ -115,19 +117,29 @@ public:
                   getUnderlyingObject(pointer),
                   isa<StoreInst>(instruction),
                   instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction)),
+                  {},
                   {}};
     auto offset = static_cast<int64_t>(address.offset);
+    auto isBeside = [&](const AccessSet &set) {
+      return set.size == own.size && set.terms == own.terms &&
+             (offset - set.byOffset.begin()->first) % static_cast<int64_t>(set.size) == 0;
+    };
     auto belongs = [&](const AccessSet &set) {
-      return set.isStore == own.isStore && set.size == own.size && set.terms == own.terms &&
-             (offset - set.byOffset.begin()->first) % static_cast<int64_t>(set.size) == 0 &&
-             !set.byOffset.contains(offset);
+      return set.isStore == own.isStore && isBeside(set) && !set.byOffset.contains(offset) &&
+             !set.overwritten.contains(offset);
     };
     closeIf([&](const AccessSet &set) {
-      return (set.isStore || own.isStore) && !belongs(set) && !areDistinct(set.object, own.object);
+      bool passes = isBeside(set) && !(set.isStore && set.byOffset.contains(offset));
+      return (set.isStore || own.isStore) && !passes && !areDistinct(set.object, own.object);
     });
     if (open.size() == kMaxOpenSets) closeAll();
     auto set = find_if(open, belongs);
-    (set == open.end() ? open.emplace_back(own) : *set).byOffset[offset] = &instruction;
+    AccessSet &joined = set == open.end() ? open.emplace_back(own) : *set;
+    joined.byOffset[offset] = &instruction;
+    // The earlier stores of the set may now move here too.
+    for (AccessSet &loads : open)
+      if (own.isStore && !loads.isStore && isBeside(loads))
+        for (int64_t stored : make_first_range(joined.byOffset)) loads.overwritten.insert(stored);
   }
 
   void closeAll() {

@@ -70,7 +70,7 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
                                   reachesBarriersTogether(code, Races::MayHappen));
   block::lowerWarpOperations(code);
   block::placeMemory(code, pauses, purpose != Purpose::OneThreadAtATime, kernel.memory);
-  kernel.regions = block::splitIntoRegions(code);
+  kernel.regions = block::splitIntoRegions(code, kernel.runsInStep);
   return kernel;
 }
 

@@ -14,7 +14,8 @@ namespace {
 constexpr Cost kOperation{1, 0.3};
 constexpr Cost kUniformOperation{0.3, 0.2};
 constexpr Cost kContiguousAccess{5, 0.4};
-constexpr Cost kDenseAccess{12, 0.4};
+constexpr Cost kDenseLoad{12, 0.4};
+constexpr Cost kDenseStore{25, 0.5};
 constexpr Cost kGather{45, 0.4};
 constexpr Cost kScatter{75, 0.5};
 /// An address that is often contiguous when it runs, as a clamped or wrapped index is.
@@ -55,7 +56,7 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
     if (shape.isUniformInPart())
       return isa<StoreInst>(instruction) ? kContiguousAccess : kUniformOperation;
     if (MemoryWidener::isContiguous(instruction, divergence)) return kContiguousAccess;
-    if (isa<LoadInst>(instruction) && isDense(instruction, shape)) return kDenseAccess;
+    if (isDense(instruction, shape)) return isa<LoadInst>(instruction) ? kDenseLoad : kDenseStore;
     if (!shape.isAffine && !isIrregular(*address, divergence)) return kRegularAccess;
     return isa<LoadInst>(instruction) ? kGather : kScatter;
   }
@@ -67,12 +68,23 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
   return helperNameOf(instruction).empty() ? kOperation : kMathFunction;
 }
 
+Cost costOf(BasicBlock &block, const Divergence &divergence) {
+  Cost total;
+  for (const Instruction &instruction : block) {
+    Cost cost = costOf(instruction, divergence);
+    total = {total.gang + cost.gang, total.lane + cost.lane};
+  }
+  for (const AccessRun &run : adjacentAccessesIn(block))
+    for (const Instruction *access : drop_begin(run))
+      total.gang -= std::max(costOf(*access, divergence).gang - kContiguousAccess.gang, 0.0);
+  return total;
+}
+
 double gangCostOf(ArrayRef<BasicBlock *> blocks, const Divergence &divergence) {
   double total = 0;
-  for (const BasicBlock *block : blocks)
-    for (const Instruction &instruction : *block)
-      total += std::pow(kIterations, divergence.flow.loops.getLoopDepth(block)) *
-               costOf(instruction, divergence).gang;
+  for (BasicBlock *block : blocks)
+    total += std::pow(kIterations, divergence.flow.loops.getLoopDepth(block)) *
+             costOf(*block, divergence).gang;
   return total;
 }
 

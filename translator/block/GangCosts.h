@@ -15,6 +15,8 @@ struct Cost {
 constexpr double kIterations = 8;
 
 Cost costOf(const llvm::Instruction &instruction, const Divergence &divergence);
+/// Less than the sum, where neighbouring elements move together.
+Cost costOf(llvm::BasicBlock &block, const Divergence &divergence);
 
 /// What `blocks` cost a gang, with loops counted by that guess.
 double gangCostOf(llvm::ArrayRef<llvm::BasicBlock *> blocks, const Divergence &divergence);

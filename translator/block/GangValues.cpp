@@ -84,18 +84,39 @@ Term GangValues::vector(Value &value, unsigned part) {
   return stride == 0 ? first : first + steps(first.type()->getScalarType(), stride);
 }
 
+bool GangValues::isRamp(const Value &value) const {
+  Shape shape = shapeOf(value);
+  return !shape.needsVector() && shape.stride == 1 && shape.partStride == kPartLanes &&
+         value.getType()->isIntegerTy();
+}
+
+bool GangValues::comparesRamp(const Value &condition) const {
+  const auto *compare = dyn_cast<ICmpInst>(&condition);
+  return compare &&
+         any_of(compare->operand_values(), [&](const Value *each) { return isRamp(*each); }) &&
+         any_of(compare->operand_values(),
+                [&](const Value *each) { return shapeOf(*each).isUniform(); });
+}
+
+bool GangValues::hasScalarPart(const Value &condition, unsigned depth) const {
+  using namespace PatternMatch;
+  const Value *left = nullptr, *right = nullptr;
+  return shapeOf(condition).isAffine || comparesRamp(condition) ||
+         (depth > 0 && match(&condition, m_LogicalOp(m_Value(left), m_Value(right))) &&
+          any_of(std::array{left, right}, [&](const Value *side) {
+            return (shapeOf(*side).isAffine || side->hasOneUse() || isa<ICmpInst>(side)) &&
+                   hasScalarPart(*side, depth - 1);
+          }));
+}
+
 /// Compares a count that goes up by one for each lane with a uniform bound, with no vectors.
-std::optional<Term> GangValues::bitsOfRamp(ICmpInst &compare) {
+Term GangValues::bitsOfRamp(ICmpInst &compare) {
   Value *ramp = compare.getOperand(0), *bound = compare.getOperand(1);
   CmpInst::Predicate predicate = compare.getPredicate();
-  if (shapeOf(*ramp).isUniform()) {
+  if (!isRamp(*ramp)) {
     std::swap(ramp, bound);
     predicate = CmpInst::getSwappedPredicate(predicate);
   }
-  Shape shape = shapeOf(*ramp);
-  if (shape.needsVector() || shape.stride != 1 || shape.partStride != kPartLanes ||
-      !shapeOf(*bound).isUniform() || !ramp->getType()->isIntegerTy())
-    return std::nullopt;
   auto bitAt = [&](Term lane) { return emit.i64(1) << lane.min(kWarpSize).resize(64); };
   Term first = base(*ramp), atLimit = base(*bound) - first;
   if (compare.isEquality()) {
@@ -109,31 +130,29 @@ std::optional<Term> GangValues::bitsOfRamp(ICmpInst &compare) {
   Term beforeLimit = ((bitAt(atLimit) << holdsLimit) - 1).resize(32);
   Term lanes = beforeLimit ^ (bitAt(atWrap) - 1).resize(32) ^ (atWrap > atLimit).resize(32, true);
   // An aligned count cannot wrap inside the gang.
-  if (shape.zeroBits >= Log2_32(kWarpSize))
+  if (shapeOf(*ramp).zeroBits >= Log2_32(kWarpSize))
     lanes = beforeLimit &
             first.compare(compare.isSigned() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, base(*bound))
                 .resize(32, true);
   return isAbove ? ~lanes : lanes;
 }
 
-Term GangValues::bitsOf(Value &condition) {
+Term GangValues::bitsOf(Value &condition, unsigned depth) {
   using namespace PatternMatch;
   Shape shape = shapeOf(condition);
   if (shape.isUniform()) return base(condition).resize(32, true);
   if (shape.isUniformInPart())
     return (base(condition, 0).resize(32, true) & 0xFFFF) |
            (base(condition, 1).resize(32, true) << kPartLanes);
-  if (auto *compare = dyn_cast<ICmpInst>(&condition))
-    if (std::optional<Term> bits = bitsOfRamp(*compare)) return *bits;
-  // A side that needs no vector is better combined as bits.
+  if (comparesRamp(condition)) return bitsOfRamp(cast<ICmpInst>(condition));
+  // A side that needs no vector is better combined as bits. A shared one would be expanded twice.
   Value *left = nullptr, *right = nullptr;
-  auto isLeaf = [&](Value *side) {
-    return side->hasOneUse() && (shapeOf(*side).isAffine || isa<ICmpInst>(side));
-  };
-  bool isAnd = match(&condition, m_LogicalAnd(m_Value(left), m_Value(right)));
-  if ((isAnd || match(&condition, m_LogicalOr(m_Value(left), m_Value(right)))) &&
-      ((shapeOf(*left).isAffine && isLeaf(right)) || shapeOf(*right).isAffine))
-    return isAnd ? bitsOf(*left) & bitsOf(*right) : bitsOf(*left) | bitsOf(*right);
+  if (depth > 0 && hasScalarPart(condition, depth) &&
+      match(&condition, m_LogicalOp(m_Value(left), m_Value(right)))) {
+    auto of = [&](Value *side) { return bitsOf(*side, side->hasOneUse() ? depth - 1 : 0); };
+    Term first = of(left);
+    return match(&condition, m_LogicalAnd()) ? first & of(right) : first | of(right);
+  }
   auto ofPart = [&](unsigned part) {
     return emit(callHelper(emit, "lane_bits", emit.getInt32Ty(), {vector(condition, part)}));
   };

@@ -28,7 +28,7 @@ public:
   Term base(llvm::Value &value, unsigned part = 0);
   Term vector(llvm::Value &value, unsigned part);
   /// A bit for each lane where a condition holds; those of idle lanes are arbitrary.
-  Term bitsOf(llvm::Value &condition);
+  Term bitsOf(llvm::Value &condition, unsigned depth = 8);
 
   /// The values that hold `value` when it has the more general `shape`: vectors, then bases.
   llvm::SmallVector<llvm::Value *, 4> componentsOf(llvm::Value &value, const Shape &shape);
@@ -54,7 +54,10 @@ public:
   llvm::Value *workerMemory = nullptr;
 
 private:
-  std::optional<Term> bitsOfRamp(llvm::ICmpInst &compare);
+  bool isRamp(const llvm::Value &value) const;
+  bool comparesRamp(const llvm::Value &condition) const;
+  bool hasScalarPart(const llvm::Value &condition, unsigned depth) const;
+  Term bitsOfRamp(llvm::ICmpInst &compare);
 
   llvm::DenseMap<const llvm::Value *, Lanes> known;
 };

@@ -107,13 +107,13 @@ Plan::Plan(const Regions &regions, Layout layout, bool mayTakeTurns)
       }
     }
 
-  for (auto [slot, type] : enumerate(regions.slots)) {
-    Shape shape = slotShapes.emplace_back(shapeOfSlot(slot));
-    uint64_t size = savedSizeOf(*type);
+  for (auto [number, slot] : enumerate(regions.slots)) {
+    Shape shape = slotShapes.emplace_back(shapeOfSlot(number));
+    uint64_t size = savedSizeOf(*slot.type);
     // Vectors come first, and then the bases.
     gangStateBytes = alignTo(gangStateBytes, shape.needsVector() ? kPartLanes * size : size);
     slotOffsets.push_back(gangStateBytes);
-    gangStateBytes += keptSizeOf(*type, shape);
+    gangStateBytes += keptSizeOf(*slot.type, shape);
   }
   turnOffset = gangStateBytes = alignTo(gangStateBytes, kCacheLine);
 

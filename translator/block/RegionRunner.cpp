@@ -118,6 +118,8 @@ private:
   }
 
   void restore(Instruction &saved) {
+    if (Value *common = worker.commonSlots.lookup(numberIn(saved)).before)
+      return values.setUniform(saved, common);
     SmallVector<Value *, 4> components;
     forEachComponent(numberIn(saved), saved.getType(), [&](size_t, Type *type, Term address) {
       components.push_back(loadComponent(address, type));
@@ -127,6 +129,8 @@ private:
 
   void save(Instruction &marker, Value *mask) {
     Value &value = *marker.getOperand(1);
+    if (Value *common = worker.commonSlots.lookup(numberIn(marker)).variable)
+      return emit(common).store(values.base(value));
     auto components = values.componentsOf(value, plan.slotShapes[numberIn(marker)]);
     forEachComponent(
         numberIn(marker), value.getType(), [&](size_t index, Type *type, Term address) {

@@ -6,6 +6,13 @@
 
 namespace cuport::block {
 
+/// A slot with one value for all gangs, which stays in variables. A driver can then take what
+/// depends on it out of the loop over gangs.
+struct CommonSlot {
+  llvm::Value *before = nullptr; ///< The value with which all gangs start the region.
+  llvm::Value *variable = nullptr;
+};
+
 /// What the worker knows while it runs a block.
 struct Worker {
   llvm::SmallVector<llvm::Value *> parameters; ///< For each of the kernel's; null if unused.
@@ -18,6 +25,7 @@ struct Worker {
   std::array<llvm::Value *, 3> extent{}; ///< Of a regrouped grid, in threads.
   /// `blockSize`, less the threads that would only repeat what others do.
   std::array<llvm::Value *, 3> distinctThreads{};
+  llvm::SmallDenseMap<uint64_t, CommonSlot> commonSlots;
   bool isCompact = false; ///< Small code matters more than fast code.
   LaneArrays arrays;
   uint64_t allocationLimit = 0;

@@ -1,6 +1,7 @@
 #include "translator/block/Regions.h"
 
-#include "translator/analyze/FlowOrder.h"
+#include "translator/analyze/Convergence.h"
+#include "translator/analyze/Divergence.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/Markers.h"
 #include "translator/lower/PromoteLocals.h"
@@ -11,6 +12,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -51,7 +53,8 @@ class Splitter {
 public:
   explicit Splitter(Function &kernel) : kernel(kernel) {}
 
-  Regions run() {
+  Regions run(bool runsInStep) {
+    if (runsInStep) findSameInBlock();
     isolatePauses();
     if (!pauses.empty()) carryAcrossPauses();
     for (auto [number, region] : enumerate(regions.all)) region.code = extract(number);
@@ -59,6 +62,20 @@ public:
   }
 
 private:
+  void findSameInBlock() {
+    if (none_of(instructions(kernel),
+                [](const Instruction &each) { return pauseKindOf(each) != After::Start; }))
+      return;
+    normalizeFlow(kernel);
+    Divergence divergence(kernel, [](const Instruction &value, ShapeLookup) {
+      Marker marker = markerOf(value);
+      bool differs = isa<LoadInst>(value) || marker == Marker::Gang || marker >= Marker::Leading;
+      return differs ? Shape::varying() : seedAcrossBlock(value, Races::MayHappen);
+    });
+    for (const Instruction &value : instructions(kernel))
+      if (divergence.shapeOf(value).isUniform()) sameInBlock.insert(&value);
+  }
+
   /// Each pause becomes an empty block, whose successor starts a region.
   void isolatePauses() {
     regions.all.emplace_back();
@@ -118,7 +135,7 @@ private:
     for (auto &[value, fills] : carried) {
       Type *type = value->getType();
       Value *slot = ConstantInt::get(Type::getInt32Ty(kernel.getContext()), regions.slots.size());
-      if (!fills.front().second) regions.slots.push_back(type);
+      if (!fills.front().second) regions.slots.push_back({type, sameInBlock.contains(value)});
       AllocaInst *variable = DemoteRegToStack(*value);
       for (auto [pause, repeated] : fills) {
         if (repeated) {
@@ -213,12 +230,15 @@ private:
 
   Function &kernel;
   Regions regions;
+  DenseSet<const Value *> sameInBlock;
   SmallVector<BasicBlock *> starts;
   DenseMap<BasicBlock *, unsigned> pauses; ///< The region that follows each.
 };
 
 } // namespace
 
-Regions splitIntoRegions(Function &kernel) { return Splitter(kernel).run(); }
+Regions splitIntoRegions(Function &kernel, bool runsInStep) {
+  return Splitter(kernel).run(runsInStep);
+}
 
 } // namespace cuport::block

@@ -31,13 +31,18 @@ struct Region {
   bool isYield() const { return after >= After::Spinning; }
 };
 
+struct Slot {
+  llvm::Type *type = nullptr;
+  bool isSameInBlock = false; ///< Known only of a kernel whose threads run in step.
+};
+
 struct Regions {
   std::vector<Region> all; ///< The first is where the kernel starts.
   /// The values that outlive a pause and cost too much to compute again.
-  std::vector<llvm::Type *> slots;
+  std::vector<Slot> slots;
 };
 
 /// Consumes the body of `kernel`.
-Regions splitIntoRegions(llvm::Function &kernel);
+Regions splitIntoRegions(llvm::Function &kernel, bool runsInStep);
 
 } // namespace cuport::block

@@ -142,7 +142,7 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
   DenseSet<const BasicBlock *> members(piece.blocks.begin(), piece.blocks.end());
   const LoopInfo &loops = divergence.flow.loops;
   Cost total = kOverhead;
-  for (const BasicBlock *block : piece.blocks) {
+  for (BasicBlock *block : piece.blocks) {
     if (!isa<BranchInst>(block->getTerminator())) return false;
     double weight =
         std::pow(kIterations, loops.getLoopDepth(block) - loops.getLoopDepth(piece.predecessor));
@@ -153,9 +153,9 @@ bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
         if (!members.contains(cast<Instruction>(user)->getParent()) &&
             divergence.shapeOf(*user).isAffine)
           return false;
-      Cost cost = costOf(instruction, divergence);
-      total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
     }
+    Cost cost = costOf(*block, divergence);
+    total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
   }
   return total.lane * piece.lanes < total.gang &&
          (piece.lanes == 1 || !mayPassValues(piece, divergence));

@@ -1,6 +1,7 @@
 #include "translator/block/Scheduler.h"
 
 #include "translator/block/PlaceMemory.h"
+#include "translator/support/AddressSpaces.h"
 
 using namespace llvm;
 
@@ -43,8 +44,20 @@ void runInTurns(Emitter &emit, Worker &worker, const Regions &regions, const Pla
 } // namespace
 
 void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan) {
+  worker.commonSlots.clear();
   Term next = emit.variable(emit.getInt32Ty(), "region"), end = emit.i32(regions.all.size());
+  for (auto [number, slot] : enumerate(regions.slots))
+    if (slot.isSameInBlock && plan.slotShapes[number].isUniform() && !slot.type->isStructTy()) {
+      Type *type = slot.type->isPointerTy() ? emit.getPtrTy(kGlobalSpace) : slot.type;
+      emit(worker.commonSlots[number].variable = emit.variable(type, "kept"))
+          .store(Constant::getNullValue(type));
+    }
   auto runAll = [&](unsigned region) {
+    for (uint64_t number = 0; number < regions.slots.size(); ++number)
+      if (auto slot = worker.commonSlots.find(number); slot != worker.commonSlots.end())
+        slot->second.before =
+            emit(slot->second.variable)
+                .load(cast<AllocaInst>(slot->second.variable)->getAllocatedType());
     next.store(end);
     auto pause = [&](unsigned target, Value *) { next.store(emit.i32(target)); };
     if (plan.loopsInTurns[region].loop)

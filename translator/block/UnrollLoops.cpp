@@ -54,10 +54,8 @@ struct LoopFacts {
   const Loop *walkedLoopOf(Instruction &access) {
     const auto *walk =
         dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(getLoadStorePointerOperand(&access)));
-    return walk && walk->getStepRecurrence(evolution) ==
-                       evolution.getConstant(APInt(64, sizeOf(access)))
-               ? walk->getLoop()
-               : nullptr;
+    const auto *step = walk ? dyn_cast<SCEVConstant>(walk->getStepRecurrence(evolution)) : nullptr;
+    return step && step->getAPInt().abs() == sizeOf(access) ? walk->getLoop() : nullptr;
   }
 
   bool hasOwnRow(const Instruction &access, int64_t leastBytes) const {
@@ -166,14 +164,16 @@ void unrollRowLoops(Function &kernel) {
     BasicBlock &body = *loop->getHeader();
     uint64_t widest = 0;
     for (Instruction &instruction : body) {
-      if (isa<LoadInst>(instruction) && facts.walkedLoopOf(instruction) == loop &&
+      if (isa<LoadInst, StoreInst>(instruction) && facts.walkedLoopOf(instruction) == loop &&
           facts.hasOwnRow(instruction, kCacheLine))
         widest = std::max(widest, sizeOf(instruction));
     }
     bool isWorthIt =
         widest > 0 && loop->getNumBlocks() == 1 && body.size() <= kMaxRowLoopSize &&
         !facts.divergence.isDivergent(facts.divergence.flow.loops.getLoopFor(&body)) &&
-        none_of(body, [](const Instruction &each) { return each.mayHaveSideEffects(); });
+        none_of(body, [](const Instruction &each) {
+          return each.isVolatile() || (each.mayHaveSideEffects() && !isa<StoreInst>(each));
+        });
     hasAny |= isWorthIt;
     if (isWorthIt)
       setHint(*loop, "llvm.loop.unroll.count", std::min<uint64_t>(kCacheLine / widest, kPartLanes));
