@@ -9,6 +9,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
@@ -121,6 +122,38 @@ void peelFirstRounds(Function &function) {
   runStandardPasses(function, "instsimplify,simplifycfg<no-speculate-blocks>,instsimplify");
 }
 
+bool isOfTextureFetch(const Instruction &instruction) {
+  const DILocation *place = instruction.getDebugLoc();
+  while (place && !place->getFilename().contains("cuport/texture/")) place = place->getInlinedAt();
+  return place != nullptr;
+}
+
+/// Whether only the branches of texture fetches lie between the two.
+bool areApartByFetches(const BasicBlock *from, const BasicBlock *to, const DominatorTree &tree) {
+  bool hasFetch = false;
+  for (const DomTreeNode *node = tree.getNode(to); node && node->getBlock() != from;) {
+    node = node->getIDom();
+    const Instruction *exit = node->getBlock()->getTerminator();
+    if (exit->getNumSuccessors() == 1) continue;
+    if (!isOfTextureFetch(*exit)) return false;
+    hasFetch = true;
+  }
+  return hasFetch;
+}
+
+/// To nvcc a fetch is one instruction, so it does not end the block of a product before it.
+void sinkPastFetches(Function &function) {
+  const DominatorTree tree(function);
+  const LoopInfo loops(tree);
+  for (BinaryOperator *product : instructionsOf<BinaryOperator>(function)) {
+    if (!isProduct(product) || !product->hasOneUse() || !isSum(product->user_back())) continue;
+    auto *sum = cast<Instruction>(product->user_back());
+    if (loops.getLoopFor(product->getParent()) == loops.getLoopFor(sum->getParent()) &&
+        areApartByFetches(product->getParent(), sum->getParent(), tree))
+      product->moveBefore(sum);
+  }
+}
+
 } // namespace
 
 void exposeProducts(Function &function, bool flushesDenormals) {
@@ -131,6 +164,7 @@ void exposeProducts(Function &function, bool flushesDenormals) {
   for (PHINode *phi : instructionsOf<PHINode>(function))
     if (phi->getNumIncomingValues() == 2) factorOut(*phi);
   peelFirstRounds(function);
+  sinkPastFetches(function);
 }
 
 } // namespace cuport::fusion

@@ -221,6 +221,10 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *b
                                               blockSizeLimit);
 }
 
+#define cudaDevicePropDontCare                                                                     \
+  {                                                                                                \
+  }
+
 // Signatures from before CUDA 13.
 inline cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                     const cudaGraphNode_t *dependencies, size_t dependencyCount,

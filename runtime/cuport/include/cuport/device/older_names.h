@@ -44,6 +44,12 @@ CUPORT_DEVICE_FN unsigned float_as_uint(float x) { return __float_as_uint(x); }
 CUPORT_DEVICE_FN float uint_as_float(unsigned x) { return __uint_as_float(x); }
 CUPORT_DEVICE_FN float saturate(float x) { return __saturatef(x); }
 
+// Before cuda_fp16.h, a half was its bits.
+CUPORT_DEVICE_FN unsigned short __float2half_rn(float x) {
+  return __cuport::bitCast<unsigned short>(static_cast<_Float16>(x));
+}
+CUPORT_DEVICE_FN float __half2float(unsigned short x) { return __cuport::bitCast<_Float16>(x); }
+
 CUPORT_DEVICE_FN int mul24(int x, int y) { return __mul24(x, y); }
 CUPORT_DEVICE_FN unsigned umul24(unsigned x, unsigned y) { return __umul24(x, y); }
 CUPORT_DEVICE_FN int mulhi(int x, int y) { return __mulhi(x, y); }

@@ -20,6 +20,10 @@ CUPORT_DEVICE_FN void __threadfence_block() { __nvvm_membar_cta(); }
 CUPORT_DEVICE_FN void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 CUPORT_DEVICE_FN void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
+// A kernel never starts before the one in front of it has ended.
+CUPORT_DEVICE_FN void cudaGridDependencySynchronize() {}
+CUPORT_DEVICE_FN void cudaTriggerProgrammaticLaunchCompletion() {}
+
 CUPORT_DEVICE_FN long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 CUPORT_DEVICE_FN void __nanosleep(unsigned nanoseconds) { __nvvm_nanosleep(nanoseconds); }
 CUPORT_DEVICE_FN __attribute__((noreturn)) void __trap() { __builtin_trap(); }

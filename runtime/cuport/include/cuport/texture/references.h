@@ -62,6 +62,18 @@ cudaBindTextureToArray(const textureReference &reference, cudaArray_const_t arra
                        const cudaChannelFormatDesc &format = cudaChannelFormatDesc()) {
   return ::cudaBindTextureToArray(&reference, array, &format);
 }
+/// A texture may start at any texel, so a binding never needs an offset.
+inline cudaError_t cudaGetTextureAlignmentOffset(size_t *offset, const textureReference &) {
+  if (!offset) return cudaErrorInvalidValue;
+  *offset = 0;
+  return cudaSuccess;
+}
+inline cudaError_t cudaGetTextureReference(const textureReference **result,
+                                           const textureReference *reference) {
+  if (!result || !reference) return cudaErrorInvalidValue;
+  *result = reference;
+  return cudaSuccess;
+}
 inline cudaError_t cudaUnbindTexture(const textureReference &reference) {
   return ::cudaUnbindTexture(&reference);
 }
