@@ -40,6 +40,14 @@ uint32_t featuresOf(const DeviceInfo &device) {
   return features;
 }
 
+const char *obstacleOf(cl_device_id id) {
+  auto ask = [&](cl_device_info name) { return queryValue<cl_uint>(clGetDeviceInfo, id, name); };
+  if (!ask(CL_DEVICE_AVAILABLE)) return "it is not available";
+  if (!ask(CL_DEVICE_COMPILER_AVAILABLE)) return "its driver has no compiler";
+  if (ask(CL_DEVICE_ADDRESS_BITS) != 64) return "its pointers have 32 bits, and CUDA's have 64";
+  return ask(CL_DEVICE_ENDIAN_LITTLE) ? nullptr : "it is big-endian";
+}
+
 DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
   auto text = [&](cl_device_info name) { return queryText(clGetDeviceInfo, id, name); };
   auto wide = [&](cl_device_info name) { return queryValue<cl_ulong>(clGetDeviceInfo, id, name); };
@@ -68,6 +76,8 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
       queryValue<std::array<size_t, 3>>(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   device.hasExactDivideOption =
       wide(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  device.keepsDenormals = wide(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM;
+  device.obstacle = obstacleOf(id);
   device.takesSpirv =
       queryText(clGetDeviceInfo, id, CL_DEVICE_IL_VERSION).find("SPIR-V") != std::string::npos;
   applyQuirks(device);
@@ -81,23 +91,12 @@ DeviceInfo describe(cl_platform_id platform, cl_device_id id) {
   return device;
 }
 
-/// Why no CUDA program can run on the device; null if they can.
-const char *obstacleOf(const DeviceInfo &device) {
-  auto ask = [&](cl_device_info name) {
-    return queryValue<cl_uint>(clGetDeviceInfo, device.id, name);
-  };
-  if (!ask(CL_DEVICE_AVAILABLE)) return "it is not available";
-  if (!ask(CL_DEVICE_COMPILER_AVAILABLE)) return "its driver has no compiler";
-  if (ask(CL_DEVICE_ADDRESS_BITS) != 64) return "its pointers have 32 bits, and CUDA's have 64";
-  return ask(CL_DEVICE_ENDIAN_LITTLE) ? nullptr : "it is big-endian";
-}
-
 size_t requireUsable(const std::vector<DeviceInfo> &devices, size_t index) {
   const DeviceInfo &device = devices[index];
-  if (const char *obstacle = obstacleOf(device))
-    failAndExplain(cudaErrorNoDevice, join("cannot use ", device.name, ": ", obstacle, kSeeList));
-  if (!(queryValue<cl_device_fp_config>(clGetDeviceInfo, device.id, CL_DEVICE_SINGLE_FP_CONFIG) &
-        CL_FP_DENORM))
+  if (device.obstacle)
+    failAndExplain(cudaErrorNoDevice,
+                   join("cannot use ", device.name, ": ", device.obstacle, kSeeList));
+  if (!device.keepsDenormals)
     sayOnce(join(device.name, " has no float denormals, so results are those of -ftz=true"));
   return index;
 }
@@ -191,11 +190,11 @@ std::vector<size_t> selectDevices(const std::vector<DeviceInfo> &devices,
 
   // Programs expect their devices to be alike, so all come from one platform.
   for (size_t index = 0; index < devices.size(); ++index)
-    if (!devices[index].isCpu && !obstacleOf(devices[index]) &&
+    if (!devices[index].isCpu && !devices[index].obstacle &&
         (chosen.empty() || devices[index].platform == devices[chosen[0]].platform))
       chosen.push_back(requireUsable(devices, index));
   if (chosen.empty()) {
-    const auto usable = std::ranges::find(devices, nullptr, obstacleOf);
+    const auto usable = std::ranges::find(devices, nullptr, &DeviceInfo::obstacle);
     return {requireUsable(devices, usable == devices.end() ? 0 : usable - devices.begin())};
   }
   return settings.visibleGpus ? keepVisible(chosen, *settings.visibleGpus) : chosen;

@@ -50,12 +50,14 @@ struct DeviceInfo {
   cl_platform_id platform = nullptr;
   std::string name, platformName, version, driverVersion, extensions;
   bool isCpu = false;
+  const char *obstacle = nullptr; ///< Why no CUDA program can run on it.
   Quirks quirks;
   unsigned nvidiaCapability = 0; ///< 90 for compute capability 9.0.
 
   MemoryModel memoryModel = MemoryModel::Buffers;
   bool hasFineGrainedSvm = false;
   bool hasExactDivideOption = false;
+  bool keepsDenormals = true;
   bool takesSpirv = false;
   /// The image::Feature bits, but for StoredPointers, which only a context can find out.
   uint32_t features = 0;

@@ -139,6 +139,7 @@ static void order() {
   SHOW(cudaMemcpyAsync(device, pinned, 8, cudaMemcpyHostToDevice, held));
   SHOW(cudaMemcpyAsync(device, host, 8, cudaMemcpyHostToDevice, held));
   SHOW(cudaMemcpyAsync(pinned, device, 8, cudaMemcpyDeviceToHost, held));
+  SHOW(cudaMemsetAsync(device, 0, 8));
   SHOW(cudaStreamSynchronize(stream));
   LAUNCH(idle<<<1, 1, 0, blocking>>>(0));
   SHOW(cudaStreamQuery(blocking));
