@@ -1,4 +1,5 @@
 #include "translator/block/BlockForm.h"
+#include "translator/analyze/PointerUses.h"
 #include "translator/block/AddForgottenBarriers.h"
 
 #include "translator/analyze/Convergence.h"
@@ -47,6 +48,18 @@ bool gainsFromSeparateAllocations(Function &kernel) {
   });
 }
 
+/// Whether a thread may read an element that another writes, as in `a[t] = a[n - t]`.
+bool worksInPlace(Function &kernel) {
+  DenseMap<const Value *, const Value *> written;
+  for (const StoreInst *store : instructionsOf<StoreInst>(kernel))
+    written[getUnderlyingObject(store->getPointerOperand(), 0)] = store->getPointerOperand();
+  return any_of(instructionsOf<LoadInst>(kernel), [&](const LoadInst *load) {
+    const Value *object = getUnderlyingObject(load->getPointerOperand(), 0);
+    return isa<Argument>(object) && written.contains(object) &&
+           !isSameComputation(*written[object], *load->getPointerOperand());
+  });
+}
+
 PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose) {
   PreparedKernel kernel{&code, facts};
   bool isSharp = purpose == Purpose::FewLaunches;
@@ -86,6 +99,7 @@ public:
     needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
                     any_of(kernel.args(),
                            [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
+    isInPlace = worksInPlace(kernel);
     mayRunAlone = plain.regions.all.size() == 1 && !needsLockstep;
   }
 
@@ -114,8 +128,8 @@ private:
     image::Variant variant;
     variant.label = std::string("block, ") + (kernel.regrouping ? "regrouped" : nameOf(layout));
     if (!kernel.regrouping)
-      variant.blockShapes =
-          blockShapesOf(layout, layout == Layout::Single ? needsLockstep : facts.seesWarps());
+      variant.blockShapes = blockShapesOf(
+          layout, layout == Layout::Single ? needsLockstep || isInPlace : facts.seesWarps());
     else if (unsigned axis = kernel.regrouping->laneAxis)
       variant.label += std::string(" along ") + "xyz"[axis];
     if (kernel.splitsByQuotients) variant.label += ", split by quotients";
@@ -169,6 +183,7 @@ private:
   VariantSink sink;
   PreparedKernel plain;
   bool needsLockstep = false;
+  bool isInPlace = false;
   bool mayRunAlone = false;
 };
 
