@@ -1,3 +1,4 @@
+#include "runtime/diff/comparison/Comparison.h"
 #include "runtime/trace/Names.h"
 #include "runtime/trace/Reader.h"
 #include "runtime/trace/Writer.h"
@@ -97,6 +98,21 @@ TEST_F(TraceTest, KeepsTheWholeLaunchesOfATruncatedFile) {
     ASSERT_TRUE(launches == previous || launches == previous - 1) << "at size " << size;
     previous = launches;
   }
+}
+
+TEST_F(TraceTest, TellsWhatWasNotRecordedWhereLaunchesPart) {
+  write(1, Bytes(8));
+  const std::string otherPath = path + ".other";
+  Writer writer(otherPath, {});
+  writer.note("graphs are not recorded");
+  writer.write({0, std::make_shared<Kernel>(Kernel{"later"})});
+  writer.finish();
+  Reader reference(otherPath), port(path);
+  fs::remove(otherPath);
+  diff::Report report;
+  diff::Comparison(reference, {}, {}, report).compareWith(port, nullptr);
+  EXPECT_NE(report.divergence, "");
+  EXPECT_EQ(report.notes, std::vector<std::string>{"in the reference, graphs are not recorded"});
 }
 
 TEST(NamesTest, ChoosesAKernelByAnyOfItsSpellings) {

@@ -82,6 +82,8 @@ void Comparison::compareWith(trace::Reader &portTrace, ImagePorts *ports) {
       replay(begin(*expected, known->second->parameters, nullptr), ports->portOf(known->second));
     progress.show(reference.progress());
   }
+  passOnNotes(reference, "reference");
+  passOnNotes(portTrace, "port");
   checkNames();
 }
 
@@ -96,6 +98,7 @@ void Comparison::replayOn(const std::shared_ptr<Port> &port,
     progress.show(reference.progress());
   }
   checkEnd(reference, "reference");
+  passOnNotes(reference, "reference");
   checkNames();
 }
 
@@ -173,8 +176,11 @@ std::vector<Suspect> Comparison::suspects() const {
   return suspects;
 }
 
-void Comparison::checkEnd(const trace::Reader &trace, const std::string &side) {
+void Comparison::passOnNotes(const trace::Reader &trace, const std::string &side) {
   for (const std::string &note : trace.notes()) report.note("in the " + side + ", " + note);
+}
+
+void Comparison::checkEnd(const trace::Reader &trace, const std::string &side) {
   if (!trace.isWhole())
     report.troubles.push_back("The " + side +
                               "'s trace ends early: the file is truncated, or the program crashed");

@@ -42,6 +42,7 @@ private:
   void comparePair(const Typed &launch, const LaunchPair &pair, const std::shared_ptr<Port> &port);
   std::optional<Level> replay(const Typed &launch, const std::shared_ptr<Port> &port);
   void accuse(Suspect suspect);
+  void passOnNotes(const trace::Reader &trace, const std::string &side);
   void checkEnd(const trace::Reader &trace, const std::string &side);
   void checkNames();
 

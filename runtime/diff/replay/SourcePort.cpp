@@ -90,10 +90,10 @@ public:
     if (!localIndices.empty() && request.localBytes.value_or(launch.shape.sharedBytes) == 0)
       return "the launch has no dynamic shared memory, so --local must give the size of the "
              "port's __local arguments";
+    if (std::ranges::any_of(launch.buffers, &trace::Buffer::isOfTexture))
+      return "it gets a texture or a surface";
     for (const trace::Buffer &buffer : launch.buffers)
-      if (buffer.isOfTexture)
-        return "it gets a texture or a surface";
-      else if (!hasSvm && buffer.origin.kind == trace::Origin::Kind::Buffer)
+      if (!hasSvm && buffer.origin.kind == trace::Origin::Kind::Buffer)
         return "its buffers hold pointers, and the device has no shared virtual memory";
     return typed.unportableInput();
   }
