@@ -16,6 +16,7 @@ __global__ void approximate(float *x) {
 
 // CHECK-LABEL: void exact(
 // CHECK-NOT: cuport_{{fast|full|rsqrt}}
+// CHECK: {{^[}]}}
 __global__ void exact(float *x, double *y) {
   x[0] = __fdiv_rn(x[1], __fsqrt_rn(x[2]));
   y[0] = y[1] / sqrt(y[2]);

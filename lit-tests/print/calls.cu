@@ -21,11 +21,11 @@ __device__ float norm2(float x, float y) { return x * x + y; }
 // CHECK-NEXT: self->low -= by;
 // CHECK-LABEL: __kernel void structs(
 // CHECK-NEXT: ranges[n] = around(n);
-// CHECK-NEXT: Range_widen(ranges + n, 2);
-// CHECK-NEXT: float4_ v = vectors[n];
+// CHECK-NEXT: Range_widen(&ranges[n], 2);
+// CHECK-NEXT: float4 v = vectors[n];
 // CHECK-NEXT: v.x += v.y;
 // CHECK-NEXT: vectors[n + 1] = v;
-// CHECK-NEXT: vectors[n] = (float4_){v.w, v.z, v.y, v.x};
+// CHECK-NEXT: vectors[n] = (float4)(v.w, v.z, v.y, v.x);
 // CHECK-NEXT: int table[4] = {4, 8, 15};
 __global__ void structs(Range *ranges, float4 *vectors, int n) {
   ranges[n] = around(n);

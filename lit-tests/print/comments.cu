@@ -1,6 +1,6 @@
 // RUN: %S/Inputs/check-opencl %s %t.cl
-// RUN: sed 's/$/\r/' %t.cl.cu > %t.crlf.cu
-// RUN: cuport-translate -q %t.crlf.cu | diff - %t.cl
+// RUN: sed -i 's/$/\r/' %t.cl.cu
+// RUN: cuport-translate -q %t.cl.cu | diff - %t.cl
 
 // CHECK:      // Scales a row.
 // CHECK-NEXT: // In place.

@@ -7,6 +7,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -29,6 +30,29 @@ bool mayChange(const LoadInst &load) {
   return !parameter || !(parameter->hasByValAttr() || parameter->onlyReadsMemory());
 }
 
+/// A sum of products of index registers, which as an int is not negative.
+bool isThreadNumber(const Value &value, unsigned depth = 4) {
+  const auto *operation = dyn_cast<BinaryOperator>(&value);
+  if (!operation) return isIndexRegister(operationOf(value));
+  return depth > 0 && is_contained({Instruction::Add, Instruction::Mul}, operation->getOpcode()) &&
+         isThreadNumber(*operation->getOperand(0), depth - 1) &&
+         isThreadNumber(*operation->getOperand(1), depth - 1);
+}
+
+/// `threadIdx.x < 32`, and the like.
+bool partsWholeWarps(const Instruction &test) {
+  using namespace PatternMatch;
+  CmpInst::Predicate predicate{};
+  const Value *thread = nullptr;
+  uint64_t limit = 0;
+  if (!match(&test, m_ICmp(predicate, m_Value(thread), m_ConstantInt(limit))) ||
+      ICmpInst::isEquality(predicate) || operationOf(*thread) != ThreadIndex ||
+      axisOf(*thread) != 0)
+    return false;
+  return (limit + (ICmpInst::isLE(predicate) || ICmpInst::isGT(predicate) ? 1 : 0)) % kWarpSize ==
+         0;
+}
+
 } // namespace
 
 std::optional<Shape> seedAcrossBlock(const Instruction &value, Races races) {
@@ -46,15 +70,16 @@ bool reachesBarriersTogether(Function &kernel, Races races) {
 }
 
 bool reachesWarpOperationsTogether(Function &kernel) {
-  return isNeverPartial(kernel, isWarpOperation,
-                        [](const Instruction &value, ShapeLookup) -> std::optional<Shape> {
-                          GpuOperation operation = operationOf(value);
-                          if (!isIndexRegister(operation) || axisOf(value) != 0)
-                            return std::nullopt;
-                          if (operation == ThreadIndex)
-                            return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
-                          return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
-                        });
+  auto seeds = [](const Instruction &value, ShapeLookup shapeOf) -> std::optional<Shape> {
+    if (partsWholeWarps(value)) return Shape::uniform();
+    if (value.getOpcode() == Instruction::SDiv && isThreadNumber(*value.getOperand(0)))
+      return shapeOfDivision(value, shapeOf(*value.getOperand(0)));
+    GpuOperation operation = operationOf(value);
+    if (!isIndexRegister(operation) || axisOf(value) != 0) return std::nullopt;
+    if (operation == ThreadIndex) return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
+    return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
+  };
+  return isNeverPartial(kernel, isWarpOperation, seeds);
 }
 
 } // namespace cuport

@@ -134,8 +134,10 @@ HelperSignature HelperSet::use(std::string_view name, const HelperUse &use) {
   signature.name = ownName;
 
   const std::string_view suffix = devicelib::precisionSuffix(name);
-  const std::string filled = helper.hasPrecision ? devicelib::fillPrecision(helper.text, suffix)
-                                                 : std::string(helper.text);
+  const std::string filled = devicelib::settleConditions(
+      helper.hasPrecision ? devicelib::fillPrecision(helper.text, suffix)
+                          : std::string(helper.text),
+      own.lanes);
   std::string definition;
   for (size_t position = 0; position < filled.size();) {
     const size_t start = position;

@@ -2,6 +2,8 @@
 
 #include "translator/devicelib/Precision.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -89,6 +91,20 @@ std::string forwardedBuiltin(const Tokens &body, const Tokens &parameterNames) {
   return body == expected ? std::string(body[2]) : std::string();
 }
 
+/// What is left of `a && b && ...` once the lanes are known. Nothing if it is false.
+std::optional<std::string> unsettledPart(llvm::StringRef condition, unsigned lanes) {
+  if (condition.contains("||")) return condition.str();
+  std::vector<llvm::StringRef> rest;
+  for (llvm::StringRef term : llvm::split(condition, " && ")) {
+    const bool isAboutLanes = term.consume_front("LANES == ");
+    if (!isAboutLanes && term != "0" && term != "1")
+      rest.push_back(term);
+    else if (term != std::to_string(isAboutLanes ? lanes : 1))
+      return std::nullopt;
+  }
+  return llvm::join(rest, " && ");
+}
+
 } // namespace
 
 std::string_view nextToken(std::string_view text, size_t &position) {
@@ -136,6 +152,39 @@ std::vector<HelperText> splitHelpers(std::string_view file) {
     helpers.push_back(describe(text.substr(0, text.find_last_not_of('\n') + 1)));
   }
   return helpers;
+}
+
+std::string settleConditions(std::string_view text, unsigned lanes) {
+  struct Level {
+    bool isOpen = false;    ///< Its `#if` has been printed.
+    bool isDecided = false; ///< One of its branches is sure to be taken.
+    bool isKept = true;
+  };
+  std::vector<Level> levels;
+  std::string result;
+  for (llvm::StringRef line : splitLines(text)) {
+    auto [directive, condition] = line.ltrim().split(' ');
+    std::string printed = line.str();
+    if (directive.starts_with("#if")) levels.emplace_back();
+    if (directive.starts_with("#if") || directive.starts_with("#el")) {
+      Level &level = levels.back();
+      const std::optional<std::string> rest = unsettledPart(condition, lanes);
+      level.isKept = rest && !level.isDecided;
+      if (!level.isKept) continue;
+      level.isDecided = rest->empty();
+      if (level.isDecided && !level.isOpen) continue;
+      if (!level.isOpen && directive == "#elif") directive = "#if";
+      printed = level.isDecided ? "#else" : directive.str() + " " + *rest;
+      level.isOpen = true;
+    } else if (directive == "#endif") {
+      const bool isOpen = levels.back().isOpen;
+      levels.pop_back();
+      if (!isOpen) continue;
+    }
+    if (std::ranges::all_of(levels, &Level::isKept)) result += printed + "\n";
+  }
+  result.pop_back();
+  return result;
 }
 
 bool requiresFp64(std::string_view text) {

@@ -32,6 +32,10 @@ std::string_view nextToken(std::string_view text, size_t &position);
 /// `lanes` where the N was. Nothing for a word without that placeholder.
 std::optional<std::string> fillLanes(std::string_view word, std::string_view lanes);
 
+/// `text` without the conditions that the lane count or the precision decides, and without the
+/// lines that they rule out.
+std::string settleConditions(std::string_view text, unsigned lanes);
+
 /// Whether `text` names `double` outside an `#if` on cl_khr_fp64 or CUPORT_NVIDIA.
 bool requiresFp64(std::string_view text);
 

@@ -41,17 +41,18 @@ float cuport_add_flushing(float left, float right) {
 //> global; global; double; f64; d; ulong; atom;   as_double(expected) + value; #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 //> local;  shared; double; f64; d; ulong; atom;   as_double(expected) + value; #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 $9
-$3 cuport_atomic_add_$1_$4(volatile __$1 $6 *address, $3 value) {
+$3 cuport_atomic_add_$1_$4(volatile __$1 $3 *address, $3 value) {
 #ifdef CUPORT_NVIDIA
   $3 old;
   __asm__ volatile("atom.$2.add.$4 %0, [%1], %2;"
                    : "=$5"(old) : "l"((ulong)address), "$5"(value) : "memory");
   return old;
 #else
-  $6 seen = *address, expected;
+  volatile __$1 $6 *bits = (volatile __$1 $6 *)address;
+  $6 seen = *bits, expected;
   do {
     expected = seen;
-    seen = $7_cmpxchg(address, expected, as_$6($8));
+    seen = $7_cmpxchg(bits, expected, as_$6($8));
   } while (seen != expected);
   return as_$3(seen);
 #endif

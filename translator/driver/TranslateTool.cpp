@@ -3,6 +3,7 @@
 #include "translator/driver/CompileDatabase.h"
 #include "translator/driver/NvccCommand.h"
 #include "translator/driver/ReportCommand.h"
+#include "translator/emit/Description.h"
 #include "translator/emit/HostCode.h"
 #include "translator/emit/Layout.h"
 #include "translator/emit/Manifest.h"
@@ -113,9 +114,10 @@ StringRef emitFor(StringRef output) {
 
 std::string emitted(const Request &request, const SourceFile &source, const std::string &file) {
   if (request.emit == "spirv") return compileToSpirv(source.text, request.spirvVersion);
-  if (request.emit == "manifest") return manifestOf(source.description, file);
+  if (request.emit == "manifest") return manifestOf(source, file);
   const std::string text = layOut(source.text);
-  return request.emit == "host" ? hostCodeOf(source.description, text, file) : text;
+  return request.emit == "host" ? hostCodeOf(source, text, file)
+                                : headingOf(source.description, file) + text;
 }
 
 void translate(const Request &request, const NvccCommand &command, const std::string &file,
@@ -147,7 +149,7 @@ void translate(const Request &request, const NvccCommand &command, const std::st
                     "' has no translation in this form; try the other --form");
   writeFile(output, emitted(request, *source, file));
   errs() << warningsAbout(device.unusedTemplates);
-  if (!request.quiet) errs() << summaryOf(source->description, file);
+  if (!request.quiet) errs() << summaryOf(*source, file);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "translator/emit/Description.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 
 using namespace llvm;
 
@@ -42,6 +44,18 @@ uint32_t featuresOf(const image::KernelImage &image) {
   uint32_t features = 0;
   for (const image::Kernel &kernel : image.kernels) features |= kernel.variants.front().features;
   return features;
+}
+
+std::string asComment(StringRef text) {
+  std::string comment = text.str();
+  std::ranges::replace_if(comment, [](char one) { return !isPrint(one) || one == '\\'; }, '?');
+  return comment;
+}
+
+std::string headingOf(const image::KernelImage &image, const std::string &sourceFile) {
+  return "// The kernels of " + asComment(sys::path::filename(sourceFile)) +
+         ", from cuport-translate.\n// Build with " + buildOptionsOf(image, /*withDivision=*/true) +
+         "\n\n";
 }
 
 std::string buildOptionsOf(const image::KernelImage &image, bool withDivision) {

@@ -35,6 +35,12 @@ std::vector<std::string> symbolNames(const image::KernelImage &image);
 /// The features that any kernel needs.
 uint32_t featuresOf(const image::KernelImage &image);
 
+/// `text`, with nothing that could end a line comment or continue it.
+std::string asComment(llvm::StringRef text);
+
+/// The comment that a file of OpenCL C starts with.
+std::string headingOf(const image::KernelImage &image, const std::string &sourceFile);
+
 /// The options of clBuildProgram. Not every driver takes the one for exact division.
 std::string buildOptionsOf(const image::KernelImage &image, bool withDivision);
 

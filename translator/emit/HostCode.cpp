@@ -45,12 +45,6 @@ std::string stringLiteral(ArrayRef<uint8_t> bytes) {
   return text + "\"";
 }
 
-std::string asComment(StringRef text) {
-  std::string comment = text.str();
-  std::ranges::replace_if(comment, [](char one) { return !isPrint(one) || one == '\\'; }, '?');
-  return comment;
-}
-
 /// `vector_add.cu` gives `VectorAddKernels`.
 std::string classNameOf(StringRef file) {
   std::string name;
@@ -110,8 +104,8 @@ std::optional<size_t> findHidden(const image::Kernel &kernel, Kind kind) {
 
 class ClassWriter {
 public:
-  ClassWriter(const image::KernelImage &image, const std::string &file)
-      : image(image), symbolName(symbolNames(image)) {
+  ClassWriter(const SourceFile &source, const std::string &file)
+      : image(source.description), notes(source.notes), symbolName(symbolNames(image)) {
     for (const image::Kernel &kernel : image.kernels) {
       usersNames.insert(kernel.variants.front().entryName);
       for (const image::Parameter &parameter : kernel.parameters) usersNames.insert(parameter.name);
@@ -234,9 +228,21 @@ private:
     llvm_unreachable("every kind has a value");
   }
 
+  /// The launch, with one thread along each axis where all would make the same updates.
+  std::string withoutRepeats(const image::Kernel &kernel) const {
+    const std::array<bool, 3> &repeats = notes[&kernel - image.kernels.data()].repeatingAxes;
+    const std::string launch = own("launch");
+    if (!is_contained(repeats, true)) return launch;
+    std::vector<std::string> block;
+    for (auto [axis, isOne] : enumerate(repeats))
+      block.push_back(isOne ? "1" : launch + ".block." + "xyz"[axis]);
+    return "{" + launch + ".grid, {" + join(block, ", ") + "}}";
+  }
+
   std::string runCall(const image::Kernel &kernel) const {
     if (kernel.variants.front().form == image::Form::Thread)
-      return formatv("{0}.runThreads({1}, {2})", own("program"), own("bound"), own("launch"));
+      return formatv("{0}.runThreads({1}, {2})", own("program"), own("bound"),
+                     withoutRepeats(kernel));
     if (const std::optional<size_t> phase = findHidden(kernel, Kind::Phase))
       return formatv("{0}.runPhases({1}, {2}, {3})", own("workers"), own("bound"),
                      own("workerCount"), *phase);
@@ -299,6 +305,7 @@ private:
   }
 
   const image::KernelImage &image;
+  const std::vector<KernelNotes> &notes;
   const std::vector<std::string> symbolName;
   StringSet<> usersNames;
   std::string className;
@@ -307,9 +314,9 @@ private:
 
 } // namespace
 
-std::string hostCodeOf(const image::KernelImage &description, const std::string &openClSource,
+std::string hostCodeOf(const SourceFile &source, const std::string &openClSource,
                        const std::string &sourceFile) {
-  ClassWriter writer(description, sourceFile);
+  ClassWriter writer(source, sourceFile);
   return "// The kernels of " + asComment(sys::path::filename(sourceFile)) +
          " and their launchers, from cuport-translate. Link with OpenCL.\n#pragma once\n\n" +
          writer.supportingCode() + layOut(writer.classText()) + "\n" +

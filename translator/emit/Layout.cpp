@@ -9,6 +9,7 @@ namespace cuport {
 std::string layOut(const std::string &source) {
   format::FormatStyle style = format::getLLVMStyle();
   style.ColumnLimit = 100;
+  style.PenaltyReturnTypeOnItsOwnLine = 1000;
   style.BreakStringLiterals = false;
   // The user's comments keep their lines.
   style.ReflowComments = false;

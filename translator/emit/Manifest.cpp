@@ -21,8 +21,9 @@ std::string asText(const std::string &bytes) {
 
 class ManifestWriter {
 public:
-  ManifestWriter(const image::KernelImage &image, raw_ostream &stream)
-      : image(image), names(symbolNames(image)), json(stream, /*IndentSize=*/2) {}
+  ManifestWriter(const SourceFile &source, raw_ostream &stream)
+      : image(source.description), notes(source.notes), names(symbolNames(image)),
+        json(stream, /*IndentSize=*/2) {}
 
   void write(const std::string &sourceFile) {
     json.object([&] {
@@ -42,6 +43,10 @@ private:
     });
   }
 
+  const KernelNotes &notesOn(const image::Kernel &kernel) const {
+    return notes[&kernel - image.kernels.data()];
+  }
+
   void writeKernel(const image::Kernel &kernel) {
     const image::Variant &variant = kernel.variants.front();
     json.attribute("name", variant.entryName);
@@ -56,6 +61,7 @@ private:
     json.attributeArray("features", [&] {
       for (const FeatureName &name : kFeatureNames)
         if (variant.features & name.feature) json.value(name.key);
+      if (notesOn(kernel).hasConditionalBarriers) json.value("conditional-barriers");
     });
     json.attributeObject("launch", [&] { writeLaunch(kernel, variant); });
   }
@@ -104,6 +110,10 @@ private:
       json.attribute("maxY", shapes.maxY);
       json.attribute("maxZ", shapes.maxZ);
     });
+    json.attributeArray("repeatingAxes", [&] {
+      for (auto [axis, repeats] : enumerate(notesOn(kernel).repeatingAxes))
+        if (repeats) json.value(axis);
+    });
     if (!isThreadForm) json.attribute("workerScratchBytes", variant.workerScratchBytes);
   }
 
@@ -121,16 +131,17 @@ private:
   }
 
   const image::KernelImage &image;
+  const std::vector<KernelNotes> &notes;
   const std::vector<std::string> names;
   json::OStream json;
 };
 
 } // namespace
 
-std::string manifestOf(const image::KernelImage &description, const std::string &sourceFile) {
+std::string manifestOf(const SourceFile &source, const std::string &sourceFile) {
   std::string text;
   raw_string_ostream stream(text);
-  ManifestWriter(description, stream).write(sourceFile);
+  ManifestWriter(source, stream).write(sourceFile);
   return text + "\n";
 }
 

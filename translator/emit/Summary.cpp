@@ -45,18 +45,25 @@ std::string warningsAbout(const std::vector<UnusedTemplate> &unusedTemplates) {
   return text;
 }
 
-std::string summaryOf(const image::KernelImage &description, const std::string &sourceFile) {
+std::string summaryOf(const SourceFile &source, const std::string &sourceFile) {
   Names all;
   MapVector<StringRef, Names> kernelsByNeed;
-  for (const image::Kernel &kernel : description.kernels) {
+  for (auto [kernel, notes] : zip(source.description.kernels, source.notes)) {
     const image::Variant &variant = kernel.variants.front();
     all.emplace_back(variant.entryName);
     const auto record = [&](StringRef need) {
       Names &names = kernelsByNeed[need];
       if (names.empty() || names.back() != all.back()) names.push_back(all.back());
     };
+    // Sub-groups are no use to a kernel that needs NVIDIA's scheduling.
+    const uint32_t moot = variant.features & image::NvidiaScheduling ? image::WarpOperations : 0U;
     for (const FeatureName &name : kFeatureNames)
-      if (variant.features & name.feature) record(name.need);
+      if (variant.features & ~moot & name.feature) record(name.need);
+    if (notes.hasConditionalBarriers)
+      record("barriers under conditions, for which PoCL may refuse the build; --form=block runs "
+             "anywhere");
+    if (any_of(variant.blockShapes, [](const auto &shapes) { return shapes.multipleOfX > 1; }))
+      record("blocks whose x is a multiple of 32");
     for (const image::HiddenParameter &hidden : variant.hiddenParameters)
       if (!needOf(hidden.kind).empty()) record(needOf(hidden.kind));
   }

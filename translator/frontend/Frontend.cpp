@@ -1,9 +1,11 @@
 #include "translator/frontend/Frontend.h"
 
 #include "translator/frontend/ArgumentOrder.h"
+#include "translator/frontend/ConstantSpellings.h"
 #include "translator/frontend/ForeignHeaders.h"
 #include "translator/frontend/Instantiations.h"
 #include "translator/frontend/LaunchChevrons.h"
+#include "translator/frontend/LaunchShapes.h"
 #include "translator/frontend/LenientDeclarations.h"
 #include "translator/frontend/LenientSyntax.h"
 #include "translator/frontend/OlderNames.h"
@@ -115,8 +117,6 @@ public:
   explicit CompileToModule(FrontendResult &result)
       : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result) {}
 
-  uint64_t stackLimit = 0;
-
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef file) override {
@@ -137,9 +137,15 @@ private:
   }
 
   void EndSourceFileAction() override {
-    result.unusedTemplates = findUnusedTemplates(getCompilerInstance().getASTContext());
-    stackLimit = findStackLimit(getCompilerInstance().getASTContext());
     EmitLLVMOnlyAction::EndSourceFileAction();
+    if (getCompilerInstance().getDiagnostics().hasErrorOccurred()) return;
+    result.module = takeModule().release();
+    const ASTContext &context = getCompilerInstance().getASTContext();
+    if (!result.module || !context.getLangOpts().CUDAIsDevice) return;
+    result.unusedTemplates = findUnusedTemplates(context);
+    recordStackLimit(*result.module, findStackLimit(context));
+    recordConstantSpellings(context, *result.module);
+    recordLaunchShapes(context, *result.module);
   }
 
   FrontendResult &result;
@@ -233,8 +239,6 @@ FrontendResult compileHalf(Half half, const std::string &file, const SourceOptio
     CompileToModule action(result);
     if (run(action, half, file, options, mended, result) && reading < kMostReadings) continue;
     if (!result.succeeded) return result;
-    result.module = action.takeModule().release();
-    if (half == Half::Device) recordStackLimit(*result.module, action.stackLimit);
     if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
     if (half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
     return result;

@@ -39,6 +39,7 @@ std::string compileOpenClToBitcode(const std::string &source) {
                                "-disable-O0-optnone",
                                "-DCUPORT_EXTRA_PARAMETERS=",
                                "-DCUPORT_PROLOGUE=",
+                               "-DCUPORT_SPIRV",
                                "-DCUPORT_EXACT_DIVIDE",
                                name};
   CompilerInstance compiler;

@@ -6,6 +6,7 @@
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptCalls.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
@@ -13,6 +14,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -37,6 +39,17 @@ bool isPassable(const Constant &constant, bool isCast = false) {
   return !isa<GlobalValue>(constant) && all_of(constant.operand_values(), [&](const Value *part) {
     return isPassable(*cast<Constant>(part), isa<AddrSpaceCastOperator>(constant));
   });
+}
+
+/// A class without state, or a pointer to one: a functor or a tag.
+bool holdsNothing(const DIType *type) {
+  type = plainTypeOf(type);
+  if (const auto *pointer = dyn_cast_or_null<DIDerivedType>(type))
+    type = plainTypeOf(pointer->getBaseType());
+  const auto *record = dyn_cast_or_null<DICompositeType>(type);
+  return record && record->getSizeInBits() == 8 && !record->getBaseType() &&
+         none_of(record->getElements(),
+                 [](const DINode *element) { return element->getTag() == dwarf::DW_TAG_member; });
 }
 
 class Chooser {
@@ -77,8 +90,6 @@ private:
       return false;
     const DISubprogram &source = *function.getSubprogram();
     const auto *owner = dyn_cast_or_null<DICompositeType>(source.getScope());
-    // A functor without state would be passed a byte that means nothing.
-    if (owner && source.getName() == "operator()" && owner->getSizeInBits() <= 8) return false;
     ItaniumPartialDemangler name;
     return !source.isArtificial() && !(owner && owner->getName().empty()) &&
            source.getType()->getTypeArray().size() == function.arg_size() + 1 &&
@@ -102,7 +113,8 @@ private:
     const Function *callee = call->getCalledFunction();
     if (!callee) return false;
     if (!callee->isDeclaration()) return standsAlone(*callee);
-    if (!callee->isIntrinsic()) return isHelper(helperNameOf(*call));
+    if (!callee->isIntrinsic())
+      return isHelper(helperNameOf(*call)) || isPrintersOwn(helperNameOf(*call));
     return !callee->getName().starts_with("llvm.nvvm.") || operationOf(*call) != GpuOperation::None;
   }
 
@@ -118,7 +130,7 @@ public:
   void run() {
     findVariables();
     Function &adapted = declare();
-    for (auto [variable, parameter] : zip(variables, drop_begin(adapted.args(), old.arg_size())))
+    for (auto [variable, parameter] : zip(variables, drop_begin(adapted.args(), passed.size())))
       passVariable(adapted, *variable, parameter);
     for (BasicBlock &block : adapted) rewriteReturn(*block.getTerminator());
     for (CallInst *call : callsOf(&old))
@@ -135,7 +147,16 @@ private:
 
   Function &declare() {
     LLVMContext &context = old.getContext();
-    std::vector<Type *> types = old.getFunctionType()->params();
+    DITypeRefArray declared = old.getSubprogram()->getType()->getTypeArray();
+    std::vector<Type *> types;
+    for (Argument &parameter : old.args()) {
+      if (parameter.use_empty() && holdsNothing(declared[parameter.getArgNo() + 1])) {
+        parameter.replaceAllUsesWith(PoisonValue::get(parameter.getType()));
+        continue;
+      }
+      passed.push_back(&parameter);
+      types.push_back(parameter.getType());
+    }
     types.insert(types.end(), variables.size() + (result->isStructTy() ? 1 : 0),
                  PointerType::get(context, 0));
     Type *returned =
@@ -147,12 +168,11 @@ private:
     adapted.splice(adapted.begin(), &old);
     setKeepsShape(adapted, true);
     adapted.setConvergent();
-    DITypeRefArray declared = adapted.getSubprogram()->getType()->getTypeArray();
-    for (auto [before, after] : zip(old.args(), adapted.args())) {
+    for (auto [before, after] : zip(make_pointee_range(passed), adapted.args())) {
       after.takeName(&before);
       if (after.getName() == "this") after.setName("self");
       before.replaceAllUsesWith(&after);
-      setDeclaredType(after, declared[after.getArgNo() + 1]);
+      setDeclaredType(after, declared[before.getArgNo() + 1]);
       if (!before.hasByValAttr()) continue;
       after.addAttr(before.getAttribute(Attribute::ByVal));
       after.addAttr(Attribute::getWithAlignment(context, before.getParamAlign().valueOrOne()));
@@ -194,7 +214,9 @@ private:
 
   void rewriteCall(CallInst &call, Function &adapted) {
     Emitter emit(call);
-    SmallVector<Value *> arguments(call.args());
+    SmallVector<Value *> arguments;
+    for (const Argument *parameter : passed)
+      arguments.push_back(call.getArgOperand(parameter->getArgNo()));
     for (GlobalVariable *variable : variables)
       arguments.push_back(ConstantExpr::getPointerCast(variable, emit.getPtrTy()));
     if (result->isStructTy()) {
@@ -210,6 +232,7 @@ private:
 
   Function &old;
   Type *result;
+  SmallVector<Argument *> passed;
   SetVector<GlobalVariable *> variables;
 };
 

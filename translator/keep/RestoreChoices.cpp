@@ -8,7 +8,9 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -133,9 +135,17 @@ bool joinArms(BranchInst &branch) {
     if (arms[side] != &head) hoist(*arms[side], branch);
   }
   Emitter emit(branch);
-  replace(phi, emit.Insert(SelectInst::Create(branch.getCondition(), values[0], values[1])));
+  Value *test = branch.getCondition();
+  // A compare-and-swap leaves `found == expected ? expected : found`.
+  using namespace PatternMatch;
+  if (match(test, m_SpecificICmp(CmpInst::ICMP_EQ, m_Specific(values[1]), m_Specific(values[0]))) &&
+      isa<CallInst>(values[1]))
+    replace(phi, values[1]);
+  else
+    replace(phi, emit.Insert(SelectInst::Create(test, values[0], values[1])));
   emit.CreateBr(end);
   branch.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(test);
   for (BasicBlock *arm : arms)
     if (arm != &head) arm->eraseFromParent();
   mergeIntoPredecessor(*end);

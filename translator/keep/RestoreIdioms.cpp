@@ -2,10 +2,12 @@
 
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptSource.h"
 #include "translator/support/SourceInfo.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -84,19 +86,52 @@ void restoreShift(SelectInst &guard) {
                      {1, elementNameOf(*guard.getType()), ""}));
 }
 
+void dropDoubleNegation(UnaryOperator &negation) {
+  if (Value *value = nullptr; match(&negation, m_FNeg(m_FNeg(m_Value(value))))) {
+    negation.replaceAllUsesWith(value);
+    negation.eraseFromParent();
+  }
+}
+
+/// The helper for one of CUDA's functions, and its element. Without a name, there is none.
+std::pair<StringRef, std::string> helperFor(const Function &function) {
+  const DISubprogram *source = function.getSubprogram();
+  StringRef name = StringSwitch<StringRef>(source ? source->getName() : "")
+                       .Case("__mul24", "mul24")
+                       .Case("__umul24", "umul24")
+                       .Cases("__ffs", "__ffsll", "ffs")
+                       .Cases("__clz", "__clzll", "leading_zeros")
+                       .Cases("__mulhi", "__umulhi", "__mul64hi", "__umul64hi", "mul_hi")
+                       .Case("__saturatef", "saturatef")
+                       .Case("__shfl_sync", "shfl")
+                       .Case("__shfl_up_sync", "shfl_up")
+                       .Case("__shfl_down_sync", "shfl_down")
+                       .Case("__shfl_xor_sync", "shfl_xor")
+                       .Case("__any_sync", "any")
+                       .Case("__all_sync", "all")
+                       .Default("");
+  Type *result = function.getReturnType();
+  if (name.empty() || result->isAggregateType() || result->getPrimitiveSizeInBits() < 32) return {};
+  if (name == "ffs" || name == "leading_zeros")
+    return {name, elementNameOf(*function.getArg(0)->getType())};
+  const auto *declared = cast<DIBasicType>(plainTypeOf(source->getType()->getTypeArray()[0]));
+  bool isSigned = declared->getSignedness() == DIBasicType::Signedness::Signed;
+  return {name, elementNameOf(*result).substr(isSigned ? 1 : 0)};
+}
+
 } // namespace
 
 void keepIntrinsics(Module &module) {
   for (Function *function : to_vector(make_pointer_range(module))) {
     if (function->isDeclaration() || !isLibraryFunction(*function)) continue;
-    StringRef helper = StringSwitch<StringRef>(sourceNameOf(*function))
-                           .Case("__mul24", "mul24")
-                           .Case("__umul24", "umul24")
-                           .Default("");
+    auto [helper, element] = helperFor(*function);
     if (helper.empty()) continue;
-    for (CallInst *call : callsOf(function))
-      replace(*call,
-              Emitter(*call).helper(helper, call->getType(), SmallVector<Value *>(call->args())));
+    bool isOfWarp = function->getName().contains("_sync");
+    for (CallInst *call : callsOf(function)) {
+      Emitter emit(*call);
+      replace(*call, callHelper(emit, helper, call->getType(), SmallVector<Value *>(call->args()),
+                                isOfWarp ? Effects::Any : Effects::None, {1, element, ""}));
+    }
   }
 }
 
@@ -104,6 +139,8 @@ void restoreIdioms(Function &function) {
   narrowPhis(function);
   restoreTests(function);
   for (SelectInst *select : instructionsOf<SelectInst>(function)) restoreShift(*select);
+  for (UnaryOperator *negation : instructionsOf<UnaryOperator>(function))
+    dropDoubleNegation(*negation);
 }
 
 } // namespace cuport::keep

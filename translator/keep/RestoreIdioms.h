@@ -11,7 +11,7 @@ namespace cuport::keep {
 void keepIntrinsics(llvm::Module &module);
 
 /// Undoes what Clang and lowering make of small things: a bool is no longer carried as a byte, and
-/// a shift that guards its count is one call.
+/// a shift that guards its count is one call, and `-(-x)` is `x`.
 void restoreIdioms(llvm::Function &function);
 
 } // namespace cuport::keep

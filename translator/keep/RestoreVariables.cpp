@@ -207,7 +207,13 @@ private:
       SmallVector<DbgValueInst *> intrinsics;
       SmallVector<DbgVariableRecord *> records;
       findDbgValues(intrinsics, value, &records);
-      for (DbgVariableRecord *record : records) record->eraseFromParent();
+      for (DbgVariableRecord *record : records) {
+        // It is still the best name for a temporary.
+        if (isa<Instruction>(value) && !record->getExpression()->getFragmentInfo() &&
+            !isLibraryScope(*record->getVariable()->getScope()))
+          value->setName(record->getVariable()->getName() + ".");
+        record->eraseFromParent();
+      }
     }
   }
 

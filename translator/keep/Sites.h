@@ -1,6 +1,9 @@
 // Tells the operations of the source apart in any lowering of it, however it was inlined.
 #pragma once
 
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
 #include <set>
 #include <vector>
 
@@ -29,10 +32,12 @@ public:
 
   bool operator==(const Decisions &other) const { return decisions == other.decisions; }
   /// The kept calls that are most likely to be why these differ from `wanted`. Empty only if the
-  /// kernel has none.
-  Sites callsToBlame(const Decisions &wanted) const;
+  /// kernel has none. With patience, only the innermost of a chain of calls is blamed.
+  Sites callsToBlame(const Decisions &wanted, bool isPatient) const;
 
 private:
+  friend class Imposer;
+
   /// The calls that lead from the kernel to a site, and then that site.
   using Path = std::vector<Site>;
   struct Decision {
@@ -51,6 +56,11 @@ private:
 
   std::set<Decision> decisions;
   std::vector<Call> calls;
+  std::map<Path, unsigned> sumCopies; ///< Fused or not; peeling a loop makes several.
 };
+
+/// Marks each sum with the product that `wanted`, which is by kernel, has fused into it. A function
+/// alone shows too little for the same choice. Where its calls differ, most of them get their way.
+void imposeFusions(llvm::Module &module, const llvm::StringMap<Decisions> &wanted);
 
 } // namespace cuport::keep

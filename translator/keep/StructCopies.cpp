@@ -141,6 +141,22 @@ bool isStructVariable(const Value &object) {
          type->getTag() != dwarf::DW_TAG_enumeration_type;
 }
 
+bool hasOnlyNumbers(const Value &object) {
+  std::optional<SourceVariable> variable = asRestoredVariable(object);
+  if (!variable) {
+    const auto *record = dyn_cast<StructType>(typeAt(const_cast<Value *>(&object)));
+    return record &&
+           none_of(record->elements(), [](Type *each) { return each->isAggregateType(); });
+  }
+  return isStructVariable(object) &&
+         none_of(cast<DICompositeType>(plainTypeOf(variable->type))->getElements(),
+                 [](const DINode *element) {
+                   const auto *member = dyn_cast<DIDerivedType>(element);
+                   return member &&
+                          isa_and_nonnull<DICompositeType>(plainTypeOf(member->getBaseType()));
+                 });
+}
+
 /// The lengths that a copy from `from` to `to` may have, if it is to be a struct's.
 SmallVector<uint64_t> wholeLengths(const Access &to, const Access &from, const DataLayout &layout) {
   SmallVector<uint64_t> lengths;
@@ -153,6 +169,10 @@ SmallVector<uint64_t> wholeLengths(const Access &to, const Access &from, const D
     if (end->held && end->offset == 0 && isStructVariable(*end->base))
       lengths.push_back(layout.getTypeAllocSize(end->held));
   }
+  // `make_float3(v.x, v.y, v.z)` copies no part of a float4.
+  for (const Access *end : {&to, &from})
+    if (end->held && !end->copied && hasOnlyNumbers(*end->base))
+      erase_if(lengths, [&](uint64_t each) { return each != layout.getTypeAllocSize(end->held); });
   return lengths;
 }
 

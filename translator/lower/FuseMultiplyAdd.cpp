@@ -5,14 +5,17 @@
 #include "translator/lower/fusion/NvccRules.h"
 #include "translator/lower/fusion/Sums.h"
 #include "translator/lower/fusion/UnrollCarriers.h"
+#include "translator/support/Draft.h"
+#include "translator/support/KeptCalls.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -46,15 +49,15 @@ void respell(BinaryOperator &operation) {
 /// close to its source, and takes only the decisions from here.
 class Rehearsal {
 public:
-  explicit Rehearsal(Function &function) : copy(CloneFunction(&function, twins)) {
+  explicit Rehearsal(Function &function) : copy(function) {
+    for (auto [original, twin] : zip(instructions(function), instructions(*copy)))
+      twins[&original] = &twin;
     stripDebugInfo(*copy);
     runStandardPasses(*copy, "early-cse<memssa>");
     noteForwardedProducts(function);
     runStandardPasses(*copy, kLikeNvcc);
     choices = chooseAsNvcc(*copy);
   }
-  Rehearsal(const Rehearsal &) = delete;
-  ~Rehearsal() { copy->eraseFromParent(); }
 
   /// The terms of `sum`, with a product in place of a load that is known to give it.
   std::array<SignedValue, 2> terms(const Instruction &sum) const {
@@ -65,6 +68,13 @@ public:
   }
 
   std::optional<unsigned> sideToFuse(const Instruction &sum) const {
+    if (const MDNode *imposed = sum.getMetadata(kImposedProduct)) {
+      for (const auto [side, term] : enumerate(terms(sum)))
+        if (isProduct(term.value) &&
+            cast<Instruction>(term.value)->getDebugLoc().getAsMDNode() == imposed)
+          return side;
+      return std::nullopt;
+    }
     const Value *chosen = choices.lookup(twinOf(&sum));
     std::optional<unsigned> fallback;
     for (const auto [side, term] : enumerate(terms(sum))) {
@@ -97,7 +107,7 @@ private:
   }
 
   ValueToValueMapTy twins; ///< Its values follow replacements.
-  Function *copy;
+  Draft copy;
   DenseMap<const Value *, Value *> forwarded;
   Choices choices;
 };

@@ -5,6 +5,7 @@
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/builder/ThreadVariables.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptCalls.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
@@ -110,7 +111,8 @@ void finishCalls(Module &module, PassContext &context) {
       if (!callee || !callee->isDeclaration())
         context.diagnostics.error(*call, "this call has no translation to OpenCL C",
                                   "call a device function directly");
-      else if (!callee->isIntrinsic() && !isHelper(helper) && !isService(helper))
+      else if (!callee->isIntrinsic() && !isHelper(helper) && !isService(helper) &&
+               !isPrintersOwn(helper))
         context.diagnostics.error(
             *call, "device function '" + sourceNameOf(*callee) + "' has no definition",
             "define it in this file, or compile and link with -rdc=true");

@@ -1,6 +1,12 @@
 #include "translator/pipeline/KeepSource.h"
 
+#include "translator/analyze/Convergence.h"
+#include "translator/analyze/KernelFacts.h"
+#include "translator/keep/ConditionalBarriers.h"
 #include "translator/keep/KeepFunctions.h"
+#include "translator/keep/KeepPrints.h"
+#include "translator/keep/KeepTables.h"
+#include "translator/keep/MeetInBlocks.h"
 #include "translator/keep/RestoreChoices.h"
 #include "translator/keep/RestoreIdioms.h"
 #include "translator/keep/RestoreVariables.h"
@@ -28,7 +34,9 @@ namespace {
 using namespace keep;
 
 /// Each attempt lowers the whole module again. Most need one or two.
-constexpr unsigned kMaxAttempts = 12;
+constexpr unsigned kMaxAttempts = 20;
+/// After these, whole chains of calls are inlined at once.
+constexpr unsigned kPatientAttempts = 8;
 
 class Planner {
 public:
@@ -43,7 +51,7 @@ public:
       std::unique_ptr<Module> module = CloneModule(source);
       if (!lower(*module)) return nullptr;
       size_t before = inlined.size() + reshaped.size();
-      if (decidesAlike(*module)) {
+      if (decidesAlike(*module, attempt < kPatientAttempts)) {
         Sites blamed = specializeSpaces(*module);
         if (blamed.empty()) return module;
         inlined.merge(blamed);
@@ -58,17 +66,20 @@ private:
     for (const std::string &name : reshaped) setKeepsShape(*module.getFunction(name), false);
     Diagnostics silent(nulls());
     PassContext context{options, silent};
-    lowerModule(module, context, [&] { keepFunctions(module, context, inlined); });
+    lowerModule(module, context, [&] {
+      keepFunctions(module, context, inlined);
+      imposeFusions(module, wanted);
+    });
     return !silent.hasErrors();
   }
 
-  bool decidesAlike(Module &module) {
+  bool decidesAlike(Module &module, bool isPatient) {
     bool isAlike = true;
     for (Function *kernel : kernelsOf(module)) {
       const Decisions made(*kernel), &needed = wanted.at(kernel->getName());
       if (made == needed) continue;
       isAlike = false;
-      Sites blamed = made.callsToBlame(needed);
+      Sites blamed = made.callsToBlame(needed, isPatient);
       if (blamed.empty()) reshaped.insert(kernel->getName().str());
       inlined.merge(blamed);
     }
@@ -85,6 +96,8 @@ private:
 
 void prepare(Module &module) {
   keepIntrinsics(module);
+  keepPrints(module);
+  keepTables(module);
   for (Function &function : module) {
     if (function.isDeclaration()) continue;
     setKeepsShape(function, true);
@@ -129,14 +142,29 @@ void finish(Function *body, SourceText &text) {
   joinCopies(function);
 }
 
+/// A copy of `kept` in which threads meet only as whole blocks. Null if it has no need of that, or
+/// no such form: one kernel that a device cannot run fails the build of all.
+std::unique_ptr<Module> meetingInBlocks(const Module &kept, Module &lowered) {
+  StringMap<bool> skipsWholeWarps;
+  for (Function *kernel : kernelsOf(lowered)) {
+    KernelFacts facts = factsOf(*kernel);
+    if (facts.hasVolatileStores || facts.hasWaitingLoops || facts.hasGridBarriers) return nullptr;
+    if (facts.hasWarpOperations ||
+        (facts.hasBarriers && !reachesBarriersTogether(*kernel, Races::AreAbsent)))
+      skipsWholeWarps[kernel->getName()] = reachesWarpOperationsTogether(*kernel);
+  }
+  std::unique_ptr<Module> copy = skipsWholeWarps.empty() ? nullptr : CloneModule(kept);
+  return copy && meetInBlocks(*copy, skipsWholeWarps) ? std::move(copy) : nullptr;
+}
+
 } // namespace
 
-std::unique_ptr<Module> keepSource(Module &module, PassContext &context) {
+KeptModule keepSource(Module &module, PassContext &context) {
   module.setIsNewDbgInfoFormat(true);
   numberSites(module);
   std::unique_ptr<Module> source = CloneModule(module);
   lowerModule(module, context);
-  if (context.diagnostics.hasErrors()) return nullptr;
+  if (context.diagnostics.hasErrors()) return {};
   prepare(*source);
   std::unique_ptr<Module> kept = Planner(*source, module, context.options).run();
   if (!kept) {
@@ -145,7 +173,11 @@ std::unique_ptr<Module> keepSource(Module &module, PassContext &context) {
   }
   SourceText text;
   for (Function *function : bodiesOf(*kept)) finish(function, text);
-  return kept;
+  std::unique_ptr<Module> meeting = meetingInBlocks(*kept, module);
+  bool meetsInBlocks = meeting != nullptr;
+  if (meeting) kept = std::move(meeting);
+  markConditionalBarriers(*kept, meetsInBlocks);
+  return {std::move(kept), meetsInBlocks};
 }
 
 } // namespace cuport

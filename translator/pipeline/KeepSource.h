@@ -7,9 +7,17 @@
 
 namespace cuport {
 
-/// The thread form of every kernel with the source's functions, variables and expressions, ready to
-/// print; null if an error was reported. `module` is lowered as it is for a program, and the result
-/// is checked against it: a call is inlined if keeping it would change how a number is rounded.
-std::unique_ptr<llvm::Module> keepSource(llvm::Module &module, PassContext &context);
+struct KeptModule {
+  /// The thread form of every kernel with the source's functions, variables and expressions, ready
+  /// to print; null if an error was reported.
+  std::unique_ptr<llvm::Module> module;
+  /// All threads of a block come to each of its barriers and warp operations, which so need nothing
+  /// of a device.
+  bool meetsInBlocks = false;
+};
+
+/// `module` is lowered as it is for a program, and the result is checked against it: a call is
+/// inlined if keeping it would change how a number is rounded.
+KeptModule keepSource(llvm::Module &module, PassContext &context);
 
 } // namespace cuport

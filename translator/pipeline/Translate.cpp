@@ -4,13 +4,17 @@
 #include "translator/lower/Symbols.h"
 #include "translator/pipeline/Describe.h"
 #include "translator/pipeline/ExactDivision.h"
-#include "translator/pipeline/KeepSource.h"
+#include "translator/pipeline/KeptForm.h"
 #include "translator/pipeline/Lowering.h"
+#include "translator/print/Names.h"
 #include "translator/print/ProgramPrinter.h"
+#include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
 #include "translator/thread/ThreadForm.h"
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -22,25 +26,28 @@ using print::Audience;
 using print::ProgramPrinter;
 
 /// Lowers `module`. With `keepsSource`, the result is a second version of it for people to read.
-std::unique_ptr<Module> lower(Module &module, PassContext &context, bool keepsSource) {
+KeptModule lower(Module &module, PassContext &context, bool keepsSource) {
   if (keepsSource) return keepSource(module, context);
   lowerModule(module, context);
-  return nullptr;
+  return {};
 }
 
 /// What stands before a kernel: the extensions that it needs, and where it cannot run.
 print::KernelRequest requestFor(const image::Kernel &kernel, const image::Variant &variant,
-                                bool isForRuntime) {
-  print::KernelRequest request{kernel.sourceName, "", "", isForRuntime,
-                               variant.form == image::Form::Thread};
+                                bool isForRuntime, const KeptForm *kept) {
+  print::KernelRequest request = kept ? kept->request : print::KernelRequest();
+  request.sourceName = kernel.sourceName;
+  request.isForRuntime = isForRuntime;
+  request.keepsUnrolling = variant.form == image::Form::Thread;
   if (variant.features & image::Int64Atomics)
     request.preamble = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n";
   if (!isForRuntime && variant.features & image::NvidiaScheduling)
-    request.preamble +=
-        "#ifndef CUPORT_NVIDIA\n#error \"the next kernel relies on how NVIDIA GPUs run a warp; "
-        "translate it with --form=block\"\n#endif\n";
-  else if (variant.form == image::Form::Thread && variant.features & image::WarpOperations)
+    request.preamble += "#ifndef CUPORT_NVIDIA\n#error \"" +
+                        print::legalName(print::readableFunctionName(kernel.sourceName)) +
+                        " relies on how NVIDIA GPUs run a warp; translate it with "
+                        "--form=block\"\n#endif\n";
+  else if (!kept && variant.form == image::Form::Thread && variant.features & image::WarpOperations)
     request.attributes = "#if defined(CUPORT_SUBGROUPS) && !defined(CUPORT_NVIDIA)\n"
                          "__attribute__((intel_reqd_sub_group_size(32)))\n#endif\n";
   // Intel's compiler would spend minutes on widening this again, across work-items.
@@ -58,13 +65,25 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
   return request;
 }
 
+bool usesDouble(const Function &code) {
+  auto isDouble = [](const Value *value) {
+    return value->getType()->getScalarType()->isDoubleTy();
+  };
+  return any_of(instructions(code), [&](const Instruction &each) {
+    const CallInst *call = asKeptCall(each);
+    return isDouble(&each) || any_of(each.operand_values(), isDouble) ||
+           (call && usesDouble(*call->getCalledFunction()));
+  });
+}
+
 /// Prints `code`, and adds it to `kernel` as `variant`.
 void addVariant(ProgramPrinter &printer, bool isForRuntime, Function &code, image::Variant variant,
-                const KernelFacts &facts, image::Kernel &kernel) {
+                const KernelFacts &facts, image::Kernel &kernel, const KeptForm *kept) {
   if (facts.hasWideAtomics) variant.features |= image::Int64Atomics;
   if (facts.usesStoredPointers) variant.features |= image::StoredPointers;
-  print::PrintedKernel printed = printer.add(code, requestFor(kernel, variant, isForRuntime));
-  if (printer.needsFp64()) variant.features |= image::Fp64;
+  bool isFirstOfFile = !printer.needsFp64();
+  print::PrintedKernel printed = printer.add(code, requestFor(kernel, variant, isForRuntime, kept));
+  if (isFirstOfFile ? printer.needsFp64() : usesDouble(code)) variant.features |= image::Fp64;
   variant.entryName = printed.entryName;
   for (auto [argument, name] : zip(code.args(), printed.parameterNames)) {
     if (auto hidden = asHiddenParameter(argument))
@@ -74,18 +93,6 @@ void addVariant(ProgramPrinter &printer, bool isForRuntime, Function &code, imag
   }
   if (isForRuntime) variant.source = printer.text();
   kernel.variants.push_back(std::move(variant));
-}
-
-/// Hands `sink` the kept version of `kernel`, with the conditions and `restrict` that analysis of
-/// the inlined one gives.
-void makeKeptForm(Function &kernel, Module &kept, VariantSink sink) {
-  makeThreadForm(kernel, Wanted::MostGeneral, [&](Function &general, image::Variant variant) {
-    Function &code = *kept.getFunction(kernel.getName());
-    for (auto [analyzed, parameter] : zip(general.args(), code.args()))
-      if (!asHiddenParameter(parameter) && !analyzed.hasNoAliasAttr())
-        parameter.removeAttr(Attribute::NoAlias);
-    sink(code, std::move(variant));
-  });
 }
 
 /// The runtime's extra parameters follow a comma.
@@ -121,33 +128,37 @@ image::KernelImage describeModule(Module &module, const PassContext &context) {
 } // namespace
 
 std::optional<image::KernelImage> translateToImage(Module &module, PassContext &context) {
-  std::unique_ptr<Module> kept = lower(module, context, context.options.runsKeptSource);
+  KeptModule kept = lower(module, context, context.options.runsKeptSource);
   if (context.diagnostics.hasErrors()) return std::nullopt;
   image::KernelImage image = describeModule(module, context);
   std::vector<image::Symbol> keptSymbols;
-  if (kept) {
-    keptSymbols = describeSymbols(*kept);
-    for (Function *kernel : kernelsOf(*kept)) giveParameter(kernel);
+  if (kept.module) {
+    keptSymbols = describeSymbols(*kept.module);
+    for (Function *kernel : kernelsOf(*kept.module)) giveParameter(kernel);
   }
   for (Function *kernel : kernelsOf(module)) {
     giveParameter(kernel);
     KernelFacts facts = factsOf(*kernel);
     image::Kernel &description = image.kernels.emplace_back(describeKernel(*kernel, facts));
+    std::optional<KeptForm> form;
     auto add = [&](Function &code, image::Variant variant) {
       bool isKept = code.getParent() != &module;
       ProgramPrinter printer(isKept ? Audience::People : Audience::Runtime);
       if (facts.dividesFloats && !isKept) divideThroughHelpers(code);
       if ((facts.dividesFloats && isKept) || countsOnExactDivision(code))
         variant.features |= image::ExactDivide;
-      addVariant(printer, true, code, std::move(variant), facts, description);
+      addVariant(printer, true, code, std::move(variant), facts, description,
+                 isKept ? &*form : nullptr);
       for (image::HiddenParameter &hidden : description.variants.back().hiddenParameters)
         if (isKept && hidden.kind == image::HiddenParameter::Kind::Symbol)
           hidden.index = adoptSymbol(image.symbols, keptSymbols, hidden.index);
     };
-    if (kept)
-      makeKeptForm(*kernel, *kept, add);
-    else
+    if (kept.module) {
+      form.emplace(*kernel, facts, kept);
+      add(form->code, form->variant);
+    } else {
       makeThreadForm(*kernel, Wanted::All, add);
+    }
     makeBlockForm(*kernel, Wanted::All, add);
   }
   return image;
@@ -155,22 +166,30 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
 
 std::optional<SourceFile> translateToSource(Module &module, image::Form form,
                                             PassContext &context) {
-  std::unique_ptr<Module> kept = lower(module, context, form == image::Form::Thread);
+  KeptModule kept = lower(module, context, form == image::Form::Thread);
   if (context.diagnostics.hasErrors()) return std::nullopt;
-  SourceFile file{"", describeModule(kept ? *kept : module, context)};
+  SourceFile file{"", describeModule(kept.module ? *kept.module : module, context)};
   ProgramPrinter printer(Audience::People);
-  for (Function *kernel : kernelsOf(module)) printer.reserve(sourceNameOf(*kernel));
-  for (Function *kernel : kernelsOf(module)) {
+  std::vector<Function *> kernels = kernelsOf(module);
+  // CUB's headers bring one, by which its host code asks for the architecture.
+  std::erase_if(kernels,
+                [](Function *each) { return each->arg_empty() && isLibraryFunction(*each); });
+  for (Function *kernel : kernels) printer.reserve(sourceNameOf(*kernel));
+  for (Function *kernel : kernels) {
     KernelFacts facts = factsOf(*kernel);
     image::Kernel &description =
         file.description.kernels.emplace_back(describeKernel(*kernel, facts));
+    std::optional<KeptForm> own;
+    if (kept.module) own.emplace(*kernel, facts, kept);
+    file.notes.push_back(own ? own->notes : KernelNotes());
     auto add = [&](Function &code, image::Variant variant) {
       if (facts.dividesFloats || countsOnExactDivision(*kernel))
         variant.features |= image::ExactDivide;
-      addVariant(printer, false, code, std::move(variant), facts, description);
+      addVariant(printer, false, code, std::move(variant), facts, description,
+                 own ? &*own : nullptr);
     };
-    if (kept)
-      makeKeptForm(*kernel, *kept, add);
+    if (own)
+      add(own->code, own->variant);
     else
       makeBlockForm(*kernel, Wanted::MostGeneral, add);
   }

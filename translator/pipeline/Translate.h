@@ -4,6 +4,7 @@
 #include "runtime/image/KernelImage.h"
 #include "translator/support/PassContext.h"
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -12,11 +13,19 @@ namespace cuport {
 /// Every variant of every kernel in `module`, which is consumed. Nothing if an error was reported.
 std::optional<image::KernelImage> translateToImage(llvm::Module &module, PassContext &context);
 
+/// What a host should know of a kept kernel, beyond what an image can say.
+struct KernelNotes {
+  /// Threads along these axes would repeat each other's updates, so a block should have only one.
+  std::array<bool, 3> repeatingAxes{};
+  bool hasConditionalBarriers = false;
+};
+
 /// A file for people to keep.
 struct SourceFile {
   std::string text; ///< All kernels, and the helpers they use; it needs no macro defined.
   /// One variant for each kernel, the one in `text`; their own sources are empty.
   image::KernelImage description;
+  std::vector<KernelNotes> notes = {}; ///< For each kernel.
 };
 
 /// The most general variant in `form` of every kernel in `module`, which is consumed.

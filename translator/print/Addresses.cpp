@@ -9,6 +9,7 @@
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 
@@ -22,6 +23,7 @@ bool isNoArray(const CType &type) { return type.kind != Kind::Array; }
 bool isIndexed(const Value &pointer) {
   auto hasIndex = [](const User *user) {
     const auto *element = dyn_cast<GetElementPtrInst>(user);
+    if (element && element->getName().starts_with("arrayidx")) return true;
     // `p++` says nothing.
     return element &&
            !(element->hasOneUse() && isa<StoreInst>(element->user_back()) &&
@@ -42,8 +44,9 @@ bool isIndexed(const Value &pointer) {
 /// A base, a constant number of bytes, and multiples of indices.
 struct ExpressionPrinter::Address {
   Expr base;
-  bool isObject = false; ///< `base` is a variable in memory, not a pointer to it.
-  bool isIndexed = true; ///< The source takes `base` as an array, and not as one value.
+  bool isObject = false;    ///< `base` is a variable in memory, not a pointer to it.
+  bool isIndexed = true;    ///< The source takes `base` as an array, and not as one value.
+  bool isSubscript = false; ///< The source wrote `&a[i]`, and not `a + i`.
   PointerTraits traits;
   int64_t offset = 0;
   SmallVector<std::pair<const Value *, int64_t>> indices;
@@ -55,12 +58,16 @@ struct ExpressionPrinter::Address {
 struct ExpressionPrinter::Place {
   Expr value;
   Expr address;
+  const CType *whole = nullptr;     ///< Of a field: its struct.
+  const DIType *declared = nullptr; ///< Of a field.
 };
 
 ExpressionPrinter::Address ExpressionPrinter::decompose(const Value &pointer, bool isDefinition) {
   const auto *element = dyn_cast<GetElementPtrInst>(&pointer);
   if (element && (isDefinition || variables.isInlined(pointer))) {
     Address address = decompose(*element->getPointerOperand(), false);
+    address.isSubscript =
+        style.audience == Audience::People && element->getName().starts_with("arrayidx");
     for (auto step = gep_type_begin(element); step != gep_type_end(element); ++step) {
       const auto *fixed = dyn_cast<ConstantInt>(step.getOperand());
       if (StructType *record = step.getStructTypeOrNull()) {
@@ -113,7 +120,7 @@ std::optional<Expr> ExpressionPrinter::takeIndex(Address &address, uint64_t stri
       term = use(*value);
     else
       term = convert(useSigned(*value, true), wide);
-    if (isAlone && scale == size && term.keepsValue) term = Expr(*term.plain);
+    if (isAlone && scale == size && term.bound) term = Expr(*term.plain);
     // One cast around a sum of work-item ids, and not one on each.
     if (term.wide && StringRef(term.text).count("(uint)") > 1)
       term = convert(*term.wide, term.type);
@@ -138,7 +145,8 @@ ExpressionPrinter::walk(Address address, function_ref<bool(const CType &)> isWan
     std::optional<Expr> index = takeIndex(address, type->size);
     Place place =
         named(first.within(Binding::Primary) + "[" + (index ? index->text : "0") + "]", type);
-    place.address = index ? combine(first, "+", *index, Binding::Sum, nullptr) : first;
+    if (!index || !address.isSubscript)
+      place.address = index ? combine(first, "+", *index, Binding::Sum, nullptr) : first;
     place.address.type = first.type->kind == Kind::Pointer ? first.type : pointerTo(type);
     return place;
   };
@@ -162,6 +170,8 @@ ExpressionPrinter::walk(Address address, function_ref<bool(const CType &)> isWan
     place = named(isPointee ? address.base.within(Binding::Primary) + "->" + field->name
                             : place.value.text + "." + field->name,
                   field->type);
+    place.whole = type;
+    place.declared = field->declared;
   }
   return place;
 }
@@ -184,11 +194,33 @@ Expr ExpressionPrinter::movedPointer(Address address, const CType *unit) {
 Expr ExpressionPrinter::addressOf(const Value &pointer, bool isDefinition) {
   Address address = decompose(pointer, isDefinition);
   if (!address.isObject && address.isResolved()) return address.base;
-  if (auto place = walk(address, isNoArray)) return place->address;
+  if (auto place = walk(address, isNoArray)) return addressOf(*place);
   return movedPointer(address, types.byte());
 }
 
-Expr ExpressionPrinter::accessed(const Instruction &access) {
+Expr ExpressionPrinter::addressOf(const Place &place) {
+  types.noteTakenApart(place.whole);
+  return place.address;
+}
+
+/// `((T *)base)[i]`, if the address has that form.
+std::optional<ExpressionPrinter::Place>
+ExpressionPrinter::elementAs(Address address, const CType *type, bool isWritten) {
+  auto size = static_cast<int64_t>(type->size);
+  if (style.audience != Audience::People || address.offset % size != 0 ||
+      address.indices.size() > 1 || (!address.indices.empty() && address.indices[0].second != size))
+    return std::nullopt;
+  Address start{address.base, address.isObject, true, false, address.traits};
+  std::optional<Place> first = walk(start, isNoArray);
+  if (!first || (address.isResolved() && first->value.type != types.byte())) return std::nullopt;
+  address.traits = {address.traits.space, address.traits.isConst && !isWritten, false, true};
+  address.base = convert(first->address, types.pointer(type, address.traits));
+  address.isIndexed = !address.isResolved();
+  address.isObject = false;
+  return walk(address, [&](const CType &each) { return &each == type; });
+}
+
+ExpressionPrinter::Place ExpressionPrinter::accessed(const Instruction &access) {
   const auto *store = dyn_cast<StoreInst>(&access);
   Type *held = store ? store->getValueOperand()->getType() : access.getType();
   const CType *type = held->isIntegerTy(1) ? types.byte() : types.ofValue(*held);
@@ -201,34 +233,46 @@ Expr ExpressionPrinter::accessed(const Instruction &access) {
   std::optional<Place> place = walk(address, [&](const CType &each) {
     return each.isNumber() && each.size == type->size && each.lanes == type->lanes;
   });
-  if (place && isPlain) return place->value;
+  // A store to one lane of a vector rewrites the others, which other threads may be writing.
+  if (place && (!isPlain || (store && address.traits.space != kPrivateSpace)))
+    types.noteTakenApart(place->whole);
+  if (place && isPlain) return *place;
+  if (!place && alignment >= type->alignment && !access.isVolatile())
+    if (auto element = elementAs(address, type, store)) return *element;
 
   if (place) type = place->value.type;
   if (!place) place = walk(address, isNoArray);
   Expr pointer =
-      place ? place->address : movedPointer(address, types.number(type->kind, type->bits()));
+      place ? addressOf(*place) : movedPointer(address, types.number(type->kind, type->bits()));
   std::string qualifiers =
       address.traits.space == kPrivateSpace ? "" : spaceNameOf(address.traits.space) + " ";
   if (access.isVolatile()) qualifiers += "volatile ";
-  return {"*(" + qualifiers + types.view(type, alignment) + " *)" + pointer.within(Binding::Unary),
-          Binding::Unary, type};
+  if (pointer.uncast) pointer = Expr(*pointer.uncast);
+  return {{"*(" + qualifiers + types.view(type, alignment) + " *)" + pointer.within(Binding::Unary),
+           Binding::Unary, type},
+          {}};
 }
 
 Expr ExpressionPrinter::load(const LoadInst &load) {
   if (isPlainVariable(*load.getPointerOperand()))
     return variable(variables.numberOf(*load.getPointerOperand()));
-  Expr place = accessed(load);
+  Place found = accessed(load);
+  Expr place = found.value;
   const CType *type = types.ofValue(*load.getType());
+  if (style.audience == Audience::People && type->kind == Kind::Pointer)
+    if (const CType *declared = types.ofSourcePointer(found.declared, type->space, true))
+      type = declared;
   if ((place.type->kind == Kind::Real) != (type->kind == Kind::Real))
     place = reinterpret(place, type->isNumber() ? type : types.number(Kind::Unsigned, 64));
   return type->kind == Kind::Pointer ? convert(place, type) : place;
 }
 
 std::string ExpressionPrinter::store(const StoreInst &store) {
+  const SaveAndRestore<const DILocation *> inside(position, store.getDebugLoc());
   const Value *value = store.getValueOperand();
   if (isPlainVariable(*store.getPointerOperand()))
     return assignment(*store.getPointerOperand(), *value);
-  Expr place = accessed(store);
+  Expr place = accessed(store).value;
   bool needsReal = place.type->kind == Kind::Real;
   if (const auto *bits = dyn_cast<ConstantInt>(value); bits && needsReal)
     value = ConstantFP::get(
@@ -248,7 +292,7 @@ Expr ExpressionPrinter::pointerAs(const Value &pointer, const CType &type) {
   if (isa<ConstantData>(pointer)) return use(pointer);
   auto place =
       walk(decompose(pointer, false), [&](const CType &each) { return &each == type.element; });
-  return place ? place->address : use(pointer);
+  return place ? addressOf(*place) : use(pointer);
 }
 
 Expr ExpressionPrinter::structAt(const Value &pointer, const CType *type, bool isWritten) {
@@ -256,6 +300,7 @@ Expr ExpressionPrinter::structAt(const Value &pointer, const CType *type, bool i
   if (auto place = walk(address, [&](const CType &each) { return &each == type; });
       place && !(isWritten && address.traits.isConst))
     return place->value;
+  if (auto element = elementAs(address, type, isWritten)) return element->value;
   Expr cast = convert(use(pointer), types.pointer(type, {address.traits.space}));
   return {"*" + cast.within(Binding::Unary), Binding::Unary, type};
 }

@@ -31,7 +31,7 @@ public:
       expressions.lastRounding = nullptr;
       append(marked(statementOf(instruction)), instruction, printed.statements);
     }
-    printed.position = block.getTerminator()->getDebugLoc();
+    expressions.position = printed.position = block.getTerminator()->getDebugLoc();
     if (result && succ_empty(&block)) printReturn(*block.getTerminator(), printed.statements);
     if (const auto *choice = dyn_cast<SwitchInst>(block.getTerminator())) {
       printSwitch(*choice, printed);
@@ -116,12 +116,10 @@ private:
       if (isNew) printed.edges.push_back(printEdge(*choice.getParent(), *target));
       printed.edges[arm->second].labels += isNew ? text : " " + text;
     };
-    for (const auto &each : choice.cases())
-      label(
-          each.getCaseSuccessor(),
-          "case " +
-              expressions.integerLiteral(each.getCaseValue()->getSExtValue(), selector.type).text +
-              ":");
+    for (const auto &each : choice.cases()) {
+      Expr value = expressions.integerLiteral(each.getCaseValue()->getSExtValue(), selector.type);
+      label(each.getCaseSuccessor(), "case " + (value.plain ? *value.plain : value).text + ":");
+    }
     label(choice.getDefaultDest(), "default:");
   }
 

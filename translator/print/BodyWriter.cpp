@@ -46,28 +46,20 @@ std::string initialElements(ArrayRef<Statement> statements, unsigned number, con
 } // namespace
 
 BodyWriter::BodyWriter(const Statements &body, Variables &variables, CTypes &types,
-                       const std::set<std::string> &globalNames, Comments *comments)
-    : body(body), variables(variables), types(types), comments(comments), taken(globalNames) {
+                       Comments *comments)
+    : body(body), variables(variables), types(types), comments(comments) {
   Path path;
   survey(body, path);
-  // Spelling a struct names it, and no variable may hide that name.
   for (unsigned number : make_first_range(firstUses)) {
-    types.spell(variables[number].type);
+    addWords(types.spell(variables[number].type) + variables[number].extents, taken);
     if (comments) comments->reserve(variables[number].origin);
   }
-  taken.insert(globalNames.begin(), globalNames.end());
 }
 
 void BodyWriter::noteUses(const std::string &line, const Path &path) {
-  for (size_t at = 0; at < line.size();) {
-    StringRef rest = StringRef(line).drop_front(at);
-    StringRef word = rest.take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
-    // Nor may a variable hide a function that is called.
-    if (!word.empty() && rest.drop_front(word.size()).starts_with("(")) taken.insert(word.str());
-    at += std::max<size_t>(word.size(), 1);
-    if (rest.front() != kPlaceholderStart) continue;
+  addWords(line, taken);
+  for (StringRef rest = line; !(rest = rest.split(kPlaceholderStart).second).empty();) {
     unsigned number = 0;
-    rest = rest.drop_front();
     rest.consumeInteger(10, number);
     auto [entry, isNew] = firstUses.try_emplace(number, path);
     Path &first = entry->second;
@@ -101,6 +93,8 @@ std::string BodyWriter::claim(unsigned number) {
 std::string BodyWriter::declarationOf(unsigned number) {
   const Variable &variable = variables[number];
   std::string declaration = types.spell(variable.type, claim(number));
+  if (!variable.extents.empty())
+    declaration.replace(declaration.find('['), std::string::npos, variable.extents);
   if (variable.alignment)
     declaration += " __attribute__((aligned(" + std::to_string(variable.alignment) + ")))";
   return declaration;
@@ -206,8 +200,10 @@ void BodyWriter::writeStatement(const Statement &statement, const std::string &d
   };
   if (statement.kind == Kind::Simple || statement.isJump()) {
     std::string code = statement.isJump() ? jumpText(statement) : assignment(statement.text) + ";";
-    // `T v = (T){...}` need not name its type twice.
-    if (size_t open = code.find("){"); !declared.empty() && open != std::string::npos)
+    // `T v = (T){...}` need not name its type twice, unless that may become a vector's.
+    if (size_t open = code.find("){");
+        !declared.empty() && open != std::string::npos &&
+        !(code[open - 1] == '_' && is_contained({'2', '4'}, code[open - 2])))
       code.erase(declared.size() + 3, open - declared.size() - 2);
     return writeLine(statement.comment.empty() ? code : code + " // " + statement.comment, remark,
                      depth);
@@ -258,7 +254,7 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
         }
       }
       if (isCounter || (statement.kind == Kind::Simple && initializes(statement.text, number))) {
-        declared = declaration;
+        declared = (variables[number].isConst ? "const " : "") + declaration;
         if (remark.empty() && comments)
           remark = besideText(comments->beside(variables[number].origin));
         continue;

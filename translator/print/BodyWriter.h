@@ -10,8 +10,12 @@ namespace cuport::print {
 /// it.
 class BodyWriter {
 public:
-  BodyWriter(const Statements &body, Variables &variables, CTypes &types,
-             const std::set<std::string> &globalNames, Comments *comments);
+  BodyWriter(const Statements &body, Variables &variables, CTypes &types, Comments *comments);
+
+  /// The identifiers in the statements and types, which no variable may hide.
+  std::set<std::string> &takenNames() { return taken; }
+  /// By variable, once they are written.
+  const std::map<unsigned, std::string> &givenNames() const { return names; }
 
   /// Names a parameter.
   std::string nameAtTop(unsigned number);

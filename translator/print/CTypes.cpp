@@ -4,7 +4,10 @@
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/SourceInfo.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -39,12 +42,16 @@ const DIType *stripped(const DIType *type) {
   return stripped(type, ignored);
 }
 
-/// What to call a struct that has no name: the innermost typedef's.
+/// The innermost typedef's name for a struct, if that has none or was defined in the typedef.
 StringRef aliasOf(const DIType *type) {
-  StringRef alias = "record";
+  const DIType *record = stripped(type);
+  StringRef alias;
   for (const DIType *end = stripped(type); type != end;
        type = cast<DIDerivedType>(type)->getBaseType())
-    if (type->getTag() == dwarf::DW_TAG_typedef) alias = type->getName();
+    if (type->getTag() == dwarf::DW_TAG_typedef && record &&
+        (record->getName().empty() ||
+         record->getName().trim('_').equals_insensitive(type->getName())))
+      alias = type->getName();
   return alias;
 }
 
@@ -174,12 +181,18 @@ const CType *CTypes::ofComposite(const DICompositeType &source, StringRef alias)
   }
   if (source.isForwardDecl() || source.getSizeInBits() == 0) return nullptr;
   CType record{Kind::Struct,
-               source.getName().empty() ? alias.str()
-                                        : readableFunctionName(withoutScopes(source.getName())),
+               readableFunctionName(withoutScopes(alias.empty() ? source.getName() : alias)),
                source.getSizeInBits() / 8};
+  // Clang makes a lambda a class.
+  if (record.name.empty())
+    record.name = source.getTag() == dwarf::DW_TAG_class_type ? "lambda" : "record";
   addFields(record, source, 0);
   record.alignment = std::max<uint64_t>(record.alignment, source.getAlignInBytes());
   if (record.size % record.alignment != 0) return opaque(record.size, 1);
+  const CType *vector = isLibraryScope(source) ? named(record.name) : nullptr;
+  record.isCudaVector = vector && (vector->lanes == 2 || vector->lanes == 4) &&
+                        vector->size == record.size && vector->alignment == record.alignment &&
+                        vector->lanes == record.fields.size();
   // The same struct in several instances of a template is defined once.
   std::string key = formatv("struct {0} {1} {2}", record.name, record.size, record.alignment);
   for (const CType::Field &field : record.fields)
@@ -204,7 +217,8 @@ void CTypes::addFields(CType &record, const DICompositeType &source, uint64_t st
     if (offset < end || offset + type->size > record.size) continue;
     std::set<std::string> taken;
     for (const CType::Field &field : record.fields) taken.insert(field.name);
-    record.fields.push_back({claimName(legalName(member->getName()), taken), offset, type});
+    record.fields.push_back(
+        {claimName(legalName(member->getName()), taken), offset, type, member->getBaseType()});
   }
 }
 
@@ -218,7 +232,9 @@ std::string CTypes::define(const CType *record) {
   };
   for (const CType::Field &field : record->fields) {
     pad(field.offset, field.type->alignment);
-    body += "  " + spell(field.type, field.name) + ";\n";
+    const DIType *declared = stripped(field.declared);
+    body += "  " + spell(field.type, field.name) +
+            (declared && isPointerTag(declared->getTag()) ? "; // A pointer.\n" : ";\n");
     end = field.offset + field.type->size;
     alignment = std::max(alignment, field.type->alignment);
   }
@@ -226,8 +242,8 @@ std::string CTypes::define(const CType *record) {
   std::string name = claimName(legalGlobalName(record->name), globalNames);
   std::string aligned =
       alignment < record->alignment ? formatv(", aligned({0})", record->alignment).str() : "";
-  text +=
-      "typedef struct __attribute__((may_alias" + aligned + ")) {\n" + body + "} " + name + ";\n\n";
+  texts.emplace_back(record, "typedef struct __attribute__((may_alias" + aligned + ")) {\n" + body +
+                                 "} " + name + ";\n\n");
   return definedRecords[record] = name;
 }
 
@@ -237,9 +253,44 @@ std::string CTypes::view(const CType *type, uint64_t alignment) {
   bool isAligned = alignment >= type->alignment;
   std::string name = (isAligned ? "any_" : "unaligned_") + plain;
   if (definedViews.insert(name).second)
-    text += formatv("typedef {0} __attribute__((may_alias{1})) {2};\n\n", plain,
-                    isAligned ? "" : ", aligned(1)", name);
+    texts.emplace_back(nullptr, formatv("typedef {0} __attribute__((may_alias{1})) {2};\n\n", plain,
+                                        isAligned ? "" : ", aligned(1)", name));
   return name;
+}
+
+std::string CTypes::definitions() const {
+  std::string text;
+  for (const auto &[record, definition] : texts)
+    if (!record || !record->isCudaVector || takenApart.contains(record)) text += definition;
+  return text;
+}
+
+std::string CTypes::withVectors(StringRef code) const {
+  StringMap<StringRef> vectors;
+  for (const CType *record : make_first_range(texts))
+    if (record && record->isCudaVector && !takenApart.contains(record))
+      vectors[definedRecords.at(record)] = record->name;
+  if (vectors.empty()) return code.str();
+  std::string text;
+  SmallVector<char> closers; // Of the braces that are open.
+  for (size_t literalStart = StringRef::npos; !code.empty();) {
+    StringRef token =
+        code.starts_with("//")
+            ? code.take_until([](char letter) { return letter == '\n'; })
+            : code.take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
+    if (token.empty()) token = code.take_front(std::max<size_t>(literalLength(code), 1));
+    code = code.drop_front(token.size());
+    if (auto vector = vectors.find(token); vector != vectors.end()) {
+      text += vector->second;
+      if (code.starts_with("){")) literalStart = text.size() + 1;
+    } else if (token == "{") {
+      closers.push_back(text.size() == literalStart ? ')' : '}');
+      text += closers.back() == ')' ? '(' : '{';
+    } else {
+      text += token == "}" ? std::string(1, closers.pop_back_val()) : token.str();
+    }
+  }
+  return text;
 }
 
 std::string CTypes::spell(const CType *type, const std::string &name) {

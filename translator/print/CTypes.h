@@ -25,6 +25,7 @@ struct CType {
     std::string name;
     uint64_t offset = 0;
     const CType *type = nullptr;
+    const llvm::DIType *declared = nullptr;
   };
 
   Kind kind = Kind::Bool;
@@ -38,6 +39,7 @@ struct CType {
   bool isVolatile = false;
   bool mayAlias = false;
   std::vector<Field> fields = {};
+  bool isCudaVector = false; ///< A struct that has the layout of OpenCL's vector of the same name.
 
   bool isInteger() const { return kind == Kind::Signed || kind == Kind::Unsigned; }
   bool isNumber() const { return isInteger() || kind == Kind::Real; }
@@ -83,7 +85,12 @@ public:
   /// The name of a number or vector type that may alias any other, and has only this alignment.
   std::string view(const CType *type, uint64_t alignment);
   /// The typedefs and structs that have been spelled.
-  const std::string &definitions() const { return text; }
+  std::string definitions() const;
+  /// A field of this struct has its address taken, or is written alone where other threads see it.
+  /// OpenCL's vectors allow neither.
+  void noteTakenApart(const CType *record) { takenApart.insert(record); }
+  /// `code` with OpenCL's own vector types in place of the structs for which they can stand.
+  std::string withVectors(llvm::StringRef code) const;
   bool usesDouble() const { return hasSpelledDouble; }
 
 private:
@@ -97,7 +104,9 @@ private:
   llvm::DenseMap<const llvm::DIType *, const CType *> composites;
   llvm::DenseMap<const CType *, std::string> definedRecords;
   std::set<std::string> definedViews;
-  std::string text;
+  /// Each with its struct, if it defines one.
+  std::vector<std::pair<const CType *, std::string>> texts;
+  std::set<const CType *> takenApart;
   bool hasSpelledDouble = false;
 };
 

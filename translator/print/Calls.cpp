@@ -1,9 +1,12 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/print/ExpressionPrinter.h"
+#include "translator/print/Literals.h"
 #include "translator/print/Parameters.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/KeptCalls.h"
 #include "translator/support/KeptSource.h"
+#include "translator/support/Kernels.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -58,24 +61,31 @@ Expr ExpressionPrinter::workItemQuery(const char *name, unsigned axis) {
   Expr query = convert(builtin(name, {{std::to_string(axis)}}, types.number(Kind::Unsigned, 64)),
                        types.number(Kind::Unsigned, 32));
   // Only the two global ones can exceed 32 bits, where CUDA's product wraps.
-  query.keepsValue = style.audience == Audience::People && !StringRef(name).contains("global");
+  if (style.audience == Audience::People && !StringRef(name).contains("global"))
+    query.bound = StringRef(name).contains("local") ? kMaxBlockThreads : INT32_MAX;
   return query;
 }
 
 std::optional<Expr> ExpressionPrinter::globalIndex(const BinaryOperator &operation) {
   using namespace PatternMatch;
   const Value *left = nullptr, *right = nullptr, *thread = nullptr;
+  auto query = [&](const char *name) {
+    return operation.getType()->isIntegerTy(64)
+               ? builtin(name, {{std::to_string(axisOf(*left))}}, types.number(Kind::Unsigned, 64))
+               : workItemQuery(name, axisOf(*left));
+  };
   auto isProduct = [&](GpuOperation other) {
     if (operationOf(*left) == GpuOperation::BlockSize) std::swap(left, right);
     return operationOf(*left) == other && operationOf(*right) == GpuOperation::BlockSize &&
            axisOf(*left) == axisOf(*right);
   };
-  auto product = m_Mul(m_Value(left), m_Value(right));
+  auto product = m_Mul(m_ZExtOrSelf(m_Value(left)), m_ZExtOrSelf(m_Value(right)));
   if (match(&operation, product) && isProduct(GpuOperation::GridSize))
-    return workItemQuery("get_global_size", axisOf(*left));
-  if (match(&operation, m_c_Add(product, m_Value(thread))) && isProduct(GpuOperation::BlockIndex) &&
-      operationOf(*thread) == GpuOperation::ThreadIndex && axisOf(*thread) == axisOf(*left))
-    return workItemQuery("get_global_id", axisOf(*left));
+    return query("get_global_size");
+  if (match(&operation, m_c_Add(product, m_ZExtOrSelf(m_Value(thread)))) &&
+      isProduct(GpuOperation::BlockIndex) && operationOf(*thread) == GpuOperation::ThreadIndex &&
+      axisOf(*thread) == axisOf(*left))
+    return query("get_global_id");
   return std::nullopt;
 }
 
@@ -154,6 +164,31 @@ Expr ExpressionPrinter::helper(StringRef name, const CallInst &call, const Helpe
                                                                   : convert(result, needed);
 }
 
+Expr ExpressionPrinter::tableElement(const CallInst &call) {
+  Expr place = callees.tableOf(call);
+  for (const Value *index : call.args()) {
+    Expr printed = use(*index);
+    if (isa<SExtInst, ZExtInst>(index) && variables.isInlined(*index))
+      printed = useSigned(*cast<CastInst>(index)->getOperand(0), isa<SExtInst>(index));
+    if (printed.bound || (isa<Constant>(index) && printed.plain)) printed = Expr(*printed.plain);
+    place = {place.text + "[" + printed.text + "]", Binding::Primary, place.type->element};
+  }
+  return place;
+}
+
+Expr ExpressionPrinter::print(const CallInst &call) {
+  SmallVector<Expr> arguments{{stringLiteral(call.getFnAttr(kPrintFormat).getValueAsString())}};
+  for (const Value *value : call.args()) {
+    Expr argument = use(*value);
+    // These need no cast: an int is what C's promotions make of them.
+    if (argument.plain && argument.type == types.number(Kind::Signed, 32) &&
+        argument.plain->type->kind != Kind::Real && argument.plain->type->size <= 4)
+      argument = Expr(*argument.plain);
+    arguments.push_back(argument);
+  }
+  return builtin("printf", arguments, nullptr);
+}
+
 Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
   const CType *type = types.ofValue(*call.getType());
   Intrinsic::ID id = call.getIntrinsicID();
@@ -206,6 +241,8 @@ Expr ExpressionPrinter::call(const CallInst &call) {
   if (name.empty())
     internalError(call.getCalledOperand()->getName() + " has no spelling in OpenCL C", &call);
   if (name == kStructLiteral) return {literal(call)};
+  if (name == kPrint) return print(call);
+  if (name == kTableElement) return tableElement(call);
   if (name != kVectorLiteral) return helper(name, call, helperUseOf(call));
 
   const CType *type = types.ofValue(*call.getType());

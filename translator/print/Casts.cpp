@@ -44,14 +44,22 @@ Expr ExpressionPrinter::convert(const Expr &value, const CType *type) {
       value.binding == Binding::Unary && value.plain->type->isInteger() &&
       value.text.starts_with("(") && type->size <= value.type->size) {
     Expr direct = convert(*value.plain, type);
-    direct.keepsValue = value.keepsValue && type->size >= 4;
+    direct.bound = type->size == 4 ? value.bound : 0;
     return direct;
   }
+  bool isWidened = value.plain && value.type == types.number(Kind::Signed, 32) &&
+                   value.plain->type->isInteger() && value.plain->type->size < 4;
+  if ((value.bound && type->isInteger() && type->size == 8) ||
+      (isWidened && type->kind == Kind::Real))
+    return convert(*value.plain, type);
+  if (type->kind == Kind::Pointer && value.uncast) return convert(*value.uncast, type);
   Expr cast{"(" + types.spell(type) + ")" + value.within(Binding::Unary), Binding::Unary, type};
   if (type->kind == Kind::Pointer && value.type->kind == Kind::Pointer && value.plain)
     return {"(" + types.spell(type) + ")0", Binding::Unary, type, value.plain};
   if (type->kind != Kind::Pointer && value.type->kind != Kind::Pointer)
     cast.plain = std::make_shared<Expr>(value);
+  if (type->kind == Kind::Pointer && style.audience == Audience::People)
+    cast.uncast = std::make_shared<Expr>(value);
   if (type->isInteger() && type->size == 4 && value.type->isInteger())
     cast.wide =
         value.type->size == 4 ? value.wide

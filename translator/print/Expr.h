@@ -31,7 +31,10 @@ struct Expr {
   std::shared_ptr<const Expr> plain = {};
   /// A ulong with the same low 32 bits, and fewer casts.
   std::shared_ptr<const Expr> wide = {};
-  bool keepsValue = false;  ///< `plain` is the same number.
+  /// What a cast between pointers, or from a number to one, converts.
+  std::shared_ptr<const Expr> uncast = {};
+  /// If not zero, `plain` is the same number, and at most this, which is below 2^31.
+  uint32_t bound = 0;
   bool isOnlyTruth = false; ///< Stands for a bool where it is tested, but need not be 0 or 1.
   bool isRightBracketed = false;
   /// For `left op right`: the length of `left` in `text`.
@@ -47,6 +50,9 @@ inline Expr combine(const Expr &left, const std::string &op, const Expr &right, 
   auto leftNeeds = binding, rightNeeds = static_cast<Binding>(static_cast<int>(binding) + 1);
   if (binding == Binding::Bitwise || binding == Binding::Shift)
     leftNeeds = rightNeeds = Binding::Unary;
+  if (binding == Binding::Bitwise && left.binding == binding && left.leftLength > 0 &&
+      left.text[left.leftLength + 1] == op.front())
+    leftNeeds = binding;
   if (binding == Binding::Equality || binding == Binding::Relation)
     leftNeeds = rightNeeds = Binding::Shift;
   auto operand = [&](const Expr &each, Binding needs) {

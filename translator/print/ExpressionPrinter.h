@@ -40,6 +40,8 @@ public:
   /// Prints the function if this is its first call. With `mayAlias` it takes pointers that were
   /// cast.
   virtual const Callee &calleeOf(llvm::Function &function, bool mayAlias) = 0;
+  /// The array at file scope that `read` takes an element of; this defines it for the first read.
+  virtual Expr tableOf(const llvm::CallInst &read) = 0;
 
 protected:
   ~Callees() = default;
@@ -51,6 +53,9 @@ public:
     Audience audience;
     /// Exempts every pointer from C's type-based alias rules, and not only those that are cast.
     bool mayAlias;
+    /// The source's spelling for a number, if it has one there; see ConstantNames.
+    llvm::function_ref<std::optional<Expr>(const llvm::DILocation *, bool isReal, int64_t bits)>
+        spellingOf;
   };
 
   ExpressionPrinter(const llvm::DataLayout &layout, CTypes &types, HelperSet &helpers,
@@ -80,6 +85,8 @@ public:
   Expr useSigned(const llvm::Value &value, bool isSigned);
   Expr integerLiteral(int64_t number, const CType *type);
 
+  /// Of the operation whose operands are being spelled.
+  const llvm::DILocation *position = nullptr;
   /// The last instruction printed whose rounding may differ from NVIDIA's; the caller clears it.
   const llvm::Instruction *lastRounding = nullptr;
   /// Set when a pointer that the source has cast is assigned to one that may not alias.
@@ -90,6 +97,7 @@ private:
   struct Place;
 
   Expr constant(const llvm::Constant &value);
+  std::optional<Expr> spelledAs(bool isReal, int64_t bits, const CType *type);
   Expr convert(const Expr &value, const CType *type);
   Expr reinterpret(const Expr &value, const CType *type);
   void dropImpliedCasts(Expr &first, Expr &second);
@@ -111,8 +119,10 @@ private:
   std::optional<Place> walk(Address address, llvm::function_ref<bool(const CType &)> isWanted);
   Expr movedPointer(Address address, const CType *unit);
   Expr addressOf(const llvm::Value &pointer, bool isDefinition);
+  Expr addressOf(const Place &place);
   Expr pointerAs(const llvm::Value &pointer, const CType &type);
-  Expr accessed(const llvm::Instruction &access);
+  std::optional<Place> elementAs(Address address, const CType *type, bool isWritten);
+  Place accessed(const llvm::Instruction &access);
   Expr load(const llvm::LoadInst &load);
   std::string literal(const llvm::CallInst &call);
   Expr structAt(const llvm::Value &pointer, const CType *type, bool isWritten);
@@ -120,6 +130,8 @@ private:
   Expr call(const llvm::CallInst &call);
   Expr pointerArgument(const llvm::Value &value, const std::string &parameter);
   Expr keptCall(const llvm::CallInst &call);
+  Expr tableElement(const llvm::CallInst &call);
+  Expr print(const llvm::CallInst &call);
   Expr intrinsic(const llvm::IntrinsicInst &call);
   Expr helper(llvm::StringRef name, const llvm::CallInst &call, const HelperUse &use);
   Expr builtin(const std::string &name, llvm::ArrayRef<Expr> arguments, const CType *result);

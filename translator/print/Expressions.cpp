@@ -1,13 +1,12 @@
 #include "translator/print/ExpressionPrinter.h"
+#include "translator/print/Literals.h"
 #include "translator/support/Diagnostics.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
-
-#include <array>
-#include <charconv>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 
@@ -18,19 +17,26 @@ using Kind = CType::Kind;
 
 constexpr std::string_view kLaneDigits = "0123456789abcdef";
 
-Expr realLiteral(const APFloat &value, const CType *type) {
-  bool isFloat = type->bits() == 32;
-  if (!value.isFinite())
-    return {"as_" + type->name + "(0x" + toString(value.bitcastToAPInt(), 16, false) +
-                (isFloat ? "u)" : "UL)"),
-            Binding::Primary, type};
-  std::array<char, 32> digits{};
-  char *end = isFloat ? std::to_chars(digits.begin(), digits.end(), value.convertToFloat()).ptr
-                      : std::to_chars(digits.begin(), digits.end(), value.convertToDouble()).ptr;
-  std::string text(digits.begin(), end);
-  if (text.find_first_of(".e") == std::string::npos) text += ".0";
-  return {isFloat ? text + "f" : text, value.isNegative() ? Binding::Unary : Binding::Primary,
-          type};
+/// The most that `operation` can give, if its operands are work-item ids, or sums of them, or
+/// constants, and that is below 2^31. Otherwise zero.
+uint32_t boundOf(const BinaryOperator &operation, const Expr &first, const Expr &second) {
+  auto limit = [&](unsigned at, const Expr &printed) -> uint64_t {
+    const auto *fixed = dyn_cast<ConstantInt>(operation.getOperand(at));
+    return fixed ? fixed->getLimitedValue(UINT32_MAX) : printed.bound;
+  };
+  uint64_t left = limit(0, first), right = limit(1, second), most = 0;
+  if (!isUInt<31>(left) || !isUInt<31>(right) || left == 0 || right == 0) return 0;
+  switch (operation.getOpcode()) {
+  case Instruction::Add: most = left + right; break;
+  case Instruction::Mul: most = left * right; break;
+  case Instruction::Shl: most = left << std::min<uint64_t>(right, 32); break;
+  case Instruction::And:
+  case Instruction::URem: most = std::min(left, right); break;
+  case Instruction::UDiv:
+  case Instruction::LShr: most = left; break;
+  default: break;
+  }
+  return isUInt<31>(most) ? most : 0;
 }
 
 std::pair<const char *, Binding> operatorOf(unsigned opcode) {
@@ -80,23 +86,24 @@ Expr negated(const Expr &test) { return prefixed(test.type->lanes > 1 ? "~" : "!
 
 } // namespace
 
+std::optional<Expr> ExpressionPrinter::spelledAs(bool isReal, int64_t bits, const CType *type) {
+  std::optional<Expr> spelled = style.spellingOf(position, isReal, bits);
+  if (!spelled) return std::nullopt;
+  // As for a literal, C has no suffix for the narrow types.
+  if (type->size >= 4 || spelled->type->kind == Kind::Real) return convert(*spelled, type);
+  spelled->type = type;
+  return spelled;
+}
+
 Expr ExpressionPrinter::integerLiteral(int64_t number, const CType *type) {
-  if (type->kind == Kind::Bool) return {number ? "true" : "false", Binding::Primary, type};
-  unsigned bits = type->bits();
+  if (!type->isInteger()) return plainInteger(types, number, type);
+  APInt value = APInt(64, number).zextOrTrunc(type->bits());
   bool isSigned = type->kind == Kind::Signed;
-  APInt value = APInt(64, number).zextOrTrunc(bits);
-  if (isSigned && bits >= 32 && value.isMinSignedValue())
-    return {bits == 32 ? "INT_MIN" : "LONG_MIN", Binding::Primary, type};
-  bool readsAsBits = !isSigned && value.getActiveBits() > 16 &&
-                     (value.getActiveBits() >= 32 || value.isShiftedMask());
-  std::string digits =
-      readsAsBits ? "0x" + toString(value, 16, false) : toString(value, 10, isSigned);
-  std::string suffix = bits < 32 ? "" : bits == 32 ? (isSigned ? "" : "u") : isSigned ? "L" : "UL";
-  Expr literal{digits + suffix, digits[0] == '-' ? Binding::Unary : Binding::Primary, type};
-  if (!suffix.empty() && (isSigned ? isInt<31>(value.getSExtValue()) : value.getActiveBits() < 32))
-    literal.plain =
-        std::make_shared<Expr>(Expr{digits, literal.binding, types.number(Kind::Signed, 32)});
-  return literal;
+  auto asUnsigned = static_cast<int64_t>(value.getZExtValue());
+  std::optional<Expr> spelled =
+      spelledAs(false, isSigned ? value.getSExtValue() : asUnsigned, type);
+  if (!spelled && isSigned && type->size == 4) spelled = spelledAs(false, asUnsigned, type);
+  return spelled ? *spelled : plainInteger(types, number, type);
 }
 
 Expr ExpressionPrinter::constant(const Constant &value) {
@@ -116,7 +123,8 @@ Expr ExpressionPrinter::constant(const Constant &value) {
     return integerLiteral(integer->getSExtValue(),
                           type->isInteger() ? types.withSign(type, true) : type);
   if (const auto *real = dyn_cast<ConstantFP>(&value))
-    return realLiteral(real->getValueAPF(), type);
+    return spelledAs(true, bit_cast<int64_t>(real->getValueAPF().convertToDouble()), type)
+        .value_or(plainReal(real->getValueAPF(), type));
   if (isa<ConstantPointerNull>(value))
     return {"(" + types.spell(type) + ")0", Binding::Unary, type,
             std::make_shared<Expr>(Expr{"0", Binding::Primary, type})};
@@ -159,7 +167,7 @@ Expr ExpressionPrinter::wideForm(const BinaryOperator &operation, const Expr &fi
   bool isByConstant = isa<ConstantInt>(operation.getOperand(1));
   bool usesHighBits = operation.isIntDivRem() || operation.getOpcode() == Instruction::LShr;
   if (first.type != types.number(Kind::Unsigned, 32) || (operation.isShift() && !isByConstant) ||
-      (usesHighBits ? !first.keepsValue || !isByConstant : !first.wide && !second.wide))
+      (usesHighBits ? first.bound == 0 || !isByConstant : !first.wide && !second.wide))
     return {};
   auto operand = [](const Expr &each) {
     return each.wide                                     ? *each.wide
@@ -200,6 +208,11 @@ Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
                    {first, second}, type);
   if (type->lanes > 1 || type->size >= 4) {
     Expr wide = wideForm(operation, first, second, op, binding);
+    if (uint32_t bound = wide.text.empty() ? 0 : boundOf(operation, first, second)) {
+      Expr small = convert(wide, type);
+      small.bound = bound;
+      return small;
+    }
     if (!operation.isShift())
       dropImpliedCasts(first, second);
     else if (isa<ConstantInt>(right) && second.plain)
@@ -245,6 +258,7 @@ Expr ExpressionPrinter::arithmetic(const BinaryOperator &operation) {
 }
 
 Condition ExpressionPrinter::comparison(const CmpInst &compare) {
+  const SaveAndRestore<const DILocation *> inside(position, compare.getDebugLoc());
   const Value &left = *compare.getOperand(0), &right = *compare.getOperand(1);
   auto [first, second] =
       compare.isSigned() || (compare.isUnsigned() && !left.getType()->isPointerTy())
@@ -252,16 +266,24 @@ Condition ExpressionPrinter::comparison(const CmpInst &compare) {
           : useAlike(left, right);
   if (isa<ConstantPointerNull>(right) && compare.isEquality()) second = Expr(*second.plain);
   Expr shortFirst = first, shortSecond = second;
-  if (first.keepsValue && first.type->kind == Kind::Unsigned) {
-    shortFirst = *first.plain;
-    if (isa<ConstantInt>(right) && second.plain) shortSecond = *second.plain;
-  }
+  // A negative int is above such a number both as a uint and as a ulong.
+  if ((first.bound || second.bound) && first.type->kind == Kind::Unsigned)
+    for (Expr *side : {&shortFirst, &shortSecond})
+      if (side->bound || (side->plain && side->plain->type == types.number(Kind::Signed, 32)))
+        *side = Expr(*side->plain);
   dropImpliedCasts(shortFirst, shortSecond);
   const CType *result = types.ofValue(*compare.getType());
   // A comparison of vectors gives lanes as wide as those compared.
   const CType *raw =
       result->lanes > 1 ? types.number(Kind::Signed, first.type->bits(), result->lanes) : result;
   auto direct = [&](CmpInst::Predicate predicate) -> std::optional<Expr> {
+    if (style.audience == Audience::People && first.text == second.text && raw->lanes == 1 &&
+        isa<FCmpInst>(compare) &&
+        (&left == &right || (isa<LoadInst>(left) && cast<LoadInst>(left).isSimple()))) {
+      if (predicate == CmpInst::FCMP_UNE || predicate == CmpInst::FCMP_UNO)
+        return builtin("isnan", {first}, raw);
+      if (predicate == CmpInst::FCMP_OEQ) return std::nullopt;
+    }
     if (const char *op = operatorOf(predicate))
       return combine(shortFirst, op, shortSecond, Binding::Relation, raw);
     if (predicate == CmpInst::FCMP_ONE) return builtin("islessgreater", {first, second}, raw);
@@ -395,6 +417,7 @@ Expr ExpressionPrinter::shuffle(const ShuffleVectorInst &shuffle) {
 }
 
 Expr ExpressionPrinter::compute(const Instruction &instruction) {
+  const SaveAndRestore<const DILocation *> inside(position, instruction.getDebugLoc());
   if (!variables.isInlined(instruction)) defining = &instruction;
   if (const auto *operation = dyn_cast<BinaryOperator>(&instruction)) return arithmetic(*operation);
   if (const auto *cast = dyn_cast<CastInst>(&instruction)) return conversion(*cast);

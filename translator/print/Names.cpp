@@ -19,9 +19,24 @@ bool isReserved(StringRef name) {
       "write_only|read_write|uniform|pipe|complex|imaginary|vec_step|addrspace_cast|linux|unix|"
       "main|kernel_exec|memory_order.*|memory_scope.*|atomic_(u?int|u?long|float|double|flag)|"
       "(size|ptrdiff|u?intptr|event|sampler|queue|ndrange|clk_event|reserve_id|image[123]d.*)_t|"
-      // Drivers define many macros in capitals.
-      "NAN|INFINITY|MAXFLOAT|NULL|INTTYPE|[A-Z][A-Z0-9]*_[A-Z0-9_]*[A-Z0-9])$");
+      // clang-format takes these for C++'s operators.
+      "and|or|xor|not|NAN|INFINITY|MAXFLOAT|NULL|INTTYPE)$");
   return kReserved.match(name);
+}
+
+bool isWordLetter(char letter) { return isAlnum(letter) || letter == '_'; }
+
+/// Drivers define many macros in capitals.
+bool mayBeMacro(StringRef name) {
+  return isUpper(name.front()) && name.contains('_') && !name.ends_with("_") &&
+         none_of(name, isLower);
+}
+
+/// `f<lambda>` for `f<(lambda at a.cu:1:2)>` and for `f<host(int)::'lambda'(float)>`.
+std::string withPlainLambdas(StringRef name) {
+  static const Regex kLambda("\\(lambda at .*:[0-9]+:[0-9]+\\)|"
+                             "[^<,]*::('lambda[0-9]*'\\([^()]*\\)|\\$_[0-9]+)");
+  return kLambda.sub("lambda", name);
 }
 
 bool isBuiltin(StringRef name) {
@@ -62,7 +77,7 @@ std::string legalName(StringRef wanted) {
   if (name.empty() || isDigit(name.front()) || starts("cl_") || starts("cuport_") ||
       starts("any_") || starts("unaligned_"))
     name.insert(0, "v");
-  return isReserved(name) ? name + "_" : name;
+  return isReserved(name) || mayBeMacro(name) ? name + "_" : name;
 }
 
 std::string legalGlobalName(StringRef wanted) {
@@ -73,7 +88,32 @@ std::string legalGlobalName(StringRef wanted) {
   return isBuiltin(name) ? name + "_" : name;
 }
 
+bool suitsConstant(StringRef name) {
+  static const Regex kPredefined("^(CLK?|FLT|DBL|HALF|HUGE|M|FP|[SU]?CHAR|U?(SHRT|INT|LONG)|ATOMIC|"
+                                 "POCL|LLVM|CLANG|IMG|CUPORT)_");
+  return mayBeMacro(name) ? !kPredefined.match(name) : legalGlobalName(name) == name;
+}
+
+size_t literalLength(StringRef code) {
+  if (!code.starts_with("\"") && !code.starts_with("'")) return 0;
+  size_t end = 1;
+  while (end < code.size() && code[end] != code.front()) end += code[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, code.size());
+}
+
+void addWords(StringRef code, std::set<std::string> &words) {
+  for (size_t at = 0; at < code.size();) {
+    StringRef before = code.take_front(at), word = code.drop_front(at).take_while(isWordLetter);
+    if (!word.empty() && !isDigit(word.front()) && !before.ends_with(".") &&
+        !before.ends_with("->"))
+      words.insert(word.str());
+    at += std::max({word.size(), literalLength(code.drop_front(at)), size_t{1}});
+  }
+}
+
 std::string readableFunctionName(StringRef demangled) {
+  const std::string plain = withPlainLambdas(demangled);
+  demangled = plain;
   // Longer spellings come first.
   static constexpr std::pair<StringRef, StringRef> kWords[] = {{"(anonymous namespace)::", ""},
                                                                {"operator()", "call"},
@@ -92,6 +132,20 @@ std::string readableFunctionName(StringRef demangled) {
                                                                {"operator-=", "subtract_from"},
                                                                {"operator*=", "multiply_by"},
                                                                {"operator/=", "divide_by"},
+                                                               {"operator%=", "reduce_modulo"},
+                                                               {"operator&=", "and_with"},
+                                                               {"operator|=", "or_with"},
+                                                               {"operator^=", "xor_with"},
+                                                               {"operator&&", "both"},
+                                                               {"operator||", "either"},
+                                                               {"operator&", "bit_and"},
+                                                               {"operator|", "bit_or"},
+                                                               {"operator^", "bit_xor"},
+                                                               {"operator~", "complement"},
+                                                               {"operator!", "is_false"},
+                                                               {"operator ", "to_"},
+                                                               {"__half", "half"},
+                                                               {"__nv_bfloat", "bfloat"},
                                                                {"operator+", "plus"},
                                                                {"operator-", "minus"},
                                                                {"operator*", "times"},

@@ -14,7 +14,16 @@ std::string legalName(llvm::StringRef wanted);
 /// The same for a kernel or a type, which must also differ from every builtin function.
 std::string legalGlobalName(llvm::StringRef wanted);
 
-/// A C++ function's name without what no identifier has: `operator_add` for `operator+`.
+/// Whether a constant may have this name as it is, also as a macro.
+bool suitsConstant(llvm::StringRef name);
+
+/// Adds the identifiers of a piece of C, but for the names of fields.
+void addWords(llvm::StringRef code, std::set<std::string> &words);
+
+/// The length of the string or character literal that `code` starts with, or zero.
+size_t literalLength(llvm::StringRef code);
+
+/// A C++ function's name without what no identifier has: `plus` for `operator+`.
 std::string readableFunctionName(llvm::StringRef demangled);
 
 /// `f<C>` for `f<A::B<int>::C>`.

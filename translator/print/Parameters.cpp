@@ -41,13 +41,15 @@ uint64_t sharedAlignmentOf(const Function &function) {
         store && isPointerInto(*store->getPointerOperand(), kSharedSpace))
       own = store->getAlign().value();
     if (const auto *call = dyn_cast<CallInst>(&instruction)) {
-      // A struct is copied, or an atomic has the width of its result.
-      bool copies = isa<MemCpyInst>(call) ||
-                    any_of(call->getCalledFunction()->args(),
-                           [](auto &each) { return each.hasPointeeInMemoryValueAttr(); });
-      own = copies              ? kDynamicSharedAlignment
-            : asKeptCall(*call) ? 1
-                                : call->getType()->getScalarSizeInBits() / 8;
+      // An atomic has the width of its result, and a struct is copied with its own alignment.
+      if (!asKeptCall(*call)) own = call->getType()->getScalarSizeInBits() / 8;
+      for (auto [parameter, argument] : zip(call->getCalledFunction()->args(), call->args())) {
+        if (!isPointerInto(*argument, kSharedSpace)) continue;
+        own = std::max(own, call->getParamAlign(parameter.getArgNo()).valueOrOne().value());
+        if (parameter.hasPointeeInMemoryValueAttr())
+          own = std::max(
+              own, parameter.getParamAlign().value_or(Align(kDynamicSharedAlignment)).value());
+      }
     }
     if (isa<PtrToIntInst>(instruction)) own = kDynamicSharedAlignment;
     alignment = std::max(alignment, own);
@@ -68,16 +70,35 @@ const CType *pointeeDeclaredBy(CTypes &types, const Instruction &user, const Val
   return type ? type->element : nullptr;
 }
 
+/// The struct that the IR calls `wanted`, if a parameter or a variable of `function` has its type.
+const CType *structNamed(CTypes &types, const Function &function, const StructType &wanted) {
+  SmallVector<const DIType *> declared;
+  for (const Argument &parameter : function.args()) declared.push_back(declaredTypeOf(parameter));
+  for (const Instruction &local : function.getEntryBlock())
+    if (auto variable = asRestoredVariable(local)) declared.push_back(variable->type);
+  for (const DIType *each : declared) {
+    const CType *pointer = types.ofSourcePointer(each, kSharedSpace, false);
+    const CType *type = pointer ? pointer->element : types.ofSource(each);
+    if (type && type->kind == Kind::Struct && wanted.getName().ends_with("." + type->name))
+      return type;
+  }
+  return nullptr;
+}
+
 /// Clang records no type for `extern __shared__`, so this is that of the first use.
 const CType *dynamicSharedElement(CTypes &types, const Argument &parameter) {
   for (const Instruction &user : instructions(*parameter.getParent())) {
     if (const CType *element = pointeeDeclaredBy(types, user, parameter);
-        element && element->isNumber())
+        element && element->kind != Kind::Array)
       return element;
     if (getPointerOperand(&user) != &parameter) continue;
     const auto *element = dyn_cast<GetElementPtrInst>(&user);
     Type *type = element ? element->getResultElementType()
                          : getLoadStoreType(const_cast<Instruction *>(&user));
+    Type *indexed = element ? element->getSourceElementType() : type;
+    if (indexed->isArrayTy()) indexed = indexed->getArrayElementType();
+    if (auto *wanted = dyn_cast<StructType>(indexed))
+      if (const CType *record = structNamed(types, *parameter.getParent(), *wanted)) return record;
     if (type->isFloatTy() || type->isDoubleTy()) return types.ofValue(*type);
     if (type->isIntegerTy() && !type->isIntegerTy(1))
       return types.withSign(types.ofValue(*type), true);
@@ -121,7 +142,7 @@ const CType *parameterType(CTypes &types, const Argument &parameter, Audience au
     // Drivers align local memory for the type that the parameter points to.
     const CType *element =
         audience == Audience::People ? dynamicSharedElement(types, parameter) : nullptr;
-    if (element && element->size >= sharedAlignmentOf(function))
+    if (element && element->alignment >= sharedAlignmentOf(function))
       return types.pointer(element, {space, false, false, mayAlias});
     return types.pointer(types.number(Kind::Unsigned, 32, kDynamicSharedAlignment / 4),
                          {space, false, false, false});

@@ -110,6 +110,13 @@ void polish(Statements &statements) {
         statement.test = !statement.test;
       }
       if (statement.body.empty() && !statement.test.hasEffects) continue;
+      // A guard that the source does not have joins the test inside it.
+      if (!statement.position && statement.otherwise.empty() && statement.body.size() == 1 &&
+          statement.body[0].kind == Kind::If && statement.body[0].otherwise.empty()) {
+        Statement inner = std::move(statement.body[0]);
+        inner.test = statement.test && inner.test;
+        statement = std::move(inner);
+      }
       if (endsInJump(statement.body)) after.swap(statement.otherwise);
     }
     result.push_back(std::move(statement));

@@ -3,10 +3,13 @@
 #include "translator/print/BlockPrinter.h"
 #include "translator/print/BodyWriter.h"
 #include "translator/print/FoldIncrements.h"
+#include "translator/print/HelperParts.h"
+#include "translator/print/Literals.h"
 #include "translator/print/Names.h"
 #include "translator/print/Parameters.h"
 #include "translator/print/Polish.h"
 #include "translator/print/RemoveGotos.h"
+#include "translator/support/KeptCalls.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
@@ -54,7 +57,17 @@ Function &prepared(Function &function) {
 /// With its class, but without namespaces.
 std::string shortNameOf(const DISubprogram &function) {
   const auto *owner = dyn_cast_or_null<DICompositeType>(function.getScope());
-  return (owner ? withoutScopes(owner->getName()) + "_" : "") + withoutScopes(function.getName());
+  std::string name = withoutScopes(function.getName());
+  if (owner) return withoutScopes(owner->getName()) + "_" + name;
+  // Operators are overloaded as a rule.
+  if (name.starts_with("operator"))
+    for (const DIType *type : drop_begin(function.getType()->getTypeArray())) {
+      while (const auto *derived = dyn_cast_or_null<DIDerivedType>(type))
+        type = derived->getBaseType();
+      std::string word = "_" + (type ? withoutScopes(type->getName()) : "");
+      if (!name.ends_with(word)) name += word;
+    }
+  return name;
 }
 
 bool hasOwnLabel(const Function &function) {
@@ -72,8 +85,10 @@ bool hasOwnLabel(const Function &function) {
 /// One function's parameters and statements.
 class ProgramPrinter::Definition {
 public:
-  Definition(ProgramPrinter &program, Function &function, bool mayAlias)
+  Definition(ProgramPrinter &program, Function &function, bool mayAlias,
+             std::set<unsigned> aliasingParameters = {})
       : program(program), function(prepared(function)),
+        aliasingParameters(std::move(aliasingParameters)),
         isForPeople(program.audience == Audience::People), objects(objectsOf(function)),
         comments(program.sourceText) {
     if (!spell(mayAlias)) spell(true);
@@ -87,19 +102,27 @@ public:
   }
 
   /// `head` ends before the parameters' bracket.
-  std::string write(const std::string &head, bool isForRuntime) {
-    BodyWriter writer(body, *variables, program.types, program.globalNames,
-                      isForPeople ? &comments : nullptr);
+  std::string write(const std::string &head, bool isForRuntime, const std::string &prologue = {}) {
+    BodyWriter writer(body, *variables, program.types, isForPeople ? &comments : nullptr);
+    for (const CType *type : parameterTypes)
+      addWords(program.types.spell(type), writer.takenNames());
+    std::string localConstants =
+        program.constants ? program.constants->declare(constants, writer.takenNames()) : "";
     std::string parameters = parameterList(writer);
     const DISubprogram *source = isForPeople ? function.getSubprogram() : nullptr;
     std::string text = (source ? comments.headingOf(*source) : "") + head + "(" + parameters;
     text += isForRuntime ? " CUPORT_EXTRA_PARAMETERS) {\n" : ") {\n";
+    text += localConstants;
     for (const Value *object : make_first_range(objects))
       if (variables->numberOf(*object) >= function.arg_size() &&
           (!isForPeople || !variables->isScoped(*object)))
         writer.declareAtTop(variables->numberOf(*object),
                             isa<GlobalVariable>(object) ? "__local " : "");
-    return text + writer.write(isForRuntime ? "  CUPORT_PROLOGUE\n" : "") + "}\n";
+    text += writer.write((isForRuntime ? "  CUPORT_PROLOGUE\n" : "") + prologue) + "}\n";
+    if (program.constants)
+      for (const std::string &name : make_second_range(writer.givenNames()))
+        program.constants->noteVariable(name);
+    return text;
   }
 
   std::vector<std::string> parameterNames;
@@ -114,23 +137,30 @@ private:
     variables.emplace(function, program.audience);
     parameterTypes.clear();
     for (const Argument &parameter : function.args())
-      parameterTypes.push_back(variableOf(parameter).type =
-                                   parameterType(types, parameter, program.audience, mayAlias));
+      parameterTypes.push_back(variableOf(parameter).type = parameterType(
+                                   types, parameter, program.audience,
+                                   mayAlias || aliasingParameters.contains(parameter.getArgNo())));
     for (auto &[object, storage] : objects) {
       Variable &variable = variableOf(*object);
       variable.type =
           objectType(types, variable.sourceType, storage.first, function.getDataLayout());
       if (storage.second > variable.type->alignment) variable.alignment = storage.second.value();
+      if (program.constants)
+        variable.extents = program.constants->extentsOf(variable.wantedName, variable.origin,
+                                                        *variable.type, constants);
     }
+    constants.needsEnums |= any_of(
+        function, [](const BasicBlock &block) { return isa<SwitchInst>(block.getTerminator()); });
+    auto spellingOf = [&](const DILocation *position, bool isReal, int64_t bits) {
+      return program.constants ? program.constants->find(position, isReal, bits, constants)
+                               : std::nullopt;
+    };
     ExpressionPrinter expressions(function.getDataLayout(), types, program.helpers, *variables,
-                                  program, {program.audience, mayAlias});
+                                  program, {program.audience, mayAlias, spellingOf});
     PrintedBlocks blocks = printBlocks(function, expressions, *variables, program.audience,
                                        resultType(types, function));
     if (expressions.hasLostAliasing && !mayAlias) return false;
     body = structure(function, std::move(blocks), {isForPeople, program.keepsUnrolling});
-    // Spelling a struct names it, and no variable may hide that name.
-    for (const CType *type : parameterTypes) types.spell(type);
-    for (const Value *object : make_first_range(objects)) types.spell(variableOf(*object).type);
     return true;
   }
 
@@ -146,7 +176,8 @@ private:
       std::string name =
           parameterNames.emplace_back(writer.nameAtTop(variables->numberOf(parameter)));
       bool isRestrict = parameter.hasNoAliasAttr() && !parameter.hasByValAttr();
-      listed.push_back({program.types.spell(variableOf(parameter).type,
+      listed.push_back({(variableOf(parameter).isConst ? "const " : "") +
+                        program.types.spell(variableOf(parameter).type,
                                             isRestrict ? "restrict " + name : name)});
       if (isForPeople && isKernel(function)) listed.back().above = explanationOf(parameter);
     }
@@ -170,9 +201,11 @@ private:
 
   ProgramPrinter &program;
   Function &function;
+  std::set<unsigned> aliasingParameters;
   bool isForPeople;
   MapVector<const Value *, std::pair<Type *, Align>> objects;
   Comments comments;
+  ConstantNames::Scope constants;
   std::optional<Variables> variables;
   Statements body;
 };
@@ -197,10 +230,34 @@ const Callee &ProgramPrinter::calleeOf(Function &function, bool mayAlias) {
       callee.result ? types.spell(callee.result, callee.name) : "void " + callee.name;
   if (function.hasFnAttribute(Attribute::NoInline))
     head.insert(0, "__attribute__((noinline)) ");
+  else if (function.hasFnAttribute(kHeadMacro))
+    head.insert(0, headMacroOf(function));
   else if (resultParameterOf(function))
     head.insert(0, helpers.use("inline").name + " ");
   functions += "\n" + definition.write(head, false);
   return callees[{&function, mayAlias}] = callee;
+}
+
+std::string ProgramPrinter::headMacroOf(const Function &function) {
+  StringRef macro = function.getFnAttribute(kHeadMacro).getValueAsString();
+  return macro.empty() ? "" : helpers.use(macro).name + " ";
+}
+
+Expr ProgramPrinter::tableOf(const CallInst &read) {
+  unsigned number = 0;
+  read.getFnAttr(kTableNumber).getValueAsString().getAsInteger(10, number);
+  const MDNode &table = *read.getModule()->getNamedMetadata(kTables)->getOperand(number);
+  auto [entry, isNew] = tables.try_emplace(&table);
+  if (!isNew) return entry->second;
+  const auto &source = *cast<DIGlobalVariable>(table.getOperand(0));
+  const auto &values = *mdconst::extract<Constant>(table.getOperand(1));
+  const CType *type = objectType(types, source.getType(), values.getType(), read.getDataLayout());
+  std::string name = claimName(suitsConstant(source.getName()) ? source.getName().str()
+                                                               : legalGlobalName(source.getName()),
+                               globalNames);
+  functions += "\n__constant " + types.spell(type, name) + " = " +
+               initializerOf(types, values, type) + ";\n";
+  return entry->second = {name, Binding::Primary, type};
 }
 
 PrintedKernel ProgramPrinter::add(Function &kernel, const KernelRequest &request) {
@@ -212,23 +269,32 @@ PrintedKernel ProgramPrinter::add(Function &kernel, const KernelRequest &request
   else
     // Drivers have functions of their own beyond the standard's, which a suffix stays clear of.
     name = claimFunctionName(request.sourceName + "_kernel");
-  if (!request.preamble.empty()) functions += "\n" + request.preamble;
-  Definition definition(*this, kernel, audience == Audience::Runtime);
+  if (!request.preamble.empty() && preambles.insert(request.preamble).second)
+    functions += "\n" + request.preamble;
+  if (preambles.insert(request.fileStart).second) fileStart += request.fileStart;
+  if (keepsShape(kernel) && !constants) constants.emplace(*kernel.getParent(), types, globalNames);
+  Definition definition(*this, kernel, audience == Audience::Runtime, request.aliasingParameters);
   functions +=
-      "\n" + definition.write(request.attributes + "__kernel void " + name, request.isForRuntime);
+      "\n" + definition.write(request.attributes + headMacroOf(kernel) + "__kernel void " + name,
+                              request.isForRuntime, request.prologue);
   return {name, definition.parameterNames};
 }
 
 std::string ProgramPrinter::text() const {
-  std::string text = "#pragma OPENCL FP_CONTRACT OFF\n";
+  std::string text = "#pragma OPENCL FP_CONTRACT OFF";
+  text += audience == Audience::People ? " // What CUDA fuses is written as fma.\n" : "\n";
   if (needsFp64()) text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
   if (audience == Audience::People &&
       StringRef(helpers.source() + functions).contains("CUPORT_NVIDIA"))
     text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA "
             "1\n#endif\n";
-  for (const std::string *part : {&types.definitions(), &helpers.source()})
-    if (!part->empty()) text += "\n" + *part;
-  return text + functions;
+  // A reader comes for the kernels.
+  const HelperParts helperText =
+      constants ? partHelpers(helpers.source(), functions) : HelperParts{helpers.source(), ""};
+  for (const std::string &part : {fileStart, constants ? constants->definitions() : "",
+                                  types.withVectors(types.definitions()), helperText.before})
+    if (!part.empty()) text += "\n" + part;
+  return text + types.withVectors(functions) + helperText.after;
 }
 
 } // namespace cuport::print

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "translator/print/Comments.h"
+#include "translator/print/ConstantNames.h"
 #include "translator/print/ExpressionPrinter.h"
 
 namespace cuport::print {
@@ -15,6 +16,12 @@ struct KernelRequest {
   bool isForRuntime = true;
   /// `#pragma unroll` is advice on a thread's loop, which in block form is another loop.
   bool keepsUnrolling = true;
+  /// Directives that the whole file needs.
+  std::string fileStart = {};
+  /// Statements that the kernel starts with.
+  std::string prologue = {};
+  /// The pointer parameters that may reach the same bytes as one of another type.
+  std::set<unsigned> aliasingParameters = {};
 };
 
 struct PrintedKernel {
@@ -38,6 +45,8 @@ private:
   class Definition;
 
   const Callee &calleeOf(llvm::Function &function, bool mayAlias) override;
+  Expr tableOf(const llvm::CallInst &read) override;
+  std::string headMacroOf(const llvm::Function &function);
   std::string claimFunctionName(const std::string &sourceName);
 
   Audience audience;
@@ -46,7 +55,11 @@ private:
   CTypes types{globalNames};
   HelperSet helpers;
   SourceText sourceText;
+  std::optional<ConstantNames> constants; ///< Only for kept source.
+  std::set<std::string> preambles;
+  std::string fileStart;
   std::map<std::pair<const llvm::Function *, bool>, Callee> callees;
+  std::map<const llvm::MDNode *, Expr> tables;
   bool keepsUnrolling = true; ///< Of the kernel that is being added.
   std::string functions;
 };

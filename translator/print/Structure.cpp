@@ -174,6 +174,11 @@ private:
   /// Whether `block` follows an `if` whose body ends in a jump.
   bool followsEarlyExit(Block tester, Block block) {
     const DILocation *position = blocks[tester].position;
+    // An assertion.
+    if (style.followsSource && isBranch(tester) && blocks[tester].edges[0].target == block &&
+        isNamed(blocks[tester].edges[1].target, {"cond.false"}) &&
+        succ_size(blocks[tester].edges[1].target) == 0)
+      return loops.getLoopFor(tester) == loops.getLoopFor(block);
     return style.followsSource && isNamed(block, {"if.end"}) && isBranch(tester) &&
            blocks[tester].edges[1].target == block && position && !position->getInlinedAt() &&
            loops.getLoopFor(tester) == loops.getLoopFor(block);

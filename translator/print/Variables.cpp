@@ -7,6 +7,8 @@
 #include "translator/support/Kernels.h"
 #include "translator/support/SourceInfo.h"
 
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -88,13 +90,37 @@ Origin originOf(const DILocalVariable &variable) {
                                               : Origin{variable.getScope(), variable.getLine()};
 }
 
+bool isConstNumber(const DIType *type) {
+  return type && type->getTag() == dwarf::DW_TAG_const_type &&
+         isa_and_nonnull<DIBasicType>(plainTypeOf(type));
+}
+
+/// A noun for a temporary that Clang has named after its operation.
+StringRef nounFor(const Value &value, StringRef name) {
+  if (!isa<Instruction>(value) || isa<AllocaInst>(value)) return name;
+  if (value.getType()->isPointerTy() && is_contained({"add", "arrayidx", "arraydecay", "t"}, name))
+    return "pointer";
+  return StringSwitch<StringRef>(name)
+      .Case("add", "sum")
+      .Case("sub", "difference")
+      .Case("mul", "product")
+      .Case("div", "quotient")
+      .Case("rem", "rest")
+      .Cases("and", "or", "xor", "not", "bits")
+      .Cases("shl", "shr", "shifted")
+      .Cases("cmp", "tobool", "lnot", "test")
+      .Cases("conv", "idxprom", "cond", "fneg", "value")
+      .Cases("call", "retval", "result")
+      .Default(name);
+}
+
 } // namespace
 
 std::string placeholderOf(unsigned number) {
   return kPlaceholderStart + std::to_string(number) + kPlaceholderEnd;
 }
 
-Variables::Variables(Function &function, Audience audience) {
+Variables::Variables(Function &function, Audience audience) : audience(audience) {
   for (const Argument &parameter : function.args()) numberOf(parameter);
   readSourceNames(function);
   if (audience == Audience::People) mergeParameters(function);
@@ -110,8 +136,11 @@ unsigned Variables::numberOf(const Value &value) {
   Variable &variable = variables.emplace_back();
   variable.wantedName = value.getName().split('.').first.rtrim("0123456789");
   if (variable.wantedName.empty()) variable.wantedName = "t";
+  if (audience == Audience::People) variable.wantedName = nounFor(value, variable.wantedName).str();
   if (const auto *parameter = dyn_cast<Argument>(&value)) {
     variable.sourceType = declaredTypeOf(*parameter);
+    variable.isConst = audience == Audience::People && !parameter->getType()->isPointerTy() &&
+                       isConstNumber(variable.sourceType);
     if (value.hasName()) variable.wantedName = value.getName().split('.').first;
   }
   const auto *load = dyn_cast<LoadInst>(&value);
@@ -126,6 +155,10 @@ unsigned Variables::numberOf(const Value &value) {
   if (std::optional<SourceVariable> source = asRestoredVariable(value))
     variable = {source->name, source->type, true, originOf(*source->whole),
                 source->whole->isParameter()};
+  if (isPlainVariable(value))
+    variable.isConst =
+        isConstNumber(variable.sourceType) &&
+        count_if(value.users(), [](const User *each) { return isa<StoreInst>(each); }) == 1;
   // The temporaries of a call are written whole before they are read.
   for (const Use &use : value.uses()) {
     const CallInst *call = isa<AllocaInst>(value) ? asKeptCall(*use.getUser()) : nullptr;
@@ -194,6 +227,7 @@ void Variables::mergeParameters(Function &function) {
     unsigned number = numberOf(value);
     numbers[&storage] = number;
     variables[number].origin = origin;
+    variables[number].isConst = false;
   }
 }
 

@@ -30,8 +30,10 @@ struct Variable {
   bool isParameter = false;
   /// Set by the first statement that assigns to it.
   const CType *type = nullptr;
-  bool isOldValue = false; ///< Of a restored variable, which nothing but its name can reach.
-  uint64_t alignment = 0;  ///< If it needs more than its type has.
+  bool isOldValue = false;  ///< Of a restored variable, which nothing but its name can reach.
+  uint64_t alignment = 0;   ///< If it needs more than its type has.
+  bool isConst = false;     ///< The source says so, and it is assigned once.
+  std::string extents = {}; ///< Of an array, if they are not plain numbers.
 };
 
 /// A phi shares a variable with its operands wherever their lives do not overlap.
@@ -55,6 +57,7 @@ private:
   bool isOnlyNamed(const llvm::Value &address) const;
   void coalescePhis(llvm::Function &function);
 
+  Audience audience;
   llvm::DenseSet<const llvm::Value *> inlined;
   llvm::DenseSet<const llvm::Value *> placed;
   llvm::DenseMap<const llvm::Value *, unsigned> numbers;

@@ -15,7 +15,8 @@ namespace {
 
 bool isLibraryFile(StringRef path) {
   return path.contains("/cuport/include/") || path.contains("/lib/clang/") ||
-         path.contains("/include/c++/") || path.contains("/cuda/std/");
+         path.contains("/include/c++/") || path.contains("/cuda/std/") ||
+         path.contains("/cuda/__") || path.contains("/include/cub/") || path.contains("/cccl/cub/");
 }
 
 std::string demangledName(const std::string &name) {
