@@ -1,7 +1,7 @@
 // RUN: %S/Inputs/check-opencl %s %t.cl
 // RUN: cuport-cc --kept-source %s -o %t
 // RUN: %each-device 'env CUPORT_FORM=thread %t | FileCheck %s --check-prefix=SAID'
-// RUN: cuport-translate -q -DPRECISE %t.cl.cu | FileCheck %s --check-prefix=RECORDS
+// RUN: cuport-translate -q -DPRECISE %s | grep -v '^ *//' | FileCheck %s --check-prefix=RECORDS
 
 #include <cassert>
 #include <cstdio>
