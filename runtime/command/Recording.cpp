@@ -2,10 +2,13 @@
 
 #include "runtime/device/Device.h"
 #include "runtime/image/CheckAbi.h"
+#include "runtime/image/LaunchAbi.h"
 #include "runtime/kernel/Kernel.h"
 #include "runtime/queue/Transfer.h"
 #include "runtime/support/Immortal.h"
 #include "runtime/trace/Recorder.h"
+
+#include <algorithm>
 
 namespace cuport::runtime {
 namespace {
@@ -27,11 +30,17 @@ std::shared_ptr<const trace::Kernel> describe(const Kernel &kernel, trace::Recor
 /// The variables that the kernel names, and the program's allocations.
 trace::DeviceMemory memoryOf(Device &device, const Kernel &kernel) {
   std::map<uintptr_t, const image::Symbol *> symbols;
+  const std::vector<image::Symbol> &all = kernel.module->outline().symbols;
+  const auto add = [&](size_t index) {
+    symbols[kernel.module->symbolOn(device, index).address] = &all[index];
+  };
   for (const image::Variant &variant : kernel.variants)
     for (const image::HiddenParameter &hidden : variant.hiddenParameters)
-      if (hidden.kind == image::HiddenParameter::Kind::Symbol)
-        symbols[kernel.module->symbolOn(device, hidden.index).address] =
-            &kernel.module->outline().symbols[hidden.index];
+      if (hidden.kind == image::HiddenParameter::Kind::Symbol) add(hidden.index);
+  // The kernels that it launches may name any variable.
+  if (std::ranges::any_of(
+          symbols, [](const auto &entry) { return entry.second->name == image::kLaunchSymbol; }))
+    for (size_t index = 0; index < all.size(); ++index) add(index);
   trace::DeviceMemory memory;
   for (const Allocation &allocation : allAllocations()) {
     const auto named = symbols.find(allocation.address);
@@ -39,7 +48,8 @@ trace::DeviceMemory memoryOf(Device &device, const Kernel &kernel) {
       memory.allocations.push_back({.address = allocation.address,
                                     .size = allocation.bytes,
                                     .isOfTexture = allocation.kind == AllocationKind::Array});
-    else if (named != symbols.end() && named->second->name != image::kCheckSymbol)
+    else if (named != symbols.end() && named->second->name != image::kCheckSymbol &&
+             named->second->name != image::kLaunchSymbol)
       memory.allocations.push_back(
           {allocation.address, allocation.bytes, named->second->name, named->second->layout});
   }

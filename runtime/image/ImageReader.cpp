@@ -99,12 +99,22 @@ bool isValid(const HiddenParameter &parameter, size_t symbolCount) {
   return false;
 }
 
+bool isValid(const Bound::Factor &factor, const Kernel &kernel) {
+  using enum Bound::Factor::Kind;
+  if (factor.kind == GridDim || factor.kind == BlockDim) return factor.index < 3;
+  return factor.kind == Parameter && factor.index < kernel.parameters.size() &&
+         factor.size <= sizeof(uint64_t) &&
+         uint64_t{factor.offset} + factor.size <= kernel.parameters[factor.index].size;
+}
+
 void validate(const Variant &variant, const Kernel &kernel, size_t symbolCount) {
   require(variant.form <= Form::Block && variant.pointerAlignment != 0 &&
           variant.tuning.mergedBlocks() != 0);
   for (const BlockShapes &shapes : variant.blockShapes) require(shapes.multipleOfX != 0);
   for (const HiddenParameter &parameter : variant.hiddenParameters)
     require(isValid(parameter, symbolCount));
+  for (const Bound &bound : variant.bounds)
+    for (const Bound::Factor &factor : bound.factors) require(isValid(factor, kernel));
   for (uint64_t rest = variant.tuning.smallParameters; rest; rest &= rest - 1) {
     const size_t index = std::countr_zero(rest);
     require(index < kernel.parameters.size() && kernel.parameters[index].size >= sizeof(uint32_t));

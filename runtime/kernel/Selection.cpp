@@ -62,9 +62,8 @@ uint64_t valueOf(const image::Bound::Factor &factor, const KernelLaunch &launch)
   if (factor.kind != Parameter)
     return axisOf(factor.kind == GridDim ? launch.grid : launch.block, factor.index);
   uint64_t value = 0;
-  const size_t start = launch.kernel->parameterOffsets.at(factor.index) + factor.offset;
-  if (factor.size <= sizeof value && start + factor.size <= launch.arguments.size())
-    std::memcpy(&value, &launch.arguments[start], factor.size);
+  const size_t start = launch.kernel->parameterOffsets[factor.index] + factor.offset;
+  std::memcpy(&value, &launch.arguments[start], factor.size);
   return value;
 }
 

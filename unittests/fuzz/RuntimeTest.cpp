@@ -20,6 +20,7 @@ KernelImage smallImage() {
   using enum HiddenParameter::Kind;
   Variant variant{
       .label = "a", .hiddenParameters = {{Symbol, 0, "s"}, {GridDim, 2, "g"}}, .blockShapes = {{}}};
+  variant.bounds = {{{{Bound::Factor::Kind::Parameter, 1}}, 1, 9}};
   variant.tuning = {.isOptional = true, .blocksX = 2, .smallParameters = 2};
   Kernel kernel{
       .name = "k", .parameters = {{"p", "", 8, 8, true}, {"n", "", 4, 4}}, .variants = {variant}};
@@ -58,6 +59,10 @@ void expectLaunchable(const Kernel &kernel) {
     EXPECT_TRUE(!parameter.isPointer || parameter.size == sizeof(void *));
   for (const Variant &variant : kernel.variants) {
     EXPECT_NE(variant.tuning.mergedBlocks(), 0U);
+    for (const Bound &bound : variant.bounds)
+      for (const Bound::Factor &factor : bound.factors)
+        EXPECT_TRUE(factor.kind != Bound::Factor::Kind::Parameter ||
+                    factor.offset + factor.size <= kernel.parameters.at(factor.index).size);
     for (uint64_t bits = variant.tuning.smallParameters, index = 0; bits; bits >>= 1, ++index)
       EXPECT_TRUE(!(bits & 1) || kernel.parameters.at(index).size >= sizeof(int));
   }

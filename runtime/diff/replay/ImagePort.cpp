@@ -2,6 +2,7 @@
 
 #include "runtime/image/ImageReader.h"
 #include "runtime/image/ImageText.h"
+#include "runtime/image/LaunchAbi.h"
 #include "runtime/trace/Names.h"
 #include "runtime/trace/Reader.h"
 
@@ -79,6 +80,10 @@ public:
   std::string obstacle(const TypedLaunch &launch) const override {
     if (std::ranges::count(plainest.hiddenParameters, Hidden::Heap, &image::HiddenParameter::kind))
       return "it uses the device heap, which a trace does not hold";
+    for (const image::HiddenParameter &hidden : plainest.hiddenParameters)
+      if (hidden.kind == Hidden::Symbol &&
+          image->outline().symbols[hidden.index].name == image::kLaunchSymbol)
+        return "it launches other kernels";
     return launch.unportableInput();
   }
 
