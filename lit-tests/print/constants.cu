@@ -57,3 +57,14 @@ __global__ void later(int *out) {
 // CHECK-NEXT: *out = steps[i][1];
 __device__ const short steps[2][2] = {{1, -1}, {0, 7}};
 __global__ void tables(int *out, int i) { *out = steps[i][1]; }
+
+// A comment's apostrophe hides no later helper.
+// CHECK-LABEL: __kernel void cleared(
+// CHECK-NEXT: double sums[2][3] = {{[{][{]}}0.0}};
+// CHECK-NEXT: int mask[2][2] = {{[{][{]}}1, 2}, {-1}};
+__global__ void cleared(double *out, int i) {
+  double sums[2][3] = {};
+  int mask[2][2] = {{1, 2}, {-1, 0}};
+  sums[i][i] = mask[i][1];
+  *out = exp(sums[1][i]);
+}

@@ -86,15 +86,30 @@ void split(MemCpyInst &copy, ConstantInt &length) {
   copy.eraseFromParent();
 }
 
-/// A long array that starts as zeros gets a loop over its elements, in place of one over bytes.
+/// An object that starts as zeros gets a store for each number, or a loop over them, in place of
+/// stores of bytes.
 void splitClearing(MemSetInst &clearing) {
-  auto *array = dyn_cast<AllocaInst>(clearing.getRawDest());
-  auto *type = array ? dyn_cast<ArrayType>(array->getAllocatedType()) : nullptr;
+  auto *array = dyn_cast<AllocaInst>(clearing.getDest());
+  const DataLayout &layout = clearing.getDataLayout();
   using namespace PatternMatch;
-  if (!type || type->getNumElements() <= kMaxPieces / 2 || !isInt<32>(type->getNumElements()) ||
-      type->getElementType()->isAggregateType() || clearing.isVolatile() ||
+  if (!array || !array->isStaticAlloca() || clearing.isVolatile() ||
       !match(clearing.getValue(), m_Zero()) ||
-      !match(clearing.getLength(), m_SpecificInt(clearing.getDataLayout().getTypeAllocSize(type))))
+      !match(clearing.getLength(),
+             m_SpecificInt(layout.getTypeAllocSize(array->getAllocatedType()))))
+    return;
+  if (SmallVector<Type *> fields; addFields(array->getAllocatedType(), layout, fields)) {
+    Emitter emit(clearing);
+    uint64_t end = 0;
+    for (Type *field : fields) {
+      emit.CreateAlignedStore(Constant::getNullValue(field), emit(array).offset(end),
+                              commonAlignment(array->getAlign(), end));
+      end += layout.getTypeAllocSize(field);
+    }
+    clearing.eraseFromParent();
+    return;
+  }
+  auto *type = dyn_cast<ArrayType>(array->getAllocatedType());
+  if (!type || !isInt<32>(type->getNumElements()) || type->getElementType()->isAggregateType())
     return;
   Emitter emit(clearing);
   Term count = emit.i32(type->getNumElements());

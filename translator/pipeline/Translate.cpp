@@ -45,7 +45,7 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
   if (!isForRuntime && variant.features & image::NvidiaScheduling)
     request.preamble += "#ifndef CUPORT_NVIDIA\n#error \"" +
                         print::legalName(print::readableFunctionName(kernel.sourceName)) +
-                        " relies on how NVIDIA GPUs run a warp; translate it with "
+                        " needs NVIDIA's warps; translate it with "
                         "--form=block\"\n#endif\n";
   else if (!kept && variant.form == image::Form::Thread && variant.features & image::WarpOperations)
     request.attributes = "#if defined(CUPORT_SUBGROUPS) && !defined(CUPORT_NVIDIA)\n"

@@ -2,6 +2,7 @@
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptSource.h"
+#include "translator/support/Kernels.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DataLayout.h>
@@ -21,9 +22,13 @@ using Kind = CType::Kind;
 bool isNoArray(const CType &type) { return type.kind != Kind::Array; }
 
 bool isIndexed(const Value &pointer) {
-  auto hasIndex = [](const User *user) {
+  const auto *parameter = dyn_cast<Argument>(&pointer);
+  bool isAdded = parameter && asHiddenParameter(*parameter);
+  auto hasIndex = [&](const User *user) {
     const auto *element = dyn_cast<GetElementPtrInst>(user);
-    if (element && element->getName().starts_with("arrayidx")) return true;
+    if (element && element->getName().starts_with("arrayidx") &&
+        !(element->getSourceElementType()->isArrayTy() && !isAdded))
+      return true;
     // `p++` says nothing.
     return element &&
            !(element->hasOneUse() && isa<StoreInst>(element->user_back()) &&

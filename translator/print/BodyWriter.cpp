@@ -24,21 +24,27 @@ bool initializes(StringRef statement, unsigned number) {
   return statement.consume_front(placeholder + " = ") && !statement.contains(placeholder);
 }
 
-/// `{1, 2}` if the statements start by giving each element of an array a literal; otherwise empty.
-std::string initialElements(ArrayRef<Statement> statements, unsigned number, const CType &array) {
-  if (array.kind != CType::Kind::Array || statements.size() < array.size / array.element->size)
-    return {};
-  SmallVector<StringRef> elements;
-  for (const Statement &each : statements.take_front(array.size / array.element->size)) {
-    StringRef value = each.text;
-    if (each.kind != Kind::Simple || each.position != statements.front().position ||
-        !value.consume_front(placeholderOf(number) + "[" + std::to_string(elements.size()) +
-                             "] = ") ||
-        value.contains(kPlaceholderStart) || value.contains('('))
+/// `{1, 2}` if the statements start by giving each element of the array `place` a literal; it takes
+/// those statements. Otherwise empty.
+std::string takeElements(ArrayRef<Statement> &statements, const DILocation *position,
+                         const std::string &place, const CType &type) {
+  if (type.kind != CType::Kind::Array) {
+    StringRef value = statements.empty() ? "" : StringRef(statements.front().text);
+    if (!value.consume_front(place + " = ") || statements.front().kind != Kind::Simple ||
+        statements.front().position != position || value.contains(kPlaceholderStart) ||
+        value.contains('('))
       return {};
-    elements.push_back(value);
+    statements = statements.drop_front();
+    return value.str();
   }
-  while (elements.size() > 1 && is_contained({"0", "0.0f", "0.0"}, elements.back()))
+  SmallVector<std::string> elements;
+  while (elements.size() < type.size / type.element->size) {
+    elements.push_back(takeElements(
+        statements, position, place + "[" + std::to_string(elements.size()) + "]", *type.element));
+    if (elements.back().empty()) return {};
+  }
+  while (elements.size() > 1 &&
+         is_contained({"0", "0.0f", "0.0"}, StringRef(elements.back()).trim("{}")))
     elements.pop_back();
   return "{" + join(elements, ", ") + "}";
 }
@@ -244,12 +250,13 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
       bool isCounter =
           initializes(statement.start, number) && !usedByLaterStatements.contains(number);
       (isCounter ? loopCounter : inScope.emplace_back()) = names[number];
-      if (elements.empty() && statement.kind == Kind::Simple) {
+      if (elements.empty() && variables[number].type->kind == CType::Kind::Array) {
+        ArrayRef<Statement> rest = ArrayRef(statements).drop_front(at);
         elements =
-            initialElements(ArrayRef(statements).drop_front(at), number, *variables[number].type);
+            takeElements(rest, statement.position, placeholderOf(number), *variables[number].type);
         if (!elements.empty()) {
           writeLine(declaration + " = " + elements + ";", remark, depth);
-          at += variables[number].type->size / variables[number].type->element->size - 1;
+          at = statements.size() - rest.size() - 1;
           continue;
         }
       }

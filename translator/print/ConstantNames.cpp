@@ -54,7 +54,7 @@ std::optional<Expr> ConstantNames::adopt(const SpelledConstant &constant, Scope 
     if (local != scope.definitions.end() || global != globalsByName.end()) {
       if (each != (local != scope.definitions.end() ? *local : globals[global->second]))
         return std::nullopt;
-    } else if (!suitsConstant(each.name) || globalNames.contains(each.name)) {
+    } else if (legalGlobalName(each.name) != each.name || globalNames.contains(each.name)) {
       return std::nullopt;
     } else if (each.kind == ConstantDefinition::Local) {
       scope.definitions.push_back(each);
@@ -116,7 +116,7 @@ std::string ConstantNames::valueOf(const ConstantDefinition &definition) const {
   const CType *type = types.named(definition.type);
   Expr literal = type->isInteger() ? plainInteger(types, definition.bits, type)
                                    : plainReal(APFloat(bit_cast<double>(definition.bits)), type);
-  return literal.within(Binding::Primary);
+  return literal.text;
 }
 
 std::string ConstantNames::declare(const Scope &scope, std::set<std::string> &words) {
@@ -148,7 +148,7 @@ std::string ConstantNames::definitions() const {
     // A macro knows no scope.
     if (each.kind == ConstantDefinition::Global && none_of(each.name, isLower) &&
         !variables.contains(each.name) && !fields.contains(each.name))
-      text += "#define " + each.name + " " + value + "\n";
+      text += "#define " + each.name + " " + (value[0] == '-' ? "(" + value + ")" : value) + "\n";
     else if (each.type == "int")
       text += "enum { " + each.name + " = " + value + " };\n";
     else

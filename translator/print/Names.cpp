@@ -32,6 +32,12 @@ bool mayBeMacro(StringRef name) {
          none_of(name, isLower);
 }
 
+bool isPredefined(StringRef macro) {
+  static const Regex kPredefined("^(CLK?|FLT|DBL|HALF|HUGE|M|FP|[SU]?CHAR|U?(SHRT|INT|LONG)|ATOMIC|"
+                                 "POCL|LLVM|CLANG|IMG|CUPORT|SPIR|MAX_WORK)_");
+  return kPredefined.match(macro);
+}
+
 /// `f<lambda>` for `f<(lambda at a.cu:1:2)>` and for `f<host(int)::'lambda'(float)>`.
 std::string withPlainLambdas(StringRef name) {
   static const Regex kLambda("\\(lambda at .*:[0-9]+:[0-9]+\\)|"
@@ -81,17 +87,14 @@ std::string legalName(StringRef wanted) {
 }
 
 std::string legalGlobalName(StringRef wanted) {
+  if (!wanted.empty() && mayBeMacro(wanted) && all_of(wanted, isWordLetter) &&
+      !isPredefined(wanted))
+    return wanted.str();
   std::string name = legalName(wanted);
   // Intel's runtime takes an argument for one of these if its type's name only starts so.
   static const Regex kLikeHandle("^(sampler|queue|image[123]d[a-z_]*)_t");
   if (kLikeHandle.match(name)) return "own_" + name;
   return isBuiltin(name) ? name + "_" : name;
-}
-
-bool suitsConstant(StringRef name) {
-  static const Regex kPredefined("^(CLK?|FLT|DBL|HALF|HUGE|M|FP|[SU]?CHAR|U?(SHRT|INT|LONG)|ATOMIC|"
-                                 "POCL|LLVM|CLANG|IMG|CUPORT)_");
-  return mayBeMacro(name) ? !kPredefined.match(name) : legalGlobalName(name) == name;
 }
 
 size_t literalLength(StringRef code) {
@@ -107,7 +110,10 @@ void addWords(StringRef code, std::set<std::string> &words) {
     if (!word.empty() && !isDigit(word.front()) && !before.ends_with(".") &&
         !before.ends_with("->"))
       words.insert(word.str());
-    at += std::max({word.size(), literalLength(code.drop_front(at)), size_t{1}});
+    if (code.drop_front(at).starts_with("//"))
+      at = code.find('\n', at);
+    else
+      at += std::max({word.size(), literalLength(code.drop_front(at)), size_t{1}});
   }
 }
 

@@ -11,13 +11,11 @@ namespace cuport::print {
 /// `wanted` as an identifier that is no keyword, type or macro of OpenCL C, and none of cuport's.
 std::string legalName(llvm::StringRef wanted);
 
-/// The same for a kernel or a type, which must also differ from every builtin function.
+/// The same at file scope, where a name must also differ from every builtin function. Few programs
+/// would want one of a driver's macros there, so it keeps other names in capitals.
 std::string legalGlobalName(llvm::StringRef wanted);
 
-/// Whether a constant may have this name as it is, also as a macro.
-bool suitsConstant(llvm::StringRef name);
-
-/// Adds the identifiers of a piece of C, but for the names of fields.
+/// Adds the identifiers of a piece of C, but for its comments and the names of fields.
 void addWords(llvm::StringRef code, std::set<std::string> &words);
 
 /// The length of the string or character literal that `code` starts with, or zero.

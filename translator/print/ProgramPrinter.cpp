@@ -252,9 +252,7 @@ Expr ProgramPrinter::tableOf(const CallInst &read) {
   const auto &source = *cast<DIGlobalVariable>(table.getOperand(0));
   const auto &values = *mdconst::extract<Constant>(table.getOperand(1));
   const CType *type = objectType(types, source.getType(), values.getType(), read.getDataLayout());
-  std::string name = claimName(suitsConstant(source.getName()) ? source.getName().str()
-                                                               : legalGlobalName(source.getName()),
-                               globalNames);
+  std::string name = claimName(legalGlobalName(source.getName()), globalNames);
   functions += "\n__constant " + types.spell(type, name) + " = " +
                initializerOf(types, values, type) + ";\n";
   return entry->second = {name, Binding::Primary, type};

@@ -164,10 +164,16 @@ unsigned Variables::numberOf(const Value &value) {
     const CallInst *call = isa<AllocaInst>(value) ? asKeptCall(*use.getUser()) : nullptr;
     const Argument *parameter =
         call ? call->getCalledFunction()->getArg(use.getOperandNo()) : nullptr;
-    if (!parameter || !parameter->hasPointeeInMemoryValueAttr() || variable.sourceType) continue;
-    variable = {parameter->hasByValAttr() ? parameter->getName().str() : "tmp",
-                declaredTypeOf(*parameter)};
-    if (value.getName().starts_with("tmp") || value.getName().starts_with("agg.tmp"))
+    if (!parameter || variable.sourceType) continue;
+    const DIType *declared = declaredTypeOf(*parameter);
+    if (!parameter->hasPointeeInMemoryValueAttr()) {
+      if (!value.getName().starts_with("ref.tmp")) continue;
+      const auto *reference = dyn_cast_or_null<DIDerivedType>(plainTypeOf(declared));
+      declared = reference ? reference->getBaseType() : nullptr;
+    }
+    variable = {parameter->hasStructRetAttr() ? "tmp" : parameter->getName().str(), declared};
+    if (value.getName().starts_with("tmp") || value.getName().starts_with("agg.tmp") ||
+        value.getName().starts_with("ref.tmp"))
       placed.insert(&value);
   }
   return entry->second;

@@ -150,7 +150,8 @@ cuport_inline cuport_pair cuport_pair_times_inverse(cuport_pair x, cuport_pair y
 
 /// x / y
 cuport_inline cuport_pair cuport_pair_divide(cuport_pair x, cuport_pair y) {
-  return cuport_pair_times_inverse(x, y, 1 / y.high);
+  const realN inverse = 1 / y.high;
+  return cuport_pair_times_inverse(x, y, inverse);
 }
 
 /// The square root of a finite pair.
