@@ -14,7 +14,8 @@ template <class T> __device__ T total(const T *values, int n) {
 // CHECK: __kernel void reduce_uint_minus2(__global uint *data, int n,
 // CHECK-NEXT: // Added: dynamic shared memory.
 // CHECK-NEXT: __local uint *cache) {
-// CHECK: = total_uint_global(data, n) + total_uint_local(cache, -2 * n);
+// CHECK-NEXT: const int Scale = -2;
+// CHECK: = total_uint_global(data, n) + total_uint_local(cache, Scale * n);
 template <class T, int Scale> __global__ void reduce(T *data, int n) {
   extern __shared__ T cache[];
   data[1] = total(data, n) + total(cache, Scale * n);

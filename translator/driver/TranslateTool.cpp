@@ -127,6 +127,11 @@ void translate(const Request &request, const NvccCommand &command, const std::st
   options.relocatable = false;
   const FrontendResult device = compileHalf(Half::Device, file, options);
   printMessages(device.messages);
+  if (!device.succeeded && any_of(device.messages, [](const auto &message) {
+        return StringRef(message.text).contains("--instantiate:");
+      }))
+    throw Failure("'--instantiate' needs a template kernel of this file, with its namespace and "
+                  "all its template arguments");
   if (!device.succeeded) throw Failure();
   if (request.emit == "llvm" && !request.report.isWanted) {
     std::string text;

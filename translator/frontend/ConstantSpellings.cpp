@@ -5,7 +5,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
@@ -195,6 +195,11 @@ private:
 
   std::optional<Spelling> spellParts(const Expr &expression, unsigned depth) {
     if (const auto *use = dyn_cast<DeclRefExpr>(&expression)) return spellName(*use, depth);
+    if (const auto *argument = dyn_cast<SubstNonTypeTemplateParmExpr>(&expression)) {
+      std::optional<Number> value = valueOf(*argument);
+      if (!value || argument->getPackIndex()) return std::nullopt;
+      return named(argument->getParameter()->getName(), ConstantDefinition::Local, *value, {});
+    }
     if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral>(expression))
       return spellLiteral(expression);
     if (const auto *binary = dyn_cast<BinaryOperator>(&expression))

@@ -9,18 +9,26 @@ using namespace clang;
 namespace cuport {
 namespace {
 
-void collect(const DeclContext &scope, const SourceManager &sources,
+void collect(const Decl &declaration, const SourceManager &sources,
              std::vector<const FunctionDecl *> &functions) {
-  for (const Decl *declaration : scope.noload_decls()) {
-    if (sources.isInSystemHeader(declaration->getLocation())) continue;
-    if (const auto *pattern = dyn_cast<TemplateDecl>(declaration))
-      declaration = pattern->getTemplatedDecl();
-    if (isa_and_nonnull<NamespaceDecl, LinkageSpecDecl, RecordDecl>(declaration))
-      collect(*cast<DeclContext>(declaration), sources, functions);
-    else if (const auto *function = dyn_cast_or_null<FunctionDecl>(declaration);
-             function && function->doesThisDeclarationHaveABody())
-      functions.push_back(function);
-  }
+  auto collectAll = [&](const auto &declarations) {
+    for (const Decl *each : declarations)
+      if (!sources.isInSystemHeader(each->getLocation())) collect(*each, sources, functions);
+  };
+  if (const auto *pattern = dyn_cast<FunctionTemplateDecl>(&declaration);
+      pattern && pattern->isThisDeclarationADefinition())
+    collectAll(pattern->specializations());
+  if (const auto *pattern = dyn_cast<ClassTemplateDecl>(&declaration);
+      pattern && pattern->isThisDeclarationADefinition())
+    collectAll(pattern->specializations());
+  if (const auto *pattern = dyn_cast<TemplateDecl>(&declaration);
+      pattern && pattern->getTemplatedDecl())
+    collect(*pattern->getTemplatedDecl(), sources, functions);
+  if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl, RecordDecl>(declaration))
+    collectAll(cast<DeclContext>(declaration).noload_decls());
+  if (const auto *function = dyn_cast<FunctionDecl>(&declaration);
+      function && function->doesThisDeclarationHaveABody())
+    functions.push_back(function);
 }
 
 } // namespace

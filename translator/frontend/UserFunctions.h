@@ -10,7 +10,8 @@ class Stmt;
 
 namespace cuport {
 
-/// The functions that are defined outside system headers. A template is there as it is written.
+/// The functions that are defined outside system headers. A template is there as it is written, and
+/// in each of its instances.
 std::vector<const clang::FunctionDecl *> userFunctionsOf(const clang::ASTContext &context);
 
 /// `whole`, and all the statements and expressions in it.

@@ -168,7 +168,11 @@ private:
 
   bool needsGuard(const Instruction &instruction) const {
     if (isa<StoreInst>(instruction)) return !ownVariables.contains(instruction.getOperand(1));
-    return !isHarmless(instruction);
+    // A struct or an array that was set under a guard holds nothing for the other threads.
+    const Value *object =
+        isa<LoadInst>(instruction) ? getUnderlyingObject(instruction.getOperand(0), 0) : nullptr;
+    return (isa_and_nonnull<AllocaInst>(object) && !isPlainVariable(*object)) ||
+           !isHarmless(instruction);
   }
 
   /// Goes along the code that all threads will run, and notes what has to be skipped in each

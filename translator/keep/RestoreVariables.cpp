@@ -59,6 +59,12 @@ bool isAggregate(const DIType *type) {
   return isa_and_nonnull<DICompositeType>(type) && type->getTag() != dwarf::DW_TAG_enumeration_type;
 }
 
+/// One of the cooperative groups, of whose fields only a rank or two are ever left.
+bool isGroup(const DIType *type) {
+  type = plainTypeOf(type);
+  return isLibraryScope(*type) && type->getFilename().contains("/groups/");
+}
+
 /// What a record assigns, if that is a value of the program as it stands.
 Value *assignedBy(const DbgVariableRecord &record, const DataLayout &layout) {
   using namespace PatternMatch;
@@ -170,7 +176,8 @@ private:
     AllocaInst *whole = nullptr;
     for (Slot *slot : members) {
       Align alignment = layout.getABITypeAlign(slot->type);
-      slot->isMember = isAggregate(variable.getType()) && fitsInWhole(*slot, members);
+      slot->isMember = isAggregate(variable.getType()) && !isGroup(variable.getType()) &&
+                       fitsInWhole(*slot, members);
       if (!slot->isMember) {
         slot->storage = allocate(slot->type, alignment, memberOf(variable, slot->offset));
         continue;

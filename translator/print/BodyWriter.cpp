@@ -3,6 +3,8 @@
 #include "translator/print/Names.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 using namespace llvm;
 
@@ -24,23 +26,32 @@ bool initializes(StringRef statement, unsigned number) {
   return statement.consume_front(placeholder + " = ") && !statement.contains(placeholder);
 }
 
-/// `{1, 2}` if the statements start by giving each element of the array `place` a literal; it takes
-/// those statements. Otherwise empty.
-std::string takeElements(ArrayRef<Statement> &statements, const DILocation *position,
-                         const std::string &place, const CType &type) {
-  if (type.kind != CType::Kind::Array) {
-    StringRef value = statements.empty() ? "" : StringRef(statements.front().text);
-    if (!value.consume_front(place + " = ") || statements.front().kind != Kind::Simple ||
-        statements.front().position != position || value.contains(kPlaceholderStart) ||
-        value.contains('('))
-      return {};
-    statements = statements.drop_front();
-    return value.str();
+/// The literals that `statements` start by giving to elements of the array `name`, in one statement
+/// of the source. It takes those statements.
+StringMap<StringRef> takeLiterals(ArrayRef<Statement> &statements, const std::string &name) {
+  StringMap<StringRef> literals;
+  for (const DILocation *position = statements.front().position; !statements.empty();
+       statements = statements.drop_front()) {
+    const Statement &each = statements.front();
+    bool isOnLine = !each.position || !position || each.position->getLine() == position->getLine();
+    auto [place, value] = StringRef(each.text).split(" = ");
+    if (each.kind != Kind::Simple || !isOnLine || !place.consume_front(name) ||
+        place.find_first_not_of("[]0123456789") != StringRef::npos || value.empty() ||
+        value.contains(kPlaceholderStart) || value.contains('('))
+      break;
+    literals[place] = value;
   }
+  return literals;
+}
+
+/// `{1, 2}` for the part of an array at `place`; empty if one of its elements has no literal.
+std::string initializerAt(const std::string &place, const CType &type,
+                          const StringMap<StringRef> &literals) {
+  if (type.kind != CType::Kind::Array) return literals.lookup(place).str();
   SmallVector<std::string> elements;
   while (elements.size() < type.size / type.element->size) {
-    elements.push_back(takeElements(
-        statements, position, place + "[" + std::to_string(elements.size()) + "]", *type.element));
+    elements.push_back(initializerAt(place + "[" + std::to_string(elements.size()) + "]",
+                                     *type.element, literals));
     if (elements.back().empty()) return {};
   }
   while (elements.size() > 1 &&
@@ -253,7 +264,7 @@ void BodyWriter::writeList(const Statements &statements, unsigned depth) {
       if (elements.empty() && variables[number].type->kind == CType::Kind::Array) {
         ArrayRef<Statement> rest = ArrayRef(statements).drop_front(at);
         elements =
-            takeElements(rest, statement.position, placeholderOf(number), *variables[number].type);
+            initializerAt("", *variables[number].type, takeLiterals(rest, placeholderOf(number)));
         if (!elements.empty()) {
           writeLine(declaration + " = " + elements + ";", remark, depth);
           at = statements.size() - rest.size() - 1;

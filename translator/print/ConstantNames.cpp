@@ -24,6 +24,11 @@ Binding bindingOf(StringRef operation) {
       .Default(Binding::Bitwise);
 }
 
+/// The instances of a template have the same text, and other definitions.
+bool isSame(const SpelledConstant &one, const SpelledConstant &other) {
+  return one.text == other.text && one.definitions == other.definitions;
+}
+
 /// Those of `definitions` that `words` has, or that these need in turn.
 std::vector<ConstantDefinition> needed(ArrayRef<ConstantDefinition> definitions,
                                        std::set<std::string> &words) {
@@ -81,7 +86,7 @@ std::optional<Expr> ConstantNames::find(const DILocation *position, bool isReal,
   if (candidates.empty() && (bits < -1 || bits > 1))
     append_range(candidates, make_pointer_range(found->second));
   if (candidates.empty() ||
-      any_of(candidates, [&](const auto *each) { return each->text != candidates[0]->text; }))
+      any_of(candidates, [&](const auto *each) { return !isSame(*each, *candidates[0]); }))
     return std::nullopt;
   // The program may have no other double.
   if (candidates[0]->text.find("(double)") != std::string::npos ||
@@ -102,11 +107,15 @@ std::string ConstantNames::extentsOf(const std::string &variable, Origin origin,
             {origin.scope ? sys::path::filename(origin.scope->getFilename()).str() : "",
              origin.line, false, count});
         found != constants.end())
-      for (const SpelledConstant &each : found->second)
-        if (each.place == place && (named = adopt(each, scope)))
+      for (const SpelledConstant &each : found->second) {
+        auto differs = [&](const auto &other) {
+          return other.place == place && !isSame(other, each);
+        };
+        if (each.place == place && none_of(found->second, differs) && (named = adopt(each, scope)))
           scope.needsEnums |= any_of(each.definitions, [](const auto &definition) {
             return definition.kind == ConstantDefinition::Local;
           });
+      }
     text += "[" + (named ? named->text : std::to_string(count)) + "]";
   }
   return text;
@@ -145,8 +154,9 @@ std::string ConstantNames::definitions() const {
       continue;
     }
     std::string value = each.text.empty() ? valueOf(each) : each.text;
+    bool mayBeLabel = each.name.size() > 1 && each.name[0] == 'L' && isDigit(each.name[1]);
     // A macro knows no scope.
-    if (each.kind == ConstantDefinition::Global && none_of(each.name, isLower) &&
+    if (each.kind == ConstantDefinition::Global && none_of(each.name, isLower) && !mayBeLabel &&
         !variables.contains(each.name) && !fields.contains(each.name))
       text += "#define " + each.name + " " + (value[0] == '-' ? "(" + value + ")" : value) + "\n";
     else if (each.type == "int")

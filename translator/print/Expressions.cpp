@@ -307,6 +307,7 @@ Condition ExpressionPrinter::condition(const Value &value) {
     if (style.audience == Audience::People && value.getName().starts_with("tobool") &&
         match(&value, m_SpecificICmp(CmpInst::ICMP_NE, m_Value(left), m_Zero()))) {
       Expr tested = use(*left);
+      if (tested.bound) tested = Expr(*tested.plain);
       tested = {.text = tested.text,
                 .binding = tested.binding,
                 .type = types.boolean(),

@@ -43,7 +43,7 @@ bool enterPart(SourceVariable &variable, uint64_t &offset) {
     if (!type || member->isStaticMember() || member->getTag() == dwarf::DW_TAG_friend ||
         offset * 8 - member->getOffsetInBits() >= type->getSizeInBits())
       continue;
-    if (!member->getName().empty()) variable.name += "_" + member->getName().str();
+    if (!member->getName().empty()) variable.name += "_" + member->getName().ltrim('_').str();
     variable.type = member->getBaseType();
     offset -= member->getOffsetInBits() / 8;
     return true;
