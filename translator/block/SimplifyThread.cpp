@@ -74,6 +74,18 @@ void preferUnsigned(Function &kernel) {
   }
 }
 
+/// Before AVX-512, only signed 32-bit integers become reals a vector at a time.
+void narrowConversions(Function &kernel) {
+  for (CastInst *conversion : instructionsOf<CastInst>(kernel)) {
+    Value *number = conversion->getOperand(0);
+    if (!isa<SIToFPInst, UIToFPInst>(conversion) || number->getType()->getIntegerBitWidth() < 32 ||
+        computeKnownBits(number, kernel.getDataLayout()).countMaxActiveBits() >= 32)
+      continue;
+    Emitter emit(*conversion);
+    replace(*conversion, emit.CreateSIToFP(emit(number).resize(32), conversion->getType()));
+  }
+}
+
 /// Tells LLVM that no parameter points into shared memory, which generic pointers hide from it.
 void separateSharedMemory(Function &kernel) {
   MDBuilder builder(kernel.getContext());
@@ -120,6 +132,7 @@ void simplifyThread(Function &kernel, const KernelFacts &facts) {
   if (facts.hasWarpOperations) unrollShuffleLoops(kernel);
   runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg<bonus-inst-threshold=6>");
   preferUnsigned(kernel);
+  narrowConversions(kernel);
   if (!facts.hasWaitingLoops) {
     hoistInvariants(kernel);
     if (unrollArrayLoops(kernel)) hoistInvariants(kernel);

@@ -132,10 +132,10 @@ cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint
     *(__global cuport_loose *)first = value;
 #ifdef __AVX2__
   else if (bits && sizeof(ELEMENT) == 4)
-    for (uint i = 0; i < 2; i++)
+    _Pragma("unroll") for (uint i = 0; i < 2; i++)
       __builtin_ia32_maskstored256((int8 *)(ulong)first + i, cuport_lane_signs(bits >> 8 * i).lo, ((cuport_loose<8><int> *)&lanes)[i]);
   else if (bits && sizeof(ELEMENT) == 8)
-    for (uint i = 0; i < 4; i++)
+    _Pragma("unroll") for (uint i = 0; i < 4; i++)
       __builtin_ia32_maskstoreq256((long4 *)(ulong)first + i, cuport_wide_signs(bits >> 4 * i), ((cuport_loose<4><long> *)&lanes)[i]);
 #endif
   else if (bits)

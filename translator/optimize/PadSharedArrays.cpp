@@ -1,5 +1,6 @@
 #include "translator/optimize/PadSharedArrays.h"
 
+#include "translator/analyze/AdjacentAccesses.h"
 #include "translator/analyze/KernelFacts.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/MemoryAccess.h"
@@ -10,6 +11,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -18,6 +20,8 @@ namespace {
 
 /// The kernel's weight must fall to this share, since the gaps also stop the driver from widening.
 constexpr double kWorthwhile = 0.9;
+/// The driver joins a thread's neighbouring accesses, which does more against so few conflicts.
+constexpr double kWaysThatWideningMends = 8;
 
 /// All accesses to the array, or none if it may not be padded.
 std::vector<MemoryAccess> accessesOf(Function &kernel, const GlobalVariable &array) {
@@ -74,6 +78,24 @@ bool pad(Function &kernel, GlobalVariable &array, unsigned rowBytes) {
   return true;
 }
 
+/// Whether a thread also takes the next element: in the same block, or in a loop's next round.
+bool takesNeighbour(const MemoryAccess &access) {
+  using namespace PatternMatch;
+  Polynomials polynomials;
+  auto countsUp = [&](const auto &term) {
+    const auto &[product, factor] = term;
+    auto *phi =
+        product.size() == 1 ? dyn_cast<PHINode>(polynomials.atom(product.front())) : nullptr;
+    return phi && factor == access.bytes && any_of(phi->incoming_values(), [&](Value *next) {
+             return match(next, m_c_Add(m_Specific(phi), m_One()));
+           });
+  };
+  Polynomial address = polynomials.of(access.address());
+  return any_of(address.terms, countsUp) ||
+         any_of(adjacentAccessesIn(*access.instruction->getParent()),
+                [&](const AccessRun &run) { return is_contained(run, access.instruction); });
+}
+
 } // namespace
 
 void padSharedArrays(Function &kernel, const SampleLaunch &launch, Notes &notes) {
@@ -88,6 +110,10 @@ void padSharedArrays(Function &kernel, const SampleLaunch &launch, Notes &notes)
     };
     auto worst = std::ranges::max_element(accesses, {}, excess);
     if (worst == accesses.end() || excess(*worst) == 0) continue;
+    if (Cost cost = costs.lookup(worst->instruction);
+        cost.transactions <= kWaysThatWideningMends * cost.leastTransactions &&
+        takesNeighbour(*worst))
+      continue;
     double bestWeight = kWorthwhile * weightOf(kernel, costs);
     unsigned bestRow = 0;
     for (unsigned rowBytes : {128, 256, 512}) {

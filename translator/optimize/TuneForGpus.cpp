@@ -36,6 +36,8 @@ constexpr unsigned kMaxMergedInstructions = 1600, kMaxMergedLoads = 64;
 constexpr unsigned kBatchRegisters = 16, kDeepBatchRegisters = 128, kFewItems = 512;
 /// A warp with less weight than this ends before its loads can overlap with much else.
 constexpr double kShortWeight = 400;
+/// That of one field of a `float4`.
+constexpr double kWidestStoreSpread = 4;
 
 /// Threads that signal to one another, or read the clock, rely on more than CUDA's model promises.
 bool isTunable(Function &kernel, const KernelFacts &facts) {
@@ -166,6 +168,13 @@ private:
     double best = std::min(alongX, alongY);
     if (before > kShortWeight && std::max(alongX, alongY) < 1 && share(4, 4) < 0.75 * best)
       return {{4, 4, 400, 256}, {2, 2, 400, 1024}};
+    // The fields of a large struct fill cache lines one by one, and more lines would not stay.
+    if (before <= kShortWeight && any_of(instructionsOf<StoreInst>(code), [&](StoreInst *store) {
+          Cost cost = costs.lookup(store);
+          return MemoryAccess(*store).isIn(kGlobalSpace) &&
+                 cost.transactions > kWidestStoreSpread * cost.leastTransactions;
+        }))
+      return {};
     if (before <= kShortWeight / 4 && alongX <= 1 && share(8, 1) <= 1)
       return {{8, 1, 8192, 1024}, {4, 1, 1536, 1024}};
     if (before <= kShortWeight && alongX <= 1) return {{4, 1, 1536, 1024}};

@@ -10,6 +10,14 @@ constexpr int kGroupSize = 256;
 constexpr int kRounds = 256;
 constexpr int kChains = 12;
 
+bool hasWideVectors() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512f");
+#else
+  return false;
+#endif
+}
+
 } // namespace
 
 double workOf(const Plan &plan) {
@@ -22,7 +30,9 @@ double workOf(const Plan &plan) {
 
 std::optional<Plan> limitOf(const Plan &plan, bool isGpu) {
   if (workOf(plan) == 0) return std::nullopt;
-  const int width = isGpu ? 4 : 16;
+  // The chains must fit the registers.
+  const int cpuWidth = plan.isMemoryBound || hasWideVectors() ? 16 : 8;
+  const int width = isGpu ? 4 : cpuWidth;
   const double workPerLane = plan.isMemoryBound ? 2 * sizeof(float) : 2 * kRounds * kChains;
   const int groups = static_cast<int>(std::ceil(workOf(plan) / workPerLane / width / kGroupSize));
   const int lanes = groups * kGroupSize * width;
@@ -37,7 +47,10 @@ std::optional<Plan> limitOf(const Plan &plan, bool isGpu) {
     limit.launch(isGpu ? "copy4" : "copy16", shape, limit.input(std::vector<float>(lanes, 1)), out);
     limit.expectCostly(out, 0, [](int) { return 1; });
   } else {
-    limit.launch(isGpu ? "multiplyAdd4" : "multiplyAdd16", shape, out, 1.0F, 1.0F);
+    limit.launch(isGpu           ? "multiplyAdd4"
+                 : cpuWidth == 8 ? "multiplyAdd8"
+                                 : "multiplyAdd16",
+                 shape, out, 1.0F, 1.0F);
     limit.expectCostly(out, 0, [&](int lane) {
       const int starts = kChains * (kChains - 1) / 2 + kChains * (lane / width % 2);
       return starts + kChains * kRounds;

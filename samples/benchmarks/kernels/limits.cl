@@ -18,4 +18,5 @@
   }
 
 LIMITS(4, float4)
+LIMITS(8, float8)
 LIMITS(16, float16)
