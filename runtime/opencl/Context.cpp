@@ -1,5 +1,6 @@
 #include "runtime/opencl/Context.h"
 
+#include "runtime/opencl/SpreadThreads.h"
 #include "runtime/support/KeptRandomState.h"
 
 #include <chrono>
@@ -30,6 +31,7 @@ Context::Context(const DeviceInfo &info, int ordinal) : info(info), ordinal(ordi
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(info.platform), 0};
   context.reset(CL_CREATE(clCreateContext, +properties, 1, &info.id, nullptr, nullptr));
   service = createQueue();
+  if (info.quirks.wakesThreadsForEachKernel) spreadDriverThreads(*this);
 }
 
 ClQueue Context::createQueue() const {

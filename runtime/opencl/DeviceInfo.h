@@ -40,6 +40,8 @@ struct Quirks {
   /// these.
   bool misrunsOptimizedCode = false;
   bool startsWithoutFlush = false;
+  /// Its threads sleep between kernels, and are bound to no core.
+  bool wakesThreadsForEachKernel = false;
   bool isThreadSafe = true;
   /// Reading a program's binary costs more than it saves.
   bool cachesProgramsItself = false;

@@ -60,6 +60,7 @@ void applyQuirks(DeviceInfo &device) {
     quirks.runsInProcess = isPocl || isIntel;
     quirks.flushesWhenAsked = isPocl || isIntel;
     quirks.startsWithoutFlush = isPocl;
+    quirks.wakesThreadsForEachKernel = isPocl;
     // Asked for a binary, PoCL compiles each kernel a second time.
     const char *ownCache = std::getenv("POCL_KERNEL_CACHE");
     quirks.cachesProgramsItself = isPocl && !(ownCache && *ownCache == '0');
