@@ -49,10 +49,10 @@ __global__ void counted(int *out) {
   out[threadIdx.x] = sum;
 }
 
-__global__ void histogram(int *out) {
+__global__ void histogram(const int *bins, int *out) {
   __shared__ int counts[128];
   counts[threadIdx.x] = 0;
-  atomicAdd(&counts[127 - threadIdx.x], 1);
+  atomicAdd(&counts[bins[threadIdx.x]], 1);
   __syncthreads();
   out[threadIdx.x] = counts[threadIdx.x];
 }
@@ -75,7 +75,8 @@ int main() {
   counted<<<1, 128>>>(out + 256);
   cudaDeviceSynchronize();
   printf("%d %d %d %d %d %d\n", out[0], out[127], out[128], out[255], out[256], out[383]);
-  histogram<<<1, 128>>>(out);
+  for (int i = 0; i < 128; i++) out[256 + i] = 127 - i;
+  histogram<<<1, 128>>>(out + 256, out);
   scan<<<1, 128>>>(out + 128);
   cudaDeviceSynchronize();
   printf("%d %d %d %d\n", out[0], out[127], out[128 + 63], out[255]);

@@ -103,9 +103,12 @@ std::string Program::options(bool flushesDenormals) const {
   std::string text = "-cl-std=CL1.2 -w";
   if (device.hasExactDivideOption) text += " -cl-fp32-correctly-rounded-divide-sqrt";
   if (device.features & image::ExactDivide) text += " -DCUPORT_EXACT_DIVIDE";
-  // Without this, the kernel flushes by itself. A CPU would flush doubles and bfloat16 too.
-  if (flushesDenormals && device.quirks.flushesWhenAsked &&
-      !(device.isCpu && ((variant.features & image::Fp64) || mentions("cuport_bf16_operand"))))
+  // Without this, the kernel flushes by itself. The option would also flush a CPU's doubles, and
+  // whatever is done to bfloat16 with floats.
+  const bool flushesTooMuch = (device.isCpu && (variant.features & image::Fp64)) ||
+                              mentions("cuport_bf16_operand") ||
+                              (device.nvidiaCapability < 90 && mentions("cuport_bf16_term"));
+  if (flushesDenormals && device.quirks.flushesWhenAsked && !flushesTooMuch)
     text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
   if (device.quirks.isNvidia) text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
   if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";

@@ -61,10 +61,12 @@ cuport_inline floatN cuport_sticky_fma_f32(floatN x, floatN y, floatN z) {
 }
 
 /// An operand of 16-bit arithmetic, whose denormals -ftz=true leaves alone. The runtime looks for
-/// bfloat16's, and then does not let the processor flush.
-//> f16
-//> bf16
-cuport_inline floatN cuport_$1_operand(ushortN x) { return cuport_$1_to_f32(x); }
+/// bfloat16's, and then does not let the processor flush. A `term` is one that the helpers below take.
+//> f16;  operand
+//> f16;  term
+//> bf16; operand
+//> bf16; term
+cuport_inline floatN cuport_$1_$2(ushortN x) { return cuport_$1_to_f32(x); }
 
 /// x $6 y in $3.
 //> f16;  53; half;     add;      add; +
@@ -76,7 +78,7 @@ cuport_inline ushortN cuport_$4_$1(ushortN x, ushortN y) {
   __asm__("$5.rn.$1 %0, %0, %1;" : "+h"(x) : "h"(y));
   return x;
 #else
-  return cuport_f32_to_$1(cuport_$1_operand(x) $6 cuport_$1_operand(y));
+  return cuport_f32_to_$1(cuport_$1_term(x) $6 cuport_$1_term(y));
 #endif
 }
 
@@ -104,7 +106,7 @@ cuport_inline ushortN cuport_fma_$1(ushortN x, ushortN y, ushortN z) {
   return x;
 #else
   return cuport_f32_to_$1(
-      cuport_sticky_fma_f32(cuport_$1_operand(x), cuport_$1_operand(y), cuport_$1_operand(z)));
+      cuport_sticky_fma_f32(cuport_$1_term(x), cuport_$1_term(y), cuport_$1_term(z)));
 #endif
 }
 
