@@ -17,6 +17,16 @@ ulong cuport_clock64(void) {
 #endif
 }
 
+/// Zero, which NVIDIA's compiler does not see through, though its assembler does.
+cuport_inline ulong cuport_hidden_zero(ulong number) {
+#ifdef CUPORT_NVIDIA
+  __asm__("and.b64 %0, %0, 0;" : "+l"(number));
+  return number;
+#else
+  return 0;
+#endif
+}
+
 /// %globaltimer: nanoseconds since 1970.
 ulong cuport_global_timer(void) {
 #if defined(CUPORT_NVIDIA)

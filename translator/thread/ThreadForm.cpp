@@ -11,6 +11,7 @@
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/thread/HideFixedAddresses.h"
 #include "translator/thread/KeepRetriesInStep.h"
 #include "translator/thread/LowerAtomics.h"
 
@@ -55,6 +56,7 @@ void callWarpHelpers(Function *&function) {
 }
 
 void finish(Draft &draft) {
+  hideFixedAddresses(*draft);
   lowerThreadOperations(draft.function);
   runStandardPasses(*draft, "mem2reg,simplifycfg<no-speculate-blocks>,dce");
   zeroUndefined(*draft);
