@@ -147,5 +147,6 @@ std::vector<Benchmark> imagingBenchmarks();
 std::vector<Benchmark> discreteBenchmarks();
 std::vector<Benchmark> learningBenchmarks();
 std::vector<Benchmark> simulationBenchmarks();
+std::vector<Benchmark> assortedBenchmarks();
 
 } // namespace cuport::bench

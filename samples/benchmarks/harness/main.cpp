@@ -102,7 +102,7 @@ std::vector<Benchmark> allBenchmarks() {
   std::vector<Benchmark> all;
   for (auto *family : {denseBenchmarks, stencilBenchmarks, reductionBenchmarks, orderingBenchmarks,
                        irregularBenchmarks, mathBenchmarks, imagingBenchmarks, discreteBenchmarks,
-                       learningBenchmarks, simulationBenchmarks})
+                       learningBenchmarks, simulationBenchmarks, assortedBenchmarks})
     for (const Benchmark &benchmark : family()) all.push_back(benchmark);
   return all;
 }
