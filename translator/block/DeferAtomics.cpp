@@ -147,11 +147,8 @@ std::vector<AtomicRMWInst *> deferrableAtomicsOf(Function &kernel, const KernelF
   if (!facts.hasSignals || facts.usesStoredPointers || facts.hasWaitingLoops ||
       facts.hasGridBarriers || any_of(instructions(kernel), ordersAtomics))
     return {};
-  normalizeFlow(kernel);
+  Divergence divergence = shapesInWholeRows(kernel);
   markStreams(kernel);
-  Divergence divergence(kernel, [](const Instruction &value, ShapeLookup shapeOf) {
-    return seedOf(Layout::WholeRows, value, shapeOf);
-  });
   auto isThreadsOwn = [&](const AtomicRMWInst *update) {
     return isStream(*update) && divergence.shapeOf(*update->getPointerOperand()).stride != 0;
   };

@@ -67,6 +67,13 @@ std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup
   return std::nullopt;
 }
 
+Divergence shapesInWholeRows(Function &kernel) {
+  normalizeFlow(kernel);
+  return {kernel, [](const Instruction &value, ShapeLookup shapeOf) {
+            return seedOf(Layout::WholeRows, value, shapeOf);
+          }};
+}
+
 uint64_t savedSizeOf(const Type &type) {
   return type.isPointerTy() ? 8 : type.isIntegerTy(1) ? 4 : type.getScalarSizeInBits() / 8;
 }

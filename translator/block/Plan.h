@@ -30,6 +30,9 @@ struct Plan {
 /// The shapes of the index registers and markers in a layout; see ShapeSeeds.
 std::optional<Shape> seedOf(Layout layout, const llvm::Instruction &value, ShapeLookup shapeOf);
 
+/// The shapes of a kernel that is not yet cut into regions, in the layout that most launches take.
+Divergence shapesInWholeRows(llvm::Function &kernel);
+
 /// `int warp = index / 32` is one value for a warp only if the index is not negative, as in a small
 /// grid.
 std::optional<Shape> shapeInSmallGrid(const llvm::Instruction &value, ShapeLookup shapeOf);

@@ -1,6 +1,7 @@
 #include "translator/block/SimplifyThread.h"
 
 #include "translator/analyze/GpuOperations.h"
+#include "translator/block/FlattenBranches.h"
 #include "translator/block/UnrollLoops.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
@@ -134,6 +135,7 @@ void simplifyThread(Function &kernel, const KernelFacts &facts) {
   preferUnsigned(kernel);
   narrowConversions(kernel);
   if (!facts.hasWaitingLoops) {
+    flattenBranches(kernel);
     hoistInvariants(kernel);
     if (unrollArrayLoops(kernel)) hoistInvariants(kernel);
     preferUnsigned(kernel);

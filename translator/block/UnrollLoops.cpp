@@ -38,17 +38,9 @@ uint64_t sizeOf(Instruction &access) {
 
 struct LoopFacts {
   explicit LoopFacts(Function &kernel)
-      : divergence(normalized(kernel),
-                   [](const Instruction &value, ShapeLookup shapeOf) {
-                     return seedOf(Layout::WholeRows, value, shapeOf);
-                   }),
-        library(noLibrary), assumptions(kernel), dominators(kernel), loops(dominators),
+      : divergence(shapesInWholeRows(kernel)), library(noLibrary), assumptions(kernel),
+        dominators(kernel), loops(dominators),
         evolution(kernel, library, assumptions, dominators, loops) {}
-
-  static Function &normalized(Function &kernel) {
-    normalizeFlow(kernel);
-    return kernel;
-  }
 
   /// The loop in which `access` goes from one element to the next.
   const Loop *walkedLoopOf(Instruction &access) {
