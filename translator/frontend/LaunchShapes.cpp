@@ -58,14 +58,20 @@ private:
       reshaped.insert(variableOf(*field->getBase()));
   }
 
+  bool areOneRow(ArrayRef<const Expr *> sizes) {
+    return sizes.empty() ||
+           (isOneRow(*sizes.front()) &&
+            llvm::all_of(sizes.drop_front(), [&](const Expr *size) { return isOne(*size); }));
+  }
+
   bool isOneRow(const Expr &written) {
     const Expr &block = *written.IgnoreImplicit()->IgnoreParenCasts();
+    // In a template, what initialises a variable may have no type yet.
+    if (const auto *list = dyn_cast<ParenListExpr>(&block))
+      return areOneRow(const_cast<ParenListExpr *>(list)->exprs());
     if (block.getType()->isArithmeticType()) return true;
     if (const auto *made = dyn_cast<CXXConstructExpr>(&block))
-      return made->getNumArgs() == 0 ||
-             (isOneRow(*made->getArg(0)) &&
-              llvm::all_of(llvm::drop_begin(made->arguments()),
-                           [&](const Expr *size) { return isOne(*size); }));
+      return areOneRow({made->getArgs(), made->getNumArgs()});
     const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(block));
     // An initialiser may name its own variable.
     if (!variable || isa<ParmVarDecl>(variable) || !variable->getInit() ||
