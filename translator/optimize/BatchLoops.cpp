@@ -74,6 +74,10 @@ public:
       return false;
     rounds = bit_floor(std::clamp(registers / words, kMinRounds, kMaxRounds));
     while (rounds * size > kMaxBatchInstructions || rounds * words > 4 * registers) rounds /= 2;
+    // A division ends in a branch, across which the driver moves nothing and keeps every value.
+    const unsigned divisions = count_if(
+        body, [](const Instruction &each) { return each.getOpcode() == Instruction::FDiv; });
+    while (rounds * divisions > registers / 2) rounds /= 2;
     for (Stream &stream : streams) stream.isWide = suitsWideAccess(stream);
     return rounds > 1;
   }

@@ -14,6 +14,7 @@
 
 #include <cmath>
 #include <deque>
+#include <llvm/Support/Regex.h>
 
 using namespace llvm;
 
@@ -364,7 +365,13 @@ Costs estimateCosts(Function &kernel, const SampleLaunch &launch, Effort effort)
 
 unsigned sizeOf(const Instruction &instruction) {
   constexpr unsigned kHelperSize = 60, kDivisionSize = 12;
-  if (!helperNameOf(instruction).empty()) return kHelperSize;
+  static const Regex singleInstructions("^(nvidia_capability|permute_bytes|reverse_bits|dot_.*|"
+                                        "native_.*(fp8|e4m3)|b?f16_to_f32|f32_to_b?f16|"
+                                        "(add|multiply|fma)_b?f16(x2)?)$");
+  if (StringRef helper = helperNameOf(instruction); !helper.empty())
+    return singleInstructions.match(helper)
+               ? 1
+               : kHelperSize * (instruction.getType()->isDoubleTy() ? 2 : 1);
   bool divides = instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1));
   return divides || instruction.getOpcode() == Instruction::FDiv ? kDivisionSize : 1;
 }
