@@ -5,6 +5,7 @@
 #include "translator/lower/ApplyMathFlags.h"
 #include "translator/lower/BindParameters.h"
 #include "translator/lower/DropUnreachable.h"
+#include "translator/lower/FoldConstantTables.h"
 #include "translator/lower/FuseHalfMultiplyAdd.h"
 #include "translator/lower/FuseMultiplyAdd.h"
 #include "translator/lower/InlineCalls.h"
@@ -58,6 +59,7 @@ void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<
   finishCalls(module, context);
   if (context.diagnostics.hasErrors()) return;
 
+  foldConstantTables(module, context);
   dropUnreachable(module, context);
   lowerNamedBarriers(module, context);
   lowerVotingBarriers(module, context);

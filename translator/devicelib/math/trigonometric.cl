@@ -116,6 +116,13 @@ cuport_inline realN cuport_cos(realN x) {
   return cosine;
 }
 
+/// The driver's sine and, in the upper half, its cosine.
+cuport_inline ulongN cuport_native_sincos(floatN x) {
+  floatN cosine;
+  const floatN sine = sincos(x, &cosine);
+  return upsample(as_uintN(cosine), as_uintN(sine));
+}
+
 /// The tangent.
 realN cuport_tan(realN x) {
   if (cuport_on_nvidia) return tan(x);

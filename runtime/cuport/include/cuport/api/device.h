@@ -7,8 +7,8 @@ CUPORT_BEGIN_C
 
 CUPORT_ALSO_ON_DEVICE cudaError_t cudaGetLastError(void);
 CUPORT_ALSO_ON_DEVICE cudaError_t cudaPeekAtLastError(void);
-CUPORT_ALSO_ON_DEVICE const char *cudaGetErrorName(cudaError_t error);
-CUPORT_ALSO_ON_DEVICE const char *cudaGetErrorString(cudaError_t error);
+__host__ __device__ const char *cudaGetErrorName(cudaError_t error);
+__host__ __device__ const char *cudaGetErrorString(cudaError_t error);
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaRuntimeGetVersion(int *version);
 

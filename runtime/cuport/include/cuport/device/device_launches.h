@@ -39,6 +39,24 @@ CUPORT_HOST_DEVICE_FN cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance() 
   return cudaErrorNotSupported;
 }
 
+#ifdef __CUDA_ARCH__
+#define CUPORT_ERROR(name, value, text) error == name ? #name:
+extern "C" __host__ __device__ inline const char *cudaGetErrorName(cudaError_t error) {
+  return
+#include "../types/errors.def"
+      "unrecognized error code";
+}
+#undef CUPORT_ERROR
+
+#define CUPORT_ERROR(name, value, text) error == name ? text:
+extern "C" __host__ __device__ inline const char *cudaGetErrorString(cudaError_t error) {
+  return
+#include "../types/errors.def"
+      "unrecognized error code";
+}
+#undef CUPORT_ERROR
+#endif
+
 #if defined(__CUDACC_RDC__) && defined(__CUDA_ARCH__)
 #define CUPORT_RUNTIME_FN CUPORT_ALSO_ON_DEVICE inline
 extern "C" {
@@ -53,22 +71,6 @@ CUPORT_RUNTIME_FN cudaError_t cudaGetLastError() {
   *__cuport_last_error() = cudaSuccess;
   return code;
 }
-
-#define CUPORT_ERROR(name, value, text) error == name ? #name:
-CUPORT_RUNTIME_FN const char *cudaGetErrorName(cudaError_t error) {
-  return
-#include "../types/errors.def"
-      "unrecognized error code";
-}
-#undef CUPORT_ERROR
-
-#define CUPORT_ERROR(name, value, text) error == name ? text:
-CUPORT_RUNTIME_FN const char *cudaGetErrorString(cudaError_t error) {
-  return
-#include "../types/errors.def"
-      "unrecognized error code";
-}
-#undef CUPORT_ERROR
 
 CUPORT_RUNTIME_FN cudaError_t cudaDeviceSynchronize() {
   CUPORT_REFUSE_WAIT;

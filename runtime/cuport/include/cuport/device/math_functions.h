@@ -114,6 +114,25 @@ CUPORT_DECLARE_OTHERS(double, f64)
 CUPORT_CLASSIFY(float, int, __FLT_MIN__)
 CUPORT_CLASSIFY(double, long long, __DBL_MIN__)
 
+CUPORT_HELPER unsigned long long __cuport_native_sincos(float x);
+CUPORT_DEVICE_FN void sincosf(float x, float *sine, float *cosine) {
+#ifndef __CUPORT_FAST_MATH__
+  // NVIDIA's driver would reduce the angle twice.
+  if (__cuport_nvidia_capability()) {
+    const unsigned long long both = __cuport_native_sincos(x);
+    *sine = __builtin_bit_cast(float, (unsigned)both);
+    *cosine = __builtin_bit_cast(float, (unsigned)(both >> 32));
+    return;
+  }
+#endif
+  *sine = sin(x);
+  *cosine = cos(x);
+}
+CUPORT_DEVICE_FN void sincos(double x, double *sine, double *cosine) {
+  *sine = sin(x);
+  *cosine = cos(x);
+}
+
 // `f` is the suffix of the names; `builtinFma` is Clang's for the type.
 #define CUPORT_OTHERS(f, Real, precision, builtinFma)                                              \
   CUPORT_DEVICE_FN Real fma##f(Real x, Real y, Real z) { return builtinFma(x, y, z); }             \
@@ -140,10 +159,6 @@ CUPORT_CLASSIFY(double, long long, __DBL_MIN__)
   CUPORT_DEVICE_FN long lround##f(Real x) { return (long)round(x); }                               \
   CUPORT_DEVICE_FN long long llrint##f(Real x) { return (long long)rint(x); }                      \
   CUPORT_DEVICE_FN long long llround##f(Real x) { return (long long)round(x); }                    \
-  CUPORT_DEVICE_FN void sincos##f(Real x, Real *sine, Real *cosine) {                              \
-    *sine = sin(x);                                                                                \
-    *cosine = cos(x);                                                                              \
-  }                                                                                                \
   CUPORT_DEVICE_FN void sincospi##f(Real x, Real *sine, Real *cosine) {                            \
     *sine = sinpi(x);                                                                              \
     *cosine = cospi(x);                                                                            \
