@@ -64,3 +64,12 @@ __device__ int readThenWrite(float *real, int *bits) {
 
 // CHECK: int readThenWrite(__global any_float *real, __global any_int *bits) {
 __global__ void punning(float *data, int *out) { *out = readThenWrite(data, (int *)data); }
+
+// CHECK-LABEL: __kernel void filter(
+// CHECK-NEXT: float sum = fma(
+// CHECK-NEXT: sum = fma(5.0f, in[2], sum);
+// CHECK-NEXT: sum = fma(7.0f, in[3], sum);
+// CHECK-NEXT: *out = fma(9.0f, in[4], sum);
+__global__ void filter(const float *in, float *out) {
+  *out = 11 * in[0] + 3 * in[1] + 5 * in[2] + 7 * in[3] + 9 * in[4];
+}

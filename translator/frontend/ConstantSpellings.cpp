@@ -211,6 +211,9 @@ private:
     std::optional<Spelling> inner =
         spell(*(cast ? cast->getSubExpr() : unary->getSubExpr()), depth);
     if (!inner || !inner->isPlainType()) return std::nullopt;
+    if (cast &&
+        context.hasSameUnqualifiedType(cast->getType(), cast->getSubExprAsWritten()->getType()))
+      return inner;
     const char *prefix = !cast                                        ? "-"
                          : context.getTypeSize(cast->getType()) == 64 ? "(double)"
                                                                       : "(float)";

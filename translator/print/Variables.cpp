@@ -21,6 +21,7 @@ namespace {
 
 /// Bounds the time that merging two sets of values takes.
 constexpr size_t kMaxPairs = 1024;
+constexpr size_t kMaxNestedTerms = 3;
 
 /// The block in which `use` is evaluated: a phi's operand is copied at the end of its edge's
 /// source.
@@ -124,6 +125,7 @@ Variables::Variables(Function &function, Audience audience) : audience(audience)
   for (const Argument &parameter : function.args()) numberOf(parameter);
   readSourceNames(function);
   if (audience == Audience::People) mergeParameters(function);
+  if (keepsShape(function)) nameLongSums(function);
   inlined = chooseInlined(function, audience, [&](const Value &value) {
     return numbers.contains(&value) && variables[numbers[&value]].isFromSource;
   });
@@ -235,6 +237,29 @@ void Variables::mergeParameters(Function &function) {
     variables[number].origin = origin;
     variables[number].isConst = false;
   }
+}
+
+/// A long sum of products adds up in one variable, term by term, and not in nested calls of fma.
+void Variables::nameLongSums(Function &function) {
+  auto isTerm = [](const Value *value) {
+    const auto *call = dyn_cast<IntrinsicInst>(value);
+    return call && call->getIntrinsicID() == Intrinsic::fma && !isLazy(*call);
+  };
+  DenseSet<const Value *> seen;
+  for (const BasicBlock &block : function)
+    for (const Instruction &last : reverse(block)) {
+      if (!isTerm(&last) || seen.contains(&last)) continue;
+      SmallVector<const Value *> earlier;
+      for (const Value *term = last.getOperand(2);
+           isTerm(term) && term->hasOneUse() && !numbers.contains(term) &&
+           cast<Instruction>(term)->getParent() == &block;
+           term = cast<Instruction>(term)->getOperand(2))
+        earlier.push_back(term);
+      seen.insert(earlier.begin(), earlier.end());
+      if (earlier.size() < kMaxNestedTerms) continue;
+      variables.push_back({.wantedName = "sum", .isFromSource = true});
+      for (const Value *term : earlier) numbers[term] = variables.size() - 1;
+    }
 }
 
 bool Variables::isOnlyNamed(const Value &address) const {

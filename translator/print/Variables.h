@@ -54,6 +54,7 @@ private:
   void readSourceNames(llvm::Function &function);
   void readRecord(const llvm::DbgVariableRecord &record);
   void mergeParameters(llvm::Function &function);
+  void nameLongSums(llvm::Function &function);
   bool isOnlyNamed(const llvm::Value &address) const;
   void coalescePhis(llvm::Function &function);
 
