@@ -153,9 +153,21 @@ BOTH void punned(int *out, int n) {
   out[2] = both.bits;
 }
 
+#define ALL_ONES 0xffff
+#define ODD 16777217
+constexpr unsigned char kByte = -1;
+
+// A name stands for a number only where no conversion has changed that.
+BOTH void named(int *out, int n) {
+  out[0] = n - 9 < (short)ALL_ONES;
+  out[1] = n + kByte;
+  out[2] = n + -8 / 0x2u;
+  out[3] = (n + 1.0) * (float)ODD - (n + 1.0) * (1.0f * ODD) + (n + 0.5) * ODD;
+}
+
 BOTH void all(int *out, int n, const int *nothing) {
   swapped(out, n), ordered(out + 8, n), lazy(out + 16, n, nothing), jumps(out + 20, n);
-  conversions(out + 28, n), structs(out + 40, n), punned(out + 56, n);
+  conversions(out + 28, n), structs(out + 40, n), punned(out + 56, n), named(out + 60, n);
 }
 
 __global__ void run(int *out, const int *nothing) {

@@ -24,6 +24,11 @@ struct Number {
   bool isReal;
   int64_t bits;
   std::string type;
+
+  bool isSameAs(const Number &converted) const {
+    if (isReal == converted.isReal) return bits == converted.bits;
+    return type == "int" && static_cast<double>(bits) == llvm::bit_cast<double>(converted.bits);
+  }
 };
 
 /// Text that gives the same number in OpenCL C as its expression does in CUDA.
@@ -69,9 +74,17 @@ public:
     return {{false, bits, isInt ? "int" : !isWide ? "uint" : whole.isSigned() ? "long" : "ulong"}};
   }
 
-  /// Macros are looked for only inside the expansion `within`, if that is valid.
+  /// Nothing if an implicit conversion changes the number, as its text would lack that. Macros are
+  /// looked for only inside the expansion `within`, if that is valid.
   std::optional<Spelling> spell(const Expr &written, unsigned depth = 0, FileID within = {}) {
-    const Expr &expression = *written.IgnoreImpCasts();
+    std::optional<Spelling> spelling = spellUnconverted(*written.IgnoreImpCasts(), depth, within);
+    if (!spelling) return std::nullopt;
+    std::optional<Number> before = valueOf(*written.IgnoreImpCasts()), after = valueOf(written);
+    return before && after && before->isSameAs(*after) ? spelling : std::nullopt;
+  }
+
+private:
+  std::optional<Spelling> spellUnconverted(const Expr &expression, unsigned depth, FileID within) {
     if (depth > kMaxDepth || expression.isInstantiationDependent()) return std::nullopt;
     if (FileID macro = macroOf(expression, within); macro.isValid())
       if (std::optional<Number> value = valueOf(expression))
@@ -89,7 +102,6 @@ public:
                : std::nullopt;
   }
 
-private:
   const SrcMgr::ExpansionInfo &expansionOf(FileID entry) const {
     return sources.getSLocEntry(entry).getExpansion();
   }

@@ -90,7 +90,8 @@ std::optional<Expr> ExpressionPrinter::spelledAs(bool isReal, int64_t bits, cons
   std::optional<Expr> spelled = style.spellingOf(position, isReal, bits);
   if (!spelled) return std::nullopt;
   // As for a literal, C has no suffix for the narrow types.
-  if (type->size >= 4 || spelled->type->kind == Kind::Real) return convert(*spelled, type);
+  if (type->size >= 4 || spelled->type != types.number(Kind::Signed, 32))
+    return convert(*spelled, type);
   spelled->type = type;
   return spelled;
 }
