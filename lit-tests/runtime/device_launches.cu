@@ -1,4 +1,4 @@
-// Launches from kernels. The program checks itself, and passes under CUDA too.
+// Launches from kernels. The program checks itself. CUDA 13.0 gives the same, but skips the fill.
 // RUN: cuport-cc -rdc=true %s -o %t
 // RUN: %each-device '%t'
 // RUN: env CUPORT_FORM=thread %t

@@ -1,4 +1,4 @@
-// The DPX intrinsics. The program checks itself, and passes under CUDA too.
+// The DPX intrinsics. The program checks itself.
 // RUN: cuport-cc %s -o %t
 // RUN: %t
 #include <cassert>

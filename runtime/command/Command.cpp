@@ -61,14 +61,31 @@ bool isOnDevice(const Place &place) {
                               kind == AllocationKind::Array || kind == AllocationKind::Graph);
 }
 
+/// Atomics of a GPU and of the host exclude each other only if the two take turns. The wait has a
+/// limit, since the kernel may be waiting for the host.
+void holdHostBack(Stream &stream) {
+  using namespace std::chrono_literals;
+  static std::atomic<bool> hasGivenUp = false;
+  const std::shared_ptr<Marker> end = stream.record(/*isTimed=*/false);
+  const auto deadline = std::chrono::steady_clock::now() + 5s;
+  while (!hasGivenUp && !stream.device.watch([&] { return end->isReached(); })) {
+    std::this_thread::yield();
+    if (std::chrono::steady_clock::now() < deadline) continue;
+    hasGivenUp = true;
+    sayOnce("a kernel with _system atomics now runs beside the host; on this device, an atomic "
+            "update of one word by both can be lost");
+  }
+}
+
 void submit(Stream &stream, KernelLaunch launch) {
   PreparedLaunch prepared(stream.device, std::move(launch));
-  const bool needsHost = prepared.needsHost();
+  const bool needsHost = prepared.needsHost(), racesWithHost = prepared.racesWithHost();
   auto work = [prepared = std::move(prepared)](Queue &queue) mutable { prepared.run(queue); };
   if (needsHost)
     stream.enqueueSlow(std::move(work));
   else
     stream.enqueue(std::move(work));
+  if (racesWithHost) holdHostBack(stream);
 }
 
 } // namespace

@@ -23,6 +23,12 @@ std::vector<size_t> layOut(const std::vector<image::Parameter> &parameters) {
   return offsets;
 }
 
+bool mentions(const std::vector<image::Variant> &variants, std::string_view name) {
+  return std::ranges::any_of(variants, [&](const image::Variant &variant) {
+    return variant.source.find(name) != std::string::npos;
+  });
+}
+
 } // namespace
 
 Kernel::Kernel(std::shared_ptr<Module> owner, size_t index, const void *stub)
@@ -31,9 +37,8 @@ Kernel::Kernel(std::shared_ptr<Module> owner, size_t index, const void *stub)
       parameterOffsets(layOut(signature.parameters)),
       maxDynamicSharedBytes(kDefaultSharedBytes -
                             std::min<size_t>(signature.staticSharedBytes, kDefaultSharedBytes)),
-      fetchesTextures(std::ranges::any_of(variants, [](const image::Variant &variant) {
-        return variant.source.find(kTexturesLackMacro) != std::string::npos;
-      })) {}
+      sharesAtomics(mentions(variants, "cuport_shares_atomics")),
+      fetchesTextures(mentions(variants, kTexturesLackMacro)) {}
 
 Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Specialization wanted) {
   if (fetchesTextures) wanted.absentTextureFeatures = TextureFeatures::absent();

@@ -23,6 +23,7 @@ public:
 
   std::atomic<size_t> maxDynamicSharedBytes;
   std::atomic<int> sharedCarveout = cudaSharedmemCarveoutDefault;
+  const bool sharesAtomics; ///< It calls one of the `_system` functions.
 
 private:
   const bool fetchesTextures;

@@ -146,6 +146,14 @@ size_t PreparedLaunch::blocksPerWorker() const {
   return resident / workerCount() + 1;
 }
 
+bool PreparedLaunch::racesWithHost() const {
+  if (!launch.kernel->sharesAtomics || device->info.memoryModel == MemoryModel::Host) return false;
+  return (program->variant.features & image::StoredPointers) ||
+         std::ranges::any_of(pointers, [](const Pointer &pointer) {
+           return pointer.allocation && !pointer.allocation.slab->buffer;
+         });
+}
+
 void PreparedLaunch::run(Queue &queue) {
   if (!launchQueue) return runKernel(queue);
   runChildren(*device, queue, runWithoutChildren(queue));

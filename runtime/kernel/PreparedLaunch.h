@@ -17,6 +17,8 @@ public:
   bool needsHost() const {
     return hasMirrors || checkSymbol || launchQueue || program->variant.isResumable;
   }
+  /// Whether it has atomics that are meant to be so for the host too, and are not on this device.
+  bool racesWithHost() const;
   void run(Queue &queue);
   /// Leaves the work that the kernel starts to the caller.
   std::vector<ChildWork> runWithoutChildren(Queue &queue);

@@ -21,8 +21,8 @@ foreach(product IN LISTS products)
     LIBRARY DESTINATION ${libraries} COMPONENT ${component} NAMELINK_COMPONENT compiler)
 endforeach()
 
-install(DIRECTORY ${CUPORT_TOOLKIT_DIR}/bin ${CUPORT_TOOLKIT_DIR}/nvvm runtime/cuport/include
-  DESTINATION ${CUPORT_TOOLKIT_SUBDIR} COMPONENT compiler)
+install(DIRECTORY ${CUPORT_TOOLKIT_DIR}/bin ${CUPORT_TOOLKIT_DIR}/nvvm ${link_folder}
+  runtime/cuport/include DESTINATION ${CUPORT_TOOLKIT_SUBDIR} COMPONENT compiler)
 install(TARGETS cuport-static ARCHIVE DESTINATION ${libraries} COMPONENT compiler)
 install(DIRECTORY ${toolkit_libraries}/stubs DESTINATION ${libraries} COMPONENT compiler)
 install(FILES ${loaded_names} DESTINATION ${libraries} COMPONENT runtime)

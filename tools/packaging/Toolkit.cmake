@@ -61,13 +61,21 @@ foreach(product IN LISTS products)
   endif()
 endforeach()
 
-# cuport-cc links through this folder. CMake takes a compiler's folders for system ones, and would
-# give a program no run path to lib64 if that were among them.
-file(MAKE_DIRECTORY ${toolkit_libraries}/stubs)
-set(linked_names ${link_scripts} libcuport-static.a)
-foreach(path IN LISTS linked_names)
+# Makefiles look for the driver's libraries in lib64/stubs. cuport-cc links through `link`: CMake
+# takes a compiler's folders for system ones, and would give a program no run path to lib64 if that
+# were among them. Its FindCUDAToolkit tries link/lib64 first, and so finds the libraries themselves.
+set(link_folder ${CUPORT_TOOLKIT_DIR}/link)
+file(MAKE_DIRECTORY ${toolkit_libraries}/stubs ${link_folder})
+file(CREATE_LINK ../lib64 ${link_folder}/lib64 SYMBOLIC)
+foreach(path IN LISTS link_scripts ITEMS libcuport-static.a libcuport-cudart.so.13)
   cmake_path(GET path FILENAME name)
   file(CREATE_LINK ../${name} ${toolkit_libraries}/stubs/${name} SYMBOLIC)
+  # A CMake project that names these two has no run path, and links the static runtime anyway.
+  if(name MATCHES "^lib(cuda|nvidia-ml)[.]so$")
+    file(CONFIGURE OUTPUT ${link_folder}/${name} CONTENT "INPUT(libcudart_static.a)\n")
+  else()
+    file(CREATE_LINK ../lib64/${name} ${link_folder}/${name} SYMBOLIC)
+  endif()
 endforeach()
 
 file(CONFIGURE OUTPUT ${CUPORT_TOOLKIT_DIR}/nvvm/libdevice/README CONTENT

@@ -84,6 +84,9 @@ int cuport_nvidia_capability(void) {
 #endif
 }
 
+/// Zero. The runtime looks for this name, to learn that the host may update the same memory.
+int cuport_shares_atomics(void) { return 0; }
+
 /// The features that none of the program's textures has, as bits of its TextureFeature.
 int cuport_textures_lack(void) {
 #ifdef CUPORT_TEXTURES_LACK

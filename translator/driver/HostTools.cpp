@@ -28,7 +28,7 @@ std::string hostCompiler(const NvccCommand &command) {
   return sys::fs::is_directory(chosen) ? chosen + "/g++" : chosen;
 }
 
-std::string libraryFlag() { return "-L" + libraryFolder() + "/stubs"; }
+std::string libraryFlag() { return "-L" + toolkitFolder() + "/link"; }
 
 void run(const NvccCommand &command, const Arguments &commandLine) {
   if (command.verbose) showCommand(commandLine);
@@ -37,7 +37,7 @@ void run(const NvccCommand &command, const Arguments &commandLine) {
 
 void refuseNvidiaLibrary(const std::string &name) {
   if (any_of(kNvidiaLibraries, [&](StringRef prefix) { return name.starts_with(prefix); }) &&
-      !sys::fs::exists(libraryFolder() + "/stubs/lib" + name + ".so"))
+      !sys::fs::exists(libraryFolder() + "/lib" + name + ".so"))
     throw Failure("cannot link -l" + name + ": cuport has no version of this NVIDIA library");
 }
 
@@ -81,10 +81,12 @@ void runLinker(const NvccCommand &command, const std::vector<Operand> &operands,
   // As with nvcc, the order of libraries does not matter.
   line.emplace_back("-Wl,--start-group");
   for (const Operand &operand : operands) {
-    // -lcuda stands for the shared runtime.
-    if (operand.kind == Operand::Kind::Library && operand.text == "cuda" &&
-        command.runtimeLibrary == "static")
+    // The runtime holds what there is of these two.
+    if (operand.kind == Operand::Kind::Library &&
+        is_contained({"cuda", "nvidia-ml"}, operand.text)) {
+      if (command.runtimeLibrary == "none") line.emplace_back("-lcudart");
       continue;
+    }
     if (operand.kind == Operand::Kind::Library) refuseNvidiaLibrary(operand.text);
     line.push_back((operand.kind == Operand::Kind::Library ? "-l" : "") + operand.text);
   }

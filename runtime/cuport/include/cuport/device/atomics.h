@@ -1,10 +1,12 @@
-// Atomic read-modify-write functions. Every scope gets the device's atomics, as a wider scope than
-// asked for is always right.
+// Atomic read-modify-write functions. Every scope gets the device's atomics.
 #pragma once
 #pragma clang system_header
 
 #include "../../vector_types.h"
 #include "common.h"
+
+/// Zero. Its name in a kernel tells the runtime that the host may update the same memory.
+CUPORT_HELPER int __cuport_shares_atomics();
 
 #define CUPORT_FETCH(name, Type, builtin)                                                          \
   CUPORT_DEVICE_FN Type name(Type *address, Type value) {                                          \
@@ -64,7 +66,24 @@
 
 CUPORT_ATOMICS()
 CUPORT_ATOMICS(_block)
-CUPORT_ATOMICS(_system)
+#define CUPORT_WITH_HOST(name)                                                                     \
+  template <class T, class... Values>                                                              \
+  CUPORT_DEVICE_FN auto name##_system(T *address, Values... values)                                \
+      ->decltype(name(address, values...)) {                                                       \
+    return name(address + __cuport_shares_atomics(), values...);                                   \
+  }
+CUPORT_WITH_HOST(atomicAdd)
+CUPORT_WITH_HOST(atomicSub)
+CUPORT_WITH_HOST(atomicExch)
+CUPORT_WITH_HOST(atomicMin)
+CUPORT_WITH_HOST(atomicMax)
+CUPORT_WITH_HOST(atomicAnd)
+CUPORT_WITH_HOST(atomicOr)
+CUPORT_WITH_HOST(atomicXor)
+CUPORT_WITH_HOST(atomicInc)
+CUPORT_WITH_HOST(atomicDec)
+CUPORT_WITH_HOST(atomicCAS)
+#undef CUPORT_WITH_HOST
 
 #undef CUPORT_ATOMICS
 #undef CUPORT_COMPARE_AND_SWAP

@@ -74,6 +74,10 @@ CUPORT_DEVICE_FN Texel<Channels> readTexel(const TextureDescriptor &texture, con
   return result;
 }
 
+CUPORT_DEVICE_FN unsigned notANumberOf(const TextureDescriptor &texture) {
+  return isHalf(texture) ? 0x7FFFE000 : 0x7FFFFFFF;
+}
+
 /// A weighted sum of one channel. Floats are cut to four bits more than they have, counted from the
 /// largest one's exponent, and then added exactly.
 class Blend {
@@ -120,8 +124,7 @@ public:
     bool isNormal = rounded != 0 && (bits >> 23) + scale + excess > 0;
     unsigned finite = (bits + (scale + excess) * (1 << 23)) & -isNormal;
     finite |= static_cast<unsigned>((sum < 0) | (signs < 0)) << 31;
-    unsigned notANumber = isHalf(texture) ? 0x7FFFE000 : 0x7FFFFFFF;
-    unsigned other = unbounded == unbounded ? bitCast<unsigned>(unbounded) : notANumber;
+    unsigned other = unbounded == unbounded ? bitCast<unsigned>(unbounded) : notANumberOf(texture);
     return exponent == 0xFF ? other : finite;
   }
 
@@ -169,6 +172,20 @@ CUPORT_DEVICE_FN void blendSlice(Blend (&blends)[Channels], const TextureDescrip
   }
 }
 
+/// What a filter makes of floats that have all the weight: no denormals, and one kind of NaN.
+template <int Channels>
+CUPORT_DEVICE_FN Texel<Channels> filteredAlone(const TextureDescriptor &texture,
+                                               Texel<Channels> texel) {
+#pragma unroll
+  for (int channel = 0; channel < Channels; ++channel) {
+    const unsigned bits = texel.bits[channel], size = bits & 0x7FFFFFFF;
+    texel.bits[channel] = size < 0x800000     ? bits - size
+                          : size > 0x7F800000 ? notANumberOf(texture)
+                                              : bits;
+  }
+  return texel;
+}
+
 /// Samples `levels[0]` and, if `nextWeight` is not zero, `levels[1]`. A line is a plane of one row.
 template <int Channels, int Axes, bool IsFloat, bool HasLevels>
 CUPORT_DEVICE_FN Texel<Channels> sample(const TextureDescriptor *levels, TexturePoint point,
@@ -184,6 +201,11 @@ CUPORT_DEVICE_FN Texel<Channels> sample(const TextureDescriptor *levels, Texture
     if (Axes == 3) z = spanAt(texture, 2, point.z, isFiltered);
     if (!IsFloat || (!isFiltered && !(HasLevels && nextWeight)))
       return readTexel<Channels, IsFloat>(texture, texelAt(texture, x.first, y.first, z.first));
+
+    // Stencils sample the middle of a texel, where there is nothing to blend.
+    if (!HasLevels && !blendsUnits(texture) && (x.weight | y.weight | z.weight) == 0)
+      return filteredAlone(texture, readTexel<Channels, false>(
+                                        texture, texelAt(texture, x.first, y.first, z.first)));
 
     int total = level ? nextWeight : kFullWeight - nextWeight, far = shareOf(total, z.weight);
 #pragma nounroll
