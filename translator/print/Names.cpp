@@ -1,6 +1,7 @@
 #include "translator/print/Names.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Regex.h>
 
 using namespace llvm;
@@ -21,7 +22,11 @@ bool isReserved(StringRef name) {
       "(size|ptrdiff|u?intptr|event|sampler|queue|ndrange|clk_event|reserve_id|image[123]d.*)_t|"
       // clang-format takes these for C++'s operators.
       "and|or|xor|not|NAN|INFINITY|MAXFLOAT|NULL|INTTYPE)$");
-  return kReserved.match(name);
+  // Matching took a fifth of the translator's time, on a few names over and over.
+  static thread_local StringMap<bool> answers;
+  const auto [answer, isNew] = answers.try_emplace(name);
+  if (isNew) answer->second = kReserved.match(name);
+  return answer->second;
 }
 
 bool isWordLetter(char letter) { return isAlnum(letter) || letter == '_'; }
