@@ -21,6 +21,8 @@ constexpr StringLiteral kTable = "cuport.table";
 /// Each launch clears and searches the table, which takes about a microsecond.
 constexpr uint64_t kEntries = 2048;
 constexpr size_t kMaxTables = 3;
+/// No aligned address is this.
+constexpr uint64_t kEmpty = 1;
 
 uint64_t sizeOf(const AtomicTable &table) { return table.type->getScalarSizeInBits() / 8; }
 
@@ -28,7 +30,7 @@ uint64_t slotBytesOf(const AtomicTable &table) {
   return table.type->isIntegerTy() ? sizeOf(table) : kCacheLine;
 }
 
-/// An address, or zero, and a slot: one integer, or a count and then a queue of reals.
+/// An address, or kEmpty, and a slot: one integer, or a count and then a queue of reals.
 class Entry {
 public:
   Entry(Emitter &emit, const AtomicTable &table, Term memory, Term number)
@@ -42,7 +44,7 @@ public:
   Term queued(Term number) const { return slot.offset((number + 1).resize(64) * sizeOf(table)); }
 
   void flush() const {
-    emit.ifThen(address() != 0, [&] {
+    emit.ifThen(address() != kEmpty, [&] {
       Term target = address().as(emit.getPtrTy(kGlobalSpace));
       if (table.type->isIntegerTy()) {
         emit.CreateAtomicRMW(table.operation, target, slot.load(table.type), {},
@@ -118,7 +120,7 @@ bool ordersAtomics(const Instruction &instruction) {
 } // namespace
 
 void AtomicTable::clear(Emitter &emit, Term memory) const {
-  forEachEntry(emit, *this, memory, [&](const Entry &entry) { entry.tag.store(emit.i64(0)); });
+  forEachEntry(emit, *this, memory, [&](const Entry &entry) { entry.tag.store(emit.i64(kEmpty)); });
 }
 
 void AtomicTable::add(Emitter &emit, Term memory, Term address, Term operand) const {

@@ -54,8 +54,13 @@ SmallVector<unsigned, 2> laneAxesOf(Function &kernel, const KernelFacts &facts) 
     return isa<CallInst>(each) && each.mayWriteToMemory();
   });
   if (facts.hasWaitingLoops || hasServices ||
-      (!facts.readsThreadIndex[1] && !facts.readsThreadIndex[2]) || !globalAxesOf(kernel))
+      (!facts.readsThreadIndex[1] && !facts.readsThreadIndex[2]))
     return {};
+  auto axes = globalAxesOf(kernel);
+  if (!axes) return {};
+  // Threads that differ in no index run once, so such an axis has no true extent.
+  for (auto [axis, isRead] : zip(*axes, facts.readsThreadIndex))
+    if (!isRead && !axis.extents.empty()) return {};
   normalizeFlow(kernel);
   std::array<double, 3> costs{};
   for (auto [axis, cost] : enumerate(costs)) {
@@ -95,8 +100,7 @@ Regrouping regroup(Function &kernel, unsigned laneAxis) {
           (origin + emit.intrinsic(intrinsicOf(GpuOperation::ThreadIndex, number), origin.type()) >=
            extent) |
           isOutside;
-    regrouping.readsAxis[number] =
-        facts.readsThreadIndex[number] || facts.hasSignals || !axis.extents.empty();
+    regrouping.readsAxis[number] = facts.readsThreadIndex[number] || facts.hasSignals;
     uint32_t given = number == 0 ? laneAxis : number == laneAxis ? 0 : number;
     Factor grid{Factor::Kind::GridDim, given}, block{Factor::Kind::BlockDim, given};
     regrouping.bounds.push_back(

@@ -82,6 +82,12 @@ private:
   unsigned steps = 0;
 };
 
+Value &rootOf(Value &address) {
+  return isa<GetElementPtrInst, AddrSpaceCastInst>(address)
+             ? rootOf(*cast<Instruction>(address).getOperand(0))
+             : address;
+}
+
 /// Whether each lane has a row of its own, as in `a[thread * width + k]`.
 bool hasRowForEachLane(const GangValues &values, const Value &index, unsigned depth = 6) {
   const auto *operation = dyn_cast<BinaryOperator>(&index);
@@ -104,7 +110,8 @@ Scattered::Scattered(GangValues &values, Value &address, unsigned part, bool may
   unit &= -unit;
   bool isExact = sum.varying.empty() ||
                  (sum.varying.size() == 1 && sum.stride == 0 && sum.varying.front().scale == unit);
-  if (!isSum || !(isExact || mayWrap)) {
+  Value &root = rootOf(address);
+  if (!isSum || !(isExact || (mayWrap && values.shapeOf(root).isUniformInPart()))) {
     places = values.vector(address, part);
     return;
   }
@@ -124,6 +131,12 @@ Scattered::Scattered(GangValues &values, Value &address, unsigned part, bool may
     }
     indices = own * (scale / unit) + indices;
     mayBeNeighbours &= !hasRowForEachLane(values, *value);
+  }
+  // Only the distance from the array's own pointer is sure to fit, not that of each summand.
+  if (!isExact) {
+    Term origin = values.base(root, part).asInteger(), distance = start - origin;
+    indices = values.splat((distance >> Log2_64(unit)).resize(32)) + indices;
+    start = origin + (distance & (unit - 1));
   }
   mayBeNeighbours &= !sum.varying.empty();
   base = start;

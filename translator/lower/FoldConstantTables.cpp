@@ -67,7 +67,8 @@ public:
 
   /// Returns whether it has unrolled any.
   bool run() {
-    for (Loop *loop : reverse(loops.getLoopsInPreorder()))
+    const auto outerFirst = loops.getLoopsInPreorder();
+    for (Loop *loop : reverse(outerFirst))
       if (loop->isInnermost() && walksTable(*loop)) unroll(*loop);
     return growth > 0;
   }
