@@ -11,7 +11,11 @@
 __global__ void polynomial(int *x) {
   const int terms[4] = {1, 2, 3, 4};
   int sum = 0;
-  for (int i = 3; i >= 0; --i) sum = sum * *x + terms[i];
+  for (int i = 3; i >= 2; --i) sum = sum * *x + terms[i];
+  for (int i = 1; i >= 0; --i) sum = sum * *x + terms[i];
+  for (int i = 0; i < 2; ++i)
+    for (int j = 0; j < 2; ++j) sum += terms[2 * i + j];
+  for (int i = 0; i < 4; ++i) sum -= terms[i];
   *x = sum;
 }
 
