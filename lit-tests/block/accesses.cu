@@ -52,7 +52,7 @@ struct Neighbours {
     for (int flips = 1; flips < count / 2; flips = flips * 3 + 2)
       if ((in[i] + flips) % 4) (out + 4000 + 100 * (flips % 64))[i ^ flips] = in[i ^ (flips + 1)];
     // Each summand is far larger than the array.
-    const int far = count * 14000000, id = in[i] % 99 + far;
+    const int far = count * 14000000, id = in[i] % 64 | far;
     out[2500 + i] = reinterpret_cast<const int3 *>(in)[id + -far].y + reinterpret_cast<const int4 *>(in)[long{id} - far].z;
     if (in[i] % 3) out[1000 + i * 7] = i / (in[i] % 3);
   }

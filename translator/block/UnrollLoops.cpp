@@ -4,6 +4,7 @@
 #include "translator/analyze/KernelFacts.h"
 #include "translator/block/Plan.h"
 #include "translator/lower/PromoteLocals.h"
+#include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -176,11 +177,12 @@ void unrollRowLoops(Function &kernel) {
 }
 
 void unrollShuffleLoops(Function &kernel) {
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  LoopFacts facts(kernel);
+  for (Loop *loop : facts.loops.getLoopsInPreorder()) {
     size_t size = 0;
-    bool hasShuffle = false, halves = false;
+    // The distance may also be `1 << step`. The loop's last test counts as a round.
+    unsigned rounds = facts.roundsOf(*loop);
+    bool hasShuffle = false, halves = rounds > 0 && rounds <= Log2_32(kWarpSize) + 1;
     for (const BasicBlock *block : loop->blocks())
       for (const Instruction &instruction : *block) {
         ++size;

@@ -193,6 +193,14 @@ cuport_inline uint cuport_flip_bits(uint bits, uint flips) {
 cuport_inline uint16 cuport_permute_lanes(uint16 low, uint16 high, uint16 sources) {
 #ifdef __AVX512F__
   return as_uint16(__builtin_ia32_vpermi2vard512(as_int16(low), as_int16(sources), as_int16(high)));
+#elif defined(__AVX2__)
+  const int16 from = as_int16(sources);
+#define CUPORT_PERMUTE(eight) \
+  (int16)(__builtin_ia32_permvarsi256(as_int8(eight), from.lo), __builtin_ia32_permvarsi256(as_int8(eight), from.hi))
+  const int16 isUpper = as_int16(sources << 28) < 0;
+  return as_uint16(as_int16(sources << 27) < 0 ? (isUpper ? CUPORT_PERMUTE(high.hi) : CUPORT_PERMUTE(high.lo))
+                                               : (isUpper ? CUPORT_PERMUTE(low.hi) : CUPORT_PERMUTE(low.lo)));
+#undef CUPORT_PERMUTE
 #else
   uint16 both[2] = {low, high};
   sources &= 31;
