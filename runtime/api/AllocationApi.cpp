@@ -8,6 +8,7 @@
 #include "runtime/support/Immortal.h"
 
 #include <algorithm>
+#include <cstring>
 
 using namespace cuport::runtime;
 
@@ -56,7 +57,22 @@ bool isManagedKind(const Allocation &allocation) {
   return allocation && (allocation.kind == Kind::Managed || allocation.kind == Kind::ManagedSymbol);
 }
 
-/// Managed memory never moves, so advice about where it should be needs only checking.
+/// A small allocation may be a flag that the host sets for a running kernel, and it could not reach
+/// the host then. It is zeroed on the host, which is likely to touch it or its neighbours next.
+void *allocateManaged(size_t bytes) {
+  constexpr size_t kSmallBytes = 256 * kKibibyte;
+  Memory &memory = currentDevice().memory;
+  const bool isSmall = bytes < kSmallBytes;
+  Allocation allocation;
+  if (memory.migration().isPossible() && !(isSmall && hasWaitingKernel()))
+    allocation = memory.tryAllocateMigrating(bytes, cudaHostAllocMapped);
+  if (!allocation) allocation = memory.allocate(bytes, Kind::Managed, cudaHostAllocMapped);
+  // CUDA's managed memory starts as zeros, and programs rely on it.
+  if (isSmall) return std::memset(allocation.start(), 0, bytes);
+  zeroNow(allocation.start(), bytes);
+  return allocation.start();
+}
+
 void requireManaged(const void *pointer, size_t bytes) {
   const bool reachesAllMemory = currentDevice().info.memoryModel == MemoryModel::Host;
   require(pointer && bytes, "the range is empty");
@@ -140,9 +156,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
   return apiCall(__func__, [&] {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, "unknown flags");
-    allocate(pointer, bytes, Kind::Managed, cudaHostAllocMapped);
-    // CUDA's managed memory starts as zeros, and programs rely on it.
-    zeroNow(*pointer, bytes);
+    deref(pointer) = nullptr;
+    currentDevice();
+    if (bytes) *pointer = allocateManaged(bytes);
   });
 }
 
@@ -230,13 +246,21 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer) {
 }
 
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation location,
-                                 unsigned flags, cudaStream_t stream) {
+                                 unsigned flags, cudaStream_t handle) {
   return apiCall(__func__, [&] {
-    streamOf(stream);
+    const std::shared_ptr<Stream> stream = streamOf(handle);
     require(flags == 0, "unknown flags");
     requireLocation(location);
     require(!namesNoDevice(location), "no device has this number", cudaErrorInvalidDevice);
     requireManaged(pointer, bytes);
+    const Allocation allocation = findAllocation(pointer);
+    if (!allocation || !allocation.slab->migrates() || stream->capture) return;
+    const Migration::Range range(pointer, bytes);
+    Migration &migration = allocation.owner->migration();
+    if (location.type != cudaMemLocationTypeDevice)
+      stream->enqueueSlow([range, &migration](Queue &) { migration.moveToHost(range); });
+    else if (location.id == allocation.owner->context.ordinal)
+      stream->enqueue([range, &migration](Queue &) { migration.lend({&range, 1}, [] {}); });
   });
 }
 

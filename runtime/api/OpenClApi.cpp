@@ -26,8 +26,12 @@ Range rangeOn(const Context &context, const cuportRange &bytes) {
   require(allocation && bytes.bytes <= allocation.address + allocation.bytes -
                                            reinterpret_cast<uintptr_t>(bytes.start),
           "a range does not lie in one CUDA allocation");
-  require(!allocation.slab->buffer || &allocation.owner->context == &context,
-          "a range lies on another device");
+  const bool isOwn = &allocation.owner->context == &context;
+  if (allocation.slab->migrates() && !isOwn)
+    failAndExplain(cudaErrorNotSupported,
+                   "a library cannot use managed memory that was allocated with another device "
+                   "current, unless CUPORT_MANAGED=host keeps it on the host");
+  require(!allocation.slab->buffer || isOwn, "a range lies on another device");
   return {bytes, allocation.slab,
           !allocation.slab->buffer && context.info.memoryModel != MemoryModel::Host};
 }
@@ -59,7 +63,10 @@ void run(const cuportOpenClWork &work, const std::vector<Range> &ranges, bool is
   for (size_t i = 0; i < ranges.size(); ++i)
     buffers.push_back(open(ranges[i], queue.context, owned[i]));
   const char *failure = nullptr;
-  queue.issue([&](cl_command_queue handle) {
+  std::vector<Migration::Range> migrating;
+  for (const Range &range : ranges)
+    if (range.slab->migrates()) migrating.emplace_back(range.bytes.start, range.bytes.bytes);
+  queue.issue(migrating, [&](cl_command_queue handle) {
     failure = work.enqueue(work.data, handle, buffers.data());
     for (size_t i = 0; i < ranges.size() && !failure; ++i)
       if (const cuportRange &bytes = ranges[i].bytes; ranges[i].isStaged && bytes.isWritten)

@@ -135,7 +135,7 @@ void execute(Stream &stream, const Fill &fill) {
 void executeBlocking(Stream &stream, const Fill &fill) {
   const CheckedFill checked(fill);
   if (checked.extent.isEmpty()) return;
-  if (checked.isDeviceWork(stream.device.context))
+  if (checked.isDeviceWork(stream.device.context) && !checked.to.migrates())
     start(stream, checked);
   else
     stream.runNow([&](Queue &queue) { checked.run(queue); });

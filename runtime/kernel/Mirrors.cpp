@@ -56,7 +56,8 @@ std::vector<Allocation> Mirrors::copies() const {
 }
 
 bool needsMirror(const Allocation &allocation, const Memory &memory) {
-  if (!allocation || allocation.slab->buffer) return false;
+  if (!allocation) return false;
+  if (allocation.slab->buffer) return allocation.slab->migrates() && allocation.owner != &memory;
   if (memory.context.info.memoryModel == MemoryModel::Host) return false;
   return allocation.slab->reach == Reach::Mirror || allocation.owner != &memory;
 }

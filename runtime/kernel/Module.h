@@ -20,6 +20,7 @@ public:
   const image::KernelImage &outline() { return reader().outline(); }
   std::optional<size_t> findSymbol(const std::string &name);
   std::optional<size_t> findKernel(const std::string &name);
+  bool hasWaitingKernel();
 
   /// A managed variable lives in the host's copy, which this initialises.
   void placeManagedSymbol(size_t index, void *hostVariable);
@@ -33,6 +34,7 @@ private:
   const void *const imageStart;
   std::recursive_mutex mutex;
   std::optional<image::ImageReader> unpacked;
+  std::optional<bool> mayWait;
   std::map<size_t, void *> managedVariables;
   /// By device and index. Managed variables are shared, and have no device.
   std::map<std::pair<Device *, size_t>, OwnedAllocation> symbols;

@@ -65,7 +65,8 @@ PreparedLaunch::Pointer PreparedLaunch::resolve(uintptr_t address, bool mayBeWri
   const Allocation allocation = findAllocation(reinterpret_cast<void *>(address));
   Pointer pointer{{address, allocation.slab}, allocation, mayBeWritten};
   hasMirrors |= needsMirror(allocation, memory);
-  if (allocation && allocation.slab->buffer && allocation.owner != &memory)
+  if (allocation && allocation.slab->buffer && !allocation.slab->migrates() &&
+      allocation.owner != &memory)
     failAndExplain(cudaErrorPeerAccessUnsupported,
                    join(describe(launch.kernel->signature),
                         " gets a pointer to another device's memory, which it cannot reach; "
@@ -224,6 +225,19 @@ bool PreparedLaunch::tryRunPhases(Queue &queue) {
   }
 }
 
+std::vector<Migration::Range> PreparedLaunch::migratingRanges() const {
+  std::vector<Migration::Range> ranges;
+  if (!device->memory.migration().hasSlabs()) return ranges;
+  if (program->variant.features & image::StoredPointers) return {Migration::Range::everything()};
+  for (const Pointer &pointer : pointers) {
+    // One that is in no allocation may lead anywhere.
+    if (!pointer.allocation && pointer.argument.address) return {Migration::Range::everything()};
+    if (pointer.allocation && pointer.argument.slab->migrates())
+      ranges.emplace_back(pointer.allocation.start(), pointer.allocation.bytes);
+  }
+  return ranges;
+}
+
 cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned phase) {
   const image::Variant &variant = program->variant;
   const std::vector<image::Parameter> &parameters = launch.kernel->signature.parameters;
@@ -271,7 +285,8 @@ cl_int PreparedLaunch::issue(Queue &queue, const Allocation &status, unsigned ph
     global[axis] = local[axis] * groups.count[axis];
   }
   cl_int result = CL_SUCCESS;
-  queue.issue([&](cl_command_queue handle) { result = program->enqueue(handle, global, local); });
+  queue.issue(migratingRanges(),
+              [&](cl_command_queue handle) { result = program->enqueue(handle, global, local); });
   return result;
 }
 

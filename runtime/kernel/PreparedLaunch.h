@@ -40,6 +40,8 @@ private:
   bool tryRunMirrored(Queue &queue);
   bool tryRunChecked(Queue &queue);
   bool tryRunPhases(Queue &queue);
+  /// The managed memory that the kernel may use.
+  std::vector<Migration::Range> migratingRanges() const;
   cl_int issue(Queue &queue, const Allocation &status, unsigned phase);
 
   Device *device;

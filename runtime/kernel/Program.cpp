@@ -26,8 +26,9 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
   try {
     kernel = buildFromSpirv(flushesDenormals);
     if (!kernel)
-      kernel = memory.context.buildKernel(macros(signature) + variant.source,
-                                          options(flushesDenormals), variant.entryName);
+      kernel = memory.context.buildKernel(
+          macros(signature) + variant.source, options(flushesDenormals), variant.entryName,
+          variant.form == image::Form::Block ? Context::Source::Worker : Context::Source::Text);
   } catch (const BuildFailure &failure) {
     buildFailure = failure.log;
     return;
@@ -51,7 +52,7 @@ ClKernel Program::buildFromSpirv(bool flushesDenormals) const {
   try {
     return memory.context.buildKernel({variant.spirv.begin(), variant.spirv.end()},
                                       options(flushesDenormals), variant.entryName,
-                                      /*isSpirv=*/true);
+                                      Context::Source::Spirv);
   } catch (const BuildFailure &failure) {
     log("the driver refuses the SPIR-V of ", variant.entryName,
         ", so its source is used: ", failure.log);

@@ -132,6 +132,13 @@ void adoptManagedVariables(Device &device) {
   registry.hasUnadoptedVariables = false;
 }
 
+bool hasWaitingKernel() {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  return std::ranges::any_of(registry.modules,
+                             [](const auto &entry) { return entry.second->hasWaitingKernel(); });
+}
+
 bool isVariable(const void *hostVariable) {
   Registry &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);

@@ -19,6 +19,8 @@ Allocation variableOf(const void *hostVariable, Device &device);
 /// Makes the `__managed__` variables known by their addresses, which a program can take without
 /// asking the runtime. It costs nothing once that is done.
 void adoptManagedVariables(Device &device);
+/// Whether any kernel has a loop that waits for a value in memory.
+bool hasWaitingKernel();
 bool isVariable(const void *hostVariable);
 void unloadModulesFrom(Device &device);
 

@@ -11,7 +11,13 @@ namespace {
 
 Pool::Limits hostLimits() {
   const size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  return {bytes, bytes};
+  // Pinning takes half a millisecond for each mebibyte.
+  return {bytes, bytes, kMebibyte};
+}
+
+/// Nothing is ever evicted, so half is kept for cudaMalloc.
+Pool::Limits migratingLimits(const DeviceInfo &device) {
+  return {device.memoryBytes / 2, device.largestBufferBytes};
 }
 
 bool isAdopted(AllocationKind kind) {
@@ -25,7 +31,10 @@ Memory::Memory(const Context &context)
       devicePool({context.info.memoryBytes, context.info.largestBufferBytes},
                  [this](size_t bytes) { return source.makeDeviceSlab(bytes); }),
       hostPool(hostLimits(), [this](size_t bytes) { return source.makeHostSlab(bytes); }),
-      pinnedStaging(std::make_unique<Staging>(context, source)) {}
+      pinnedStaging(std::make_unique<Staging>(context, source)),
+      managed(context, source, *pinnedStaging),
+      migratingPool(migratingLimits(context.info),
+                    [this](size_t bytes) { return managed.makeSlab(bytes); }) {}
 
 Memory::~Memory() = default;
 
@@ -37,7 +46,11 @@ Pool &Memory::poolOf(AllocationKind kind) {
 
 Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {
   bytes = std::max<size_t>(bytes, 1);
-  const Pool::Piece piece = poolOf(kind).take(bytes);
+  Pool::Piece piece = poolOf(kind).take(bytes);
+  if (!piece.slab) {
+    migratingPool.trim();
+    piece = poolOf(kind).take(bytes);
+  }
   if (const size_t most = context.info.largestBufferBytes;
       !piece.slab && &poolOf(kind) == &devicePool && bytes + kMebibyte > most &&
       bytes < availableBytes() && most < context.info.memoryBytes)
@@ -45,9 +58,19 @@ Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {
                    join("an allocation on ", context.info.name, " must be smaller than ",
                         most / kMebibyte, " MiB, however much memory is free"));
   if (!piece.slab) fail(cudaErrorMemoryAllocation, join("no room for ", bytes, " bytes"));
-  const Allocation allocation{piece.address, bytes, kind, flags, this, piece.slab};
+  return enter(poolOf(kind), {piece.address, bytes, kind, flags, this, piece.slab});
+}
+
+Allocation Memory::tryAllocateMigrating(size_t bytes, unsigned flags) {
+  const Pool::Piece piece = migratingPool.take(bytes);
+  if (!piece.slab) return {};
+  return enter(migratingPool,
+               {piece.address, bytes, AllocationKind::Managed, flags, this, piece.slab});
+}
+
+Allocation Memory::enter(Pool &pool, const Allocation &allocation) {
   if (addAllocation(allocation)) return allocation;
-  poolOf(kind).giveBack(piece.address, bytes);
+  pool.giveBack(allocation.address, allocation.bytes);
   failAndExplain(cudaErrorMemoryAllocation,
                  join("the driver of ", context.info.name,
                       " gave out an address that is already in use; set CUPORT_MEMORY=offsets"));
@@ -68,24 +91,34 @@ Allocation Memory::adopt(void *start, size_t bytes, AllocationKind kind, unsigne
 void Memory::free(const Allocation &allocation) {
   if (!removeAllocation(allocation.address)) return;
   if (!isAdopted(allocation.kind) && isWatchingFreedMemory()) {
-    for (const Allocation &old : quarantine(allocation))
-      old.owner->poolOf(old.kind).giveBack(old.address, old.bytes);
+    for (const Allocation &old : quarantine(allocation)) old.owner->giveBack(old);
     return;
   }
-  if (!isAdopted(allocation.kind))
-    return poolOf(allocation.kind).giveBack(allocation.address, allocation.bytes);
+  if (!isAdopted(allocation.kind)) return giveBack(allocation);
   const std::lock_guard lock(adoptedMutex);
   adopted.erase(allocation.address);
 }
 
+void Memory::giveBack(const Allocation &allocation) {
+  Pool &pool = allocation.slab->migrates() ? migratingPool : poolOf(allocation.kind);
+  pool.giveBack(allocation.address, allocation.bytes);
+}
+
+size_t Memory::availableBytes() const {
+  const size_t used = devicePool.usedBytes() + migratingPool.usedBytes();
+  return context.info.memoryBytes - std::min(used, context.info.memoryBytes);
+}
+
 void Memory::trim() {
+  migratingPool.trim();
   devicePool.trim();
   hostPool.trim();
 }
 
 std::vector<std::shared_ptr<Slab>> Memory::slabs() const {
   std::vector<std::shared_ptr<Slab>> all = devicePool.slabs();
-  for (std::shared_ptr<Slab> &slab : hostPool.slabs()) all.push_back(std::move(slab));
+  for (const Pool *pool : {&hostPool, &migratingPool})
+    for (std::shared_ptr<Slab> &slab : pool->slabs()) all.push_back(std::move(slab));
   return all;
 }
 

@@ -9,7 +9,6 @@ namespace cuport::runtime {
 namespace {
 
 constexpr size_t kMarginBytes = 256 * kKibibyte;
-constexpr size_t kSmallestSlabBytes = 8 * kMebibyte;
 constexpr size_t kLargestSharedSlabBytes = 256 * kMebibyte;
 /// Slabs start their pieces at different offsets in a page, so that equal indices of large arrays
 /// do not meet in one cache set.
@@ -62,9 +61,9 @@ void Pool::giveBack(uintptr_t address, size_t bytes) {
 bool Pool::grow(size_t bytes) {
   const size_t needed = bytes + kOverheadBytes;
   // Growing with the memory in use keeps the number of slabs low.
-  const size_t roomy =
-      std::max(needed, std::min(std::clamp(reserved, kSmallestSlabBytes, kLargestSharedSlabBytes),
-                                limits.slabBytes / kAlignment * kAlignment));
+  const size_t roomy = std::max(
+      needed, std::min(std::clamp(reserved, limits.leastSlabBytes, kLargestSharedSlabBytes),
+                       limits.slabBytes / kAlignment * kAlignment));
   auto tryMake = [&](size_t size) {
     return size <= limits.slabBytes && reserved + size <= limits.totalBytes ? makeSlab(size)
                                                                             : nullptr;

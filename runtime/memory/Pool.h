@@ -16,6 +16,7 @@ public:
   struct Limits {
     size_t totalBytes;
     size_t slabBytes; ///< The largest slab that can be made.
+    size_t leastSlabBytes = size_t{8} << 20;
   };
   struct Piece {
     uintptr_t address = 0;

@@ -40,6 +40,7 @@ std::shared_ptr<Slab> mapPages(size_t bytes, int protection, Reach reach) {
 Slab::Slab() : serial(++lastSerial) {}
 
 Slab::~Slab() {
+  if (leaveHost) leaveHost();
   buffer.reset();
   if (release) release();
 }
@@ -55,6 +56,11 @@ Reach SlabSource::deviceReach() const {
                                  ? context.info.quirks.takesBufferAddresses
                                  : model != MemoryModel::Offsets;
   return takesPointers ? Reach::Pointer : Reach::Buffer;
+}
+
+bool SlabSource::reservesAddresses() const {
+  return model == MemoryModel::Offsets ||
+         (model == MemoryModel::Buffers && context.info.quirks.reservesBufferAddresses);
 }
 
 /// Drivers without real addresses give a buffer one that depends on its place among the arguments.

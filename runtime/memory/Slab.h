@@ -21,6 +21,9 @@ struct Slab {
   Slab(const Slab &) = delete;
   ~Slab();
 
+  /// Whether Migration keeps host pages at the addresses of the buffer.
+  bool migrates() const { return leaveHost != nullptr; }
+
   const uint64_t serial; ///< Unlike addresses and handles, never used again.
   uintptr_t address = 0;
   size_t bytes = 0;
@@ -28,7 +31,8 @@ struct Slab {
   /// What copies go through. Null if the host can use the addresses itself.
   ClBuffer buffer;
   bool isSvm = false;
-  std::function<void()> release; ///< Runs once the buffer is gone.
+  std::function<void()> leaveHost; ///< Runs while the buffer still has its addresses.
+  std::function<void()> release;   ///< Runs once the buffer is gone.
 };
 
 /// Makes slabs in the way that a device's memory model asks for.
@@ -46,6 +50,8 @@ public:
   /// Whether a kernel can follow a pointer that it finds in memory.
   bool hasRealAddresses() const { return model != MemoryModel::Offsets; }
   Reach deviceReach() const;
+  /// Whether the host has a device slab's addresses reserved, and leaves them unused.
+  bool reservesAddresses() const;
 
 private:
   ClBuffer createZeroedBuffer(size_t bytes, void *svm);

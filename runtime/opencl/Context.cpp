@@ -1,6 +1,7 @@
 #include "runtime/opencl/Context.h"
 
 #include "runtime/opencl/SpreadThreads.h"
+#include "runtime/support/Arithmetic.h"
 #include "runtime/support/KeptRandomState.h"
 
 #include <chrono>
@@ -8,6 +9,9 @@
 
 namespace cuport::runtime {
 namespace {
+
+/// PoCL compiles this much in about half a second. Its own cache takes 30 ms to find any program.
+constexpr size_t kLargestQuickSource = 48 * kKibibyte;
 
 std::string binaryOf(cl_program program) {
   std::string binary(queryValue<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
@@ -30,12 +34,13 @@ Context::Context(const DeviceInfo &info, int ordinal) : info(info), ordinal(ordi
   const cl_context_properties properties[] = {
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(info.platform), 0};
   context.reset(CL_CREATE(clCreateContext, +properties, 1, &info.id, nullptr, nullptr));
-  service = createQueue();
+  service = createQueue(/*isTimed=*/false);
   if (info.quirks.wakesThreadsForEachKernel) spreadDriverThreads(*this);
 }
 
-ClQueue Context::createQueue() const {
-  return ClQueue(CL_CREATE(clCreateCommandQueue, handle(), info.id, CL_QUEUE_PROFILING_ENABLE));
+ClQueue Context::createQueue(bool isTimed) const {
+  return ClQueue(
+      CL_CREATE(clCreateCommandQueue, handle(), info.id, isTimed ? CL_QUEUE_PROFILING_ENABLE : 0));
 }
 
 ClProgram Context::loadCached(const std::string &key, const std::string &options) const {
@@ -52,7 +57,8 @@ ClProgram Context::loadCached(const std::string &key, const std::string &options
 }
 
 ClKernel Context::buildKernel(const std::string &source, const std::string &options,
-                              const std::string &entryName, bool isSpirv) const {
+                              const std::string &entryName, Source kind) const {
+  const bool isSpirv = kind == Source::Spirv;
   const KeptRandomState keptRandomState;
   const auto start = std::chrono::steady_clock::now();
   const std::string key = digestOf(join(info.platformName, "\n", info.name, "\n", info.version,
@@ -60,7 +66,9 @@ ClKernel Context::buildKernel(const std::string &source, const std::string &opti
   if (!settings().dumpFolder.empty() && !isSpirv)
     dump(join(entryName.substr(0, 128), "-", key.substr(0, 8)), options, source);
 
-  const bool usesCache = cache.isUsable() && !info.quirks.cachesProgramsItself;
+  const bool isQuickToCompile = kind == Source::Worker && source.size() <= kLargestQuickSource;
+  const bool usesCache =
+      cache.isUsable() && (isQuickToCompile || !info.quirks.cachesProgramsItself);
   ClProgram program = usesCache ? loadCached(key, options) : nullptr;
   const bool wasCached = program != nullptr;
   if (!wasCached) {

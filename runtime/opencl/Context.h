@@ -18,11 +18,14 @@ public:
   cl_context handle() const { return context.get(); }
   /// For the runtime's own blocking commands, which belong to no stream.
   cl_command_queue serviceQueue() const { return service.get(); }
-  ClQueue createQueue() const;
+  /// Taking times slows some commands down.
+  ClQueue createQueue(bool isTimed) const;
 
+  /// `Worker` is OpenCL C for work-groups of one work-item.
+  enum class Source : uint8_t { Text, Worker, Spirv };
   /// Builds a program, or takes it from the cache, and gives its kernel. Throws BuildFailure.
   ClKernel buildKernel(const std::string &source, const std::string &options,
-                       const std::string &entryName, bool isSpirv = false) const;
+                       const std::string &entryName, Source kind = Source::Text) const;
   /// The same for a kernel of the runtime's own. Throws an Error.
   ClKernel buildServiceKernel(const std::string &source, const std::string &entryName) const;
 

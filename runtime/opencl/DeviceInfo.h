@@ -32,6 +32,8 @@ struct Quirks {
   bool keepsBuffersResident = false;
   /// clSetKernelArgSVMPointer takes any address inside a plain buffer.
   bool takesBufferAddresses = false;
+  /// The addresses of a large buffer are reserved in this process too, and unused there.
+  bool reservesBufferAddresses = false;
   /// Kernels reach a mapped host buffer at its host address, coherently.
   bool reachesMappedMemory = false;
   /// Reports a smaller work-group limit for a kernel than it can run.
@@ -43,7 +45,7 @@ struct Quirks {
   /// Its threads sleep between kernels, and are bound to no core.
   bool wakesThreadsForEachKernel = false;
   bool isThreadSafe = true;
-  /// Reading a program's binary costs more than it saves.
+  /// Has a cache of its own, though a slow one, and compiles a program again to give its binary.
   bool cachesProgramsItself = false;
 };
 

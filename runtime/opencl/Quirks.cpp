@@ -34,6 +34,7 @@ void applyNvidia(DeviceInfo &device) {
   quirks.flushesWhenAsked = true;
   quirks.keepsBuffersResident = true;
   quirks.takesBufferAddresses = true;
+  quirks.reservesBufferAddresses = true;
   quirks.reachesMappedMemory = true;
   quirks.understatesWorkGroupLimit = true;
   quirks.startsWithoutFlush = true;
@@ -61,7 +62,6 @@ void applyQuirks(DeviceInfo &device) {
     quirks.flushesWhenAsked = isPocl || isIntel;
     quirks.startsWithoutFlush = isPocl;
     quirks.wakesThreadsForEachKernel = isPocl;
-    // Asked for a binary, PoCL compiles each kernel a second time.
     const char *ownCache = std::getenv("POCL_KERNEL_CACHE");
     quirks.cachesProgramsItself = isPocl && !(ownCache && *ownCache == '0');
     quirks.hasTrustedSubGroups = isIntel;

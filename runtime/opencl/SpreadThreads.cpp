@@ -46,7 +46,7 @@ void spreadDriverThreads(const Context &context) {
   if (count < 2 || count > kMostCores || count != context.info.computeUnits) return;
 
   std::vector<ClQueue> queues(count);
-  for (ClQueue &queue : queues) queue = context.createQueue();
+  for (ClQueue &queue : queues) queue = context.createQueue(/*isTimed=*/false);
   Meeting *argument = &meeting;
   // A driver that runs no host functions leaves its threads as they are.
   for (const ClQueue &queue : queues)

@@ -5,13 +5,6 @@
 
 namespace cuport::runtime {
 
-void Ticket::noteDone() const {
-  if (!finished) return;
-  uint64_t known = *finished;
-  while (known < position && !finished->compare_exchange_weak(known, position)) {
-  }
-}
-
 void Queue::finish() {
   if (isKnownIdle()) return;
   const Ticket covered = ticket();

@@ -2,39 +2,29 @@
 
 #include "runtime/queue/ShortCopies.h"
 
-#include <atomic>
-
 namespace cuport::runtime {
-
-/// A position in a queue: everything that had been issued when it was taken.
-class Ticket {
-public:
-  Ticket() = default;
-  Ticket(std::shared_ptr<std::atomic<uint64_t>> finished, uint64_t position)
-      : finished(std::move(finished)), position(position) {}
-
-  /// Whether someone has seen this work end. It asks no driver.
-  bool isKnownDone() const { return !finished || *finished >= position; }
-  void noteDone() const;
-  bool isOfSameQueue(const Ticket &other) const { return finished == other.finished; }
-
-private:
-  std::shared_ptr<std::atomic<uint64_t>> finished;
-  uint64_t position = 0;
-};
 
 /// The in-order OpenCL queue of a stream. It counts its commands, so waiting when idle is free.
 class Queue {
 public:
   explicit Queue(Memory &memory)
       : context(memory.context), shortCopies(memory, *this), memory(memory),
-        queue(context.createQueue()) {}
+        queue(context.createQueue(/*isTimed=*/true)) {}
 
   /// `enqueue` gets the OpenCL queue, and adds commands to it.
   template <class Enqueue> void issue(Enqueue enqueue) {
     enqueue(queue.get());
     ++issued;
     if (!context.info.quirks.startsWithoutFlush) CL_CALL(clFlush, queue.get());
+  }
+
+  /// The same, for commands that use these ranges of managed memory.
+  template <class Enqueue> void issue(std::span<const Migration::Range> ranges, Enqueue enqueue) {
+    Migration &migration = memory.migration();
+    migration.lend(ranges, [&] {
+      issue(enqueue);
+      if (!ranges.empty()) migration.noteUse(ranges, queue.get(), ticket());
+    });
   }
 
   uint64_t position() const { return issued; }

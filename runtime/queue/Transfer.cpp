@@ -34,7 +34,7 @@ Place locate(Region region, const Extent &extent, bool isOnDevice) {
                 allocation.address + allocation.bytes - reinterpret_cast<uintptr_t>(region.start),
             "the range passes the end of its allocation");
   }
-  return {region, allocation};
+  return {region, allocation, span};
 }
 
 bool hasNoGaps(const Region &region, const Extent &extent) {
@@ -124,13 +124,20 @@ void enqueueCopy(cl_command_queue queue, const Place &to, const Place &from, con
             bytes, 0, nullptr, nullptr);
 }
 
-bool tryStaging(const Place &to, const Place &from, const Extent &extent) {
-  if (!isLine(extent)) return false;
-  if (!from.allocation)
-    return to.allocation.owner->staging().tryWrite(to.buffer(), to.offset(), from.start,
-                                                   extent.width);
-  return !to.allocation && from.allocation.owner->staging().tryRead(from.buffer(), from.offset(),
-                                                                    to.start, extent.width);
+std::vector<Migration::Range> migratingAmong(std::initializer_list<const Place *> places) {
+  std::vector<Migration::Range> ranges;
+  for (const Place *place : places)
+    if (place->migrates()) ranges.emplace_back(place->start, place->span);
+  return ranges;
+}
+
+void copyWithBuffer(Memory &memory, const Place &to, const Place &from, const Extent &extent) {
+  if (isLine(extent) && !from.allocation)
+    return memory.staging().write(to.buffer(), to.offset(), from.start, extent.width);
+  if (isLine(extent) && !to.allocation)
+    return memory.staging().read(from.buffer(), from.offset(), to.start, extent.width);
+  enqueueCopy(memory.context.serviceQueue(), to, from, extent);
+  CL_CALL(clFinish, memory.context.serviceQueue());
 }
 
 void copyWithoutQueue(const Place &to, const Place &from, const Extent &extent) {
@@ -141,10 +148,9 @@ void copyWithoutQueue(const Place &to, const Place &from, const Extent &extent) 
     copyWithoutQueue(middle, from, extent);
     return copyWithoutQueue(to, middle, extent);
   }
-  if (tryStaging(to, from, extent)) return;
-  cl_command_queue queue = (to.buffer() ? to : from).allocation.owner->context.serviceQueue();
-  enqueueCopy(queue, to, from, extent);
-  CL_CALL(clFinish, queue);
+  Memory &memory = *(to.buffer() ? to : from).allocation.owner;
+  memory.migration().lend(migratingAmong({&to, &from}),
+                          [&] { copyWithBuffer(memory, to, from, extent); });
 }
 
 bool isInOtherContext(const Place &place, const Context &context) {
@@ -178,11 +184,12 @@ bool CheckedCopy::isDeviceWork(const Context &context) const {
 
 bool CheckedCopy::isShortFor(const Context &context) const {
   return isLine(extent) && ShortCopies::suits(context, extent.width) && isDeviceWork(context) &&
-         (!to.allocation || !from.allocation);
+         (!to.allocation || !from.allocation) && !to.migrates() && !from.migrates();
 }
 
 void CheckedCopy::enqueue(Queue &queue) const {
-  queue.issue([&](cl_command_queue handle) { enqueueCopy(handle, to, from, extent); });
+  queue.issue(migratingAmong({&to, &from}),
+              [&](cl_command_queue handle) { enqueueCopy(handle, to, from, extent); });
 }
 
 void CheckedCopy::run(Queue &queue) const {
@@ -227,7 +234,7 @@ void CheckedFill::enqueueOn(cl_command_queue queue) const {
 }
 
 void CheckedFill::enqueue(Queue &queue) const {
-  queue.issue([&](cl_command_queue handle) { enqueueOn(handle); });
+  queue.issue(migratingAmong({&to}), [&](cl_command_queue handle) { enqueueOn(handle); });
 }
 
 void CheckedFill::run(Queue &queue) const {
@@ -238,8 +245,10 @@ void CheckedFill::run(Queue &queue) const {
 void CheckedFill::runWithoutQueue() const {
   if (to.buffer()) {
     cl_command_queue service = to.allocation.owner->context.serviceQueue();
-    enqueueOn(service);
-    return CL_CALL(clFinish, service);
+    return to.allocation.owner->migration().lend(migratingAmong({&to}), [&] {
+      enqueueOn(service);
+      CL_CALL(clFinish, service);
+    });
   }
   forEachRun(extent, [&](size_t row, size_t column, size_t bytes) {
     std::byte *start = to.start + offsetOfRow(to, extent, row) + column;

@@ -44,7 +44,9 @@ struct Fill {
 /// A region that has been checked against the allocation that holds it.
 struct Place : Region {
   Allocation allocation;
+  size_t span = 0; ///< From the first byte to the last.
 
+  bool migrates() const { return allocation && allocation.slab->migrates(); }
   cl_mem buffer() const { return allocation ? allocation.slab->buffer.get() : nullptr; }
   size_t offset() const { return reinterpret_cast<uintptr_t>(start) - allocation.slab->address; }
 };

@@ -14,7 +14,7 @@ namespace cuport::runtime {
 namespace {
 
 /// More threads than this no longer raise the speed of memory.
-constexpr size_t kMostCopyThreads = 8;
+constexpr size_t kMostCopyThreads = 16;
 
 class Helpers {
 public:
@@ -30,7 +30,6 @@ public:
     task = &newTask;
     count = unfinished = taskCount;
     next = 0;
-    started.notify_all();
     work(lock);
     finished.wait(lock, [&] { return unfinished == 0; });
     task = nullptr;
@@ -46,9 +45,12 @@ private:
 
   void work(std::unique_lock<std::mutex> &lock) {
     while (next < count) {
-      const size_t index = next++;
+      const size_t index = next++, total = count;
       std::exception_ptr thrown;
       lock.unlock();
+      // Waking a thread takes microseconds, so those who wake share that work too.
+      for (size_t child = 2 * index + 1; child < std::min(2 * index + 3, total); ++child)
+        started.notify_one();
       try {
         (*task)(index);
       } catch (...) {

@@ -48,6 +48,10 @@ bool parse(const char *text, MemoryChoice &value) {
   return parseWord(text, {"auto", "svm", "buffers", "offsets"}, value);
 }
 
+bool parse(const char *text, ManagedChoice &value) {
+  return parseWord(text, {"auto", "host", "device"}, value);
+}
+
 } // namespace
 
 Settings readSettings() {

@@ -7,6 +7,7 @@ namespace cuport::runtime {
 
 enum class FormChoice { Auto, Thread, Block };
 enum class MemoryChoice { Auto, Svm, Buffers, Offsets };
+enum class ManagedChoice { Auto, Host, Device };
 
 struct Settings {
 #define SETTING(type, field, variable, initial, explanation) type field = initial;

@@ -9,6 +9,8 @@ using Clock = std::chrono::steady_clock;
 
 __global__ void increment(int *value) { ++*value; }
 
+__global__ void incrementAll(int *values) { ++values[blockIdx.x * blockDim.x + threadIdx.x]; }
+
 static double microsecondsSince(Clock::time_point start) {
   return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
 }
@@ -23,6 +25,42 @@ template <class Call> static void measure(const std::string &name, int calls, Ca
     best = std::min(best, microsecondsSince(start) / calls);
   }
   std::printf("%-32s %12.2f us\n", name.c_str(), best);
+}
+
+static void measureEvents(int *counter) {
+  cudaEvent_t before, after;
+  cudaEventCreate(&before);
+  cudaEventCreate(&after);
+  float shortest = 1e30f;
+  measure("launch between events, and wait", 300, [&] {
+    cudaEventRecord(before);
+    increment<<<1, 1>>>(counter);
+    cudaEventRecord(after);
+    cudaEventSynchronize(after);
+    float milliseconds = 0;
+    cudaEventElapsedTime(&milliseconds, before, after);
+    shortest = std::min(shortest, milliseconds);
+  });
+  std::printf("%-32s %12.2f us\n", "the time between those events", shortest * 1e3);
+}
+
+static void measureManaged(size_t bytes) {
+  const size_t count = bytes / sizeof(int);
+  int *values = nullptr;
+  const Clock::time_point start = Clock::now();
+  cudaMallocManaged(&values, bytes);
+  std::fill_n(values, count, 1);
+  std::printf("%-32s %12.2f us\n", "managed: allocate and fill", microsecondsSince(start));
+  measure("managed: kernel", 1, [&] { incrementAll<<<count / 256, 256>>>(values); });
+  measure("managed: host, then kernel", 1, [&] {
+    std::fill_n(values, count, 1);
+    incrementAll<<<count / 256, 256>>>(values);
+  });
+  measure("managed: the same for one word", 100, [&] {
+    ++*values;
+    increment<<<1, 1>>>(values);
+    cudaDeviceSynchronize();
+  });
 }
 
 int main() {
@@ -42,6 +80,7 @@ int main() {
     increment<<<1, 1>>>(counter);
     cudaDeviceSynchronize();
   });
+  measureEvents(counter);
   measure("fill 4 bytes", 1000, [&] { cudaMemset(counter, 0, sizeof(int)); });
   measure("allocate and free 4 MiB", 100, [&] {
     void *memory = nullptr;
@@ -60,6 +99,7 @@ int main() {
     measure(std::to_string(bytes) + " bytes to the host", calls,
             [&] { cudaMemcpy(host.data(), device, bytes, cudaMemcpyDeviceToHost); });
   }
+  measureManaged(kLargest);
   const cudaError_t error = cudaGetLastError();
   if (error) std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
   return error != cudaSuccess;

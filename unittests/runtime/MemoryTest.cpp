@@ -133,9 +133,11 @@ TEST_F(Memory, AStoredPointerToManagedMemoryWorksOrIsRefused) {
   ASSERT_OK(cudaMallocManaged(link, sizeof(int)));
   cudaError_t code = test.launch(1, 1, 0, nullptr, link);
   if (!code) code = cudaDeviceSynchronize();
-  const bool isMirrored = runtime::findAllocation(link).slab->reach == runtime::Reach::Mirror;
-  EXPECT_EQ(code != cudaSuccess, isMirrored);
-  EXPECT_EQ(**link, isMirrored ? 0 : 7);
+  const runtime::Allocation allocation = runtime::findAllocation(link);
+  const bool isRefused =
+      allocation.slab->reach == runtime::Reach::Mirror || !allocation.owner->hasRealAddresses();
+  EXPECT_EQ(code != cudaSuccess, isRefused);
+  EXPECT_EQ(**link, isRefused ? 0 : 7);
 }
 
 TEST_F(Memory, PoolsCountAndLimitStreamOrderedMemory) {

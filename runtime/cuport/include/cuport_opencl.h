@@ -21,7 +21,8 @@ typedef struct cuportBuffer {
 
 typedef struct cuportOpenClWork {
   /* Adds commands to the in-order queue, with one buffer for each range. It returns null, or why
-   * it failed. It may run later and on another thread, and in a graph runs at each launch. */
+   * it failed. It may run later and on another thread, and in a graph runs at each launch. It must
+   * not touch managed memory from the host. */
   const char *(*enqueue)(void *data, struct _cl_command_queue *queue, const cuportBuffer *buffers);
   /* Called once, when `enqueue` will not run again, even if the launch fails. May be null. */
   void (*release)(void *data);
