@@ -113,7 +113,11 @@ std::string Program::options(bool flushesDenormals) const {
     text += " -cl-denorms-are-zero -DCUPORT_FLUSH_DENORMALS";
   if (device.quirks.isNvidia) text += join(" -DCUPORT_NVIDIA=", device.nvidiaCapability);
   if (device.quirks.hasTrustedSubGroups) text += " -DCUPORT_SUBGROUPS";
-  if (device.quirks.misrunsOptimizedCode) text += " -cl-opt-disable";
+  // Sub-groups on a CPU are vectors, which Intel gets wrong in some nested loops once they are
+  // optimised.
+  if (device.quirks.misrunsOptimizedCode ||
+      (device.isCpu && (variant.features & image::WarpOperations)))
+    text += " -cl-opt-disable";
   if (device.isCpu) text += " -DCUPORT_CPU";
   // Other programs stay in the caches when the number changes.
   if (mentions("CUPORT_PROCESSORS")) text += join(" -DCUPORT_PROCESSORS=", device.computeUnits);
