@@ -8,12 +8,32 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 using namespace clang;
 
 namespace cuport {
+namespace {
+
+/// llvm-spirv gives a loop with a hint the wrong merge block, unless it is a plain `for` or `while`
+/// with an end of its own.
+void dropOddLoopHints(llvm::Function &function) {
+  const llvm::DominatorTree dominators(function);
+  const llvm::LoopInfo loops(dominators);
+  for (llvm::Loop *loop : loops.getLoopsInPreorder()) {
+    const llvm::BasicBlock *end = loop->getExitBlock(), *latch = loop->getLoopLatch();
+    if (end && end->getSinglePredecessor() == loop->getHeader() && latch &&
+        latch->getSingleSuccessor())
+      continue;
+    for (llvm::BasicBlock *earlier : predecessors(loop->getHeader()))
+      earlier->getTerminator()->setMetadata(llvm::LLVMContext::MD_loop, nullptr);
+  }
+}
+
+} // namespace
 
 std::string compileOpenClToBitcode(const std::string &source) {
   const std::string name = "kernels.cl";
@@ -53,9 +73,12 @@ std::string compileOpenClToBitcode(const std::string &source) {
   EmitLLVMOnlyAction action;
   if (!compiler.ExecuteAction(action))
     throw Failure("these kernels do not build for a device of no particular vendor");
+  const std::unique_ptr<llvm::Module> module = action.takeModule();
+  for (llvm::Function &function : *module)
+    if (!function.isDeclaration()) dropOddLoopHints(function);
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
-  WriteBitcodeToFile(*action.takeModule(), stream);
+  WriteBitcodeToFile(*module, stream);
   return bitcode;
 }
 
