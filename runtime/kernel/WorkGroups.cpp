@@ -11,6 +11,7 @@ namespace {
 constexpr size_t kGroupsPerProcessor = 4;
 /// Smaller work-groups cannot fill a processor.
 constexpr size_t kSmallestFullGroup = 128;
+constexpr size_t kNarrowestMergedRow = 16;
 constexpr size_t kMostGroupsInY = 65535;
 /// More than this leaves room for too few threads on a processor.
 constexpr size_t kMostSharedBytesPerItem = 128;
@@ -45,6 +46,10 @@ const char *unprofitable(const DeviceInfo &device, const image::Tuning &tuning,
     return "the grid is too large";
   if (tuning.swapsAxes && launch.block.y < 4) return "the block has too few rows";
   if (tuning.mergedBlocks() == 1) return nullptr;
+  // Such blocks share cache lines with their neighbours, and must reach them at the same time.
+  if (tuning.blocksY == 1 && groups.shape[0] < kNarrowestMergedRow &&
+      groups.groupItems() > groups.shape[0])
+    return "the block's rows are too narrow";
   for (size_t axis : {0, 1}) {
     const size_t merged = axis ? tuning.blocksY : tuning.blocksX;
     const size_t blocks = (axis == 1) != tuning.swapsAxes ? launch.grid.y : launch.grid.x;
