@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <map>
+#include <functional>
 #include <numeric>
 #include <thrust/device_vector.h>
 #include <thrust/functional.h>
