@@ -32,7 +32,10 @@ public:
   ~LoadedModule() { unregisterModule(module); }
 
   void *stub(const char *name) { return &find(stubs, name); }
-  void *variable(const char *name) { return find(variables, name).data(); }
+  void *variable(const char *name) {
+    const bool isExact = variables.contains(&deref(name));
+    return find(variables, isExact ? name : staticName(name).c_str()).data();
+  }
 
 private:
   struct alignas(64) Cell {

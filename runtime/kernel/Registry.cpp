@@ -100,10 +100,12 @@ std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name) {
   return entry.kernel;
 }
 
+std::string staticName(std::string_view name) { return join("_ZL", name.size(), name); }
+
 const void *findVariable(std::string_view name) {
   Registry &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
-  const std::string asStatic = join("_ZL", name.size(), name);
+  const std::string asStatic = staticName(name);
   const void *found = nullptr;
   for (const auto &[hostVariable, entry] : registry.variables) {
     if (entry.name != name && entry.name != asStatic) continue;

@@ -13,6 +13,8 @@ void registerVariable(Module *module, void *hostVariable, const char *name);
 std::shared_ptr<Kernel> kernelOf(const void *stub);
 /// Also finds a kernel that only other kernels launch, and that has no stub.
 std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name);
+/// How Clang spells a `static` variable at global scope; nvcc leaves its name as it is.
+std::string staticName(std::string_view name);
 /// The host's variable with this name at global scope, or null.
 const void *findVariable(std::string_view name);
 Allocation variableOf(const void *hostVariable, Device &device);

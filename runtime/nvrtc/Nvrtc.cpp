@@ -35,7 +35,6 @@ constexpr std::string_view kIdleOptions[] = {"device-int128",
                                              "builtin-move-forward",
                                              "builtin-initializer-list",
                                              "minimal",
-                                             "no-source-include",
                                              "pch",
                                              "no-cache",
                                              "version-ident",
@@ -142,14 +141,20 @@ void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
   const fs::path sources = folder.path / "sources", image = folder.path / "image";
   std::vector<std::string> command = {compilerPath(), "-std=c++17", "-I", sources};
   std::string prologue, epilogue;
+  bool searchesBesideName = true;
   for (const std::string &option : options) {
     if (option == "-default-device" || option == "--device-as-default-execution-space") {
       prologue = "#pragma clang force_cuda_host_device begin\n";
       epilogue = "\n#pragma clang force_cuda_host_device end\n";
+    } else if (option == "-no-source-include" || option == "--no-source-include") {
+      searchesBesideName = false;
     } else if (!isIdle(option)) {
       command.push_back(option);
     }
   }
+  // The program's name counts as the path of its source.
+  if (searchesBesideName)
+    command.insert(command.end(), {"-I", fs::absolute("." / fs::path(program.name)).parent_path()});
   for (const auto &[name, text] : program.headers) writeFile(sources / name, text);
   const fs::path source = sources / "nvrtc source.cu";
   writeFile(source, prologue + "#line 1 " + asLiteral(program.name) + "\n" + program.source +
