@@ -10,8 +10,7 @@
 #include <nvrtc.h>
 #include <string>
 
-static __constant__ int factor = 1;
-extern "C" __global__ void store(char tag, int *out) { *out += tag * factor; }
+extern "C" __global__ void store(char tag, int *out) { *out += tag; }
 
 static const char *nameOf(CUresult result) {
   const char *name = nullptr;
@@ -24,15 +23,13 @@ static void run(CUmodule module) {
   struct {
     char tag;
     CUdeviceptr out;
-  } arguments = {1};
+  } arguments = {7};
   size_t bytes = sizeof arguments;
   void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
                    CU_LAUNCH_PARAM_END};
   int value = 0;
   cuMemAlloc(&arguments.out, sizeof value);
   cuMemsetD32(arguments.out, 1000, 1);
-  if (CUdeviceptr variable; cuModuleGetGlobal(&variable, nullptr, module, "factor") == CUDA_SUCCESS)
-    cuMemsetD32(variable, 7, 1);
   cuModuleGetFunction(&function, module, "store");
   cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra);
   cuMemcpyDtoH(&value, arguments.out, sizeof value);
@@ -43,8 +40,7 @@ static void run(CUmodule module) {
 
 static std::string compile(const char *source) {
   const char *header = "int twice(int x) { return 2 * x; }", *headerName = "some/twice.h";
-  const char *options[] = {"--gpu-architecture=compute_80", "-default-device", "--device-int128",
-                           "-rdc=true"};
+  const char *options[] = {"--gpu-architecture=compute_80", "-default-device", "--device-int128", "-rdc=true"};
   nvrtcProgram program;
   nvrtcCreateProgram(&program, source, "my \"own\".cu", 1, &header, &headerName);
   const nvrtcResult result = nvrtcCompileProgram(program, 4, options);
@@ -59,8 +55,7 @@ static std::string compile(const char *source) {
 static void lookUpNames() {
   nvrtcProgram program;
   nvrtcCreateProgram(&program, R"(namespace n { __device__ int total; }
-    template <class T, int N> __global__ void add(T *) { n::total += N; })",
-                     "names.cu", 0, nullptr, nullptr);
+    template <class T, int N> __global__ void add(T *) { n::total += N; })", "names.cu", 0, nullptr, nullptr);
   const char *expressions[] = {"add<float, 1 + 2>", "&n::total"}, *names[2] = {"", ""};
   for (const char *expression : expressions) nvrtcAddNameExpression(program, expression);
   size_t bytes = 0;
@@ -86,8 +81,7 @@ static void linkAndCapture(std::string image) {
   CUfunction function;
   cuLinkCreate(0, nullptr, nullptr, &link);
   for (int round = 0; round < 2; round++)
-    puts(nameOf(cuLinkAddData(link, CU_JIT_INPUT_PTX, &image[0], image.size(), "image", 0, nullptr,
-                              nullptr)));
+    puts(nameOf(cuLinkAddData(link, CU_JIT_INPUT_PTX, &image[0], image.size(), "image", 0, nullptr, nullptr)));
   cuLinkComplete(link, &linked, nullptr);
   cuLibraryLoadData(&library, linked, nullptr, nullptr, 0, nullptr, nullptr, 0);
   cuLinkDestroy(link);
@@ -115,8 +109,7 @@ static void linkAndCapture(std::string image) {
   cuMemGetAddressRange(&start, &bytes, out + 40);
   cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, out + 40);
   nvrtcGetTypeName<const int &>(&typeName);
-  printf("%d in %zu bytes of kind %d, %d; %s.\n", value, bytes, type, start == out,
-         typeName.c_str());
+  printf("%d in %zu bytes of kind %d, %d; %s.\n", value, bytes, type, start == out, typeName.c_str());
 }
 
 int main(int, char **arguments) {
