@@ -19,6 +19,11 @@ __global__ void narrow(uint2 *slots, int *out) {
 
 // SOURCE-LABEL: void wide(
 // SOURCE: cuport_store_together(
+// SOURCE: volatile
+// SOURCE-NEXT: fence
+// SOURCE-NEXT: volatile
+// SOURCE-NEXT: fence
+// SOURCE-NEXT: volatile
 __global__ void wide(ulonglong2 *slots, int *out) {
   const unsigned long long i = threadIdx.x;
   unsigned long long flag, value;

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <set>
-#include <string_view>
+#include <string>
 #include <thread>
 
 namespace cuport::blas {
@@ -34,7 +34,7 @@ struct Tiling {
 
 template <class Value> Value ask(cl_device_id device, cl_device_info name) {
   Value value{};
-  clGetDeviceInfo(device, name, sizeof value, &value, nullptr);
+  clGetDeviceInfo(device, name, sizeof(Value), static_cast<void *>(&value), nullptr);
   return value;
 }
 
@@ -67,22 +67,30 @@ void apply(cl_device_id device, Precision precision, const Tiling &tiling) {
   clblast::OverrideParameters(device, "GemmRoutine", precision, {{kThreshold, leastSide}});
 }
 
-/// One work-item keeps three vectors by a few columns in registers, and there are no barriers.
-Tiling cpuTiling(size_t vectorBytes, size_t elementBytes) {
-  const size_t vector = vectorBytes / elementBytes, columns = vectorBytes / 8;
-  return {{3 * vector, 1, vector}, {columns, 1, 4}, 8, 1, false, 48};
+/// One work-item keeps three vectors of 32 bytes by four columns in registers, and there are no
+/// barriers. Wider vectors were slower with AVX-512, and Intel's runtime prefers many work-items.
+Tiling poclTiling(size_t elementBytes) {
+  const size_t vector = 32 / elementBytes;
+  return {{3 * vector, 1, vector}, {4, 1, 4}, 8, 1, false, 48};
+}
+
+std::string platformOf(cl_device_id device) {
+  std::array<char, 256> name{};
+  clGetPlatformInfo(ask<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME,
+                    name.size() - 1, name.data(), nullptr);
+  return name.data();
 }
 
 void tune(cl_device_id device) {
-  // CLBlast would free its programs at exit, when Oclgrind has destroyed its state for that thread.
-  if (std::string_view(ask<std::array<char, 256>>(device, CL_DEVICE_NAME).data())
-          .starts_with("Oclgrind"))
+  const std::string platform = platformOf(device);
+  if (platform == "Oclgrind") {
+    // CLBlast would free its programs at exit, when Oclgrind has destroyed its state for that
+    // thread.
     std::atexit([] { std::thread(clblast::ClearCache).join(); });
-  if (ask<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU) {
-    const size_t vectorBytes =
-        ask<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) >= 16 ? 64 : 32;
-    apply(device, Precision::kSingle, cpuTiling(vectorBytes, sizeof(float)));
-    apply(device, Precision::kDouble, cpuTiling(vectorBytes, sizeof(double)));
+  } else if (platform == "Portable Computing Language" &&
+             ask<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) {
+    apply(device, Precision::kSingle, poclTiling(sizeof(float)));
+    apply(device, Precision::kDouble, poclTiling(sizeof(double)));
   } else if (ask<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) == 9) {
     apply(device, Precision::kSingle, {{128, 16, 4}, {64, 8, 4}, 16, 16, true, 800});
     apply(device, Precision::kDouble, {{128, 16, 2}, {64, 8, 2}, 16, 8, true, 700});

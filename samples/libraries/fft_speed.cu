@@ -37,17 +37,20 @@ void timeVkFft(cl_command_queue queue, size_t batch) {
 
 int main(int count, char **arguments) {
   const int batch = count > 1 ? std::max(std::atoi(arguments[1]), 1) : 16384;
-  const std::vector<float> ones(size_t(2) * batch * kLength, 1);
+  const std::vector<cufftComplex> ones(size_t(batch) * kLength, {1, 0});
+  const size_t bytes = ones.size() * sizeof(cufftComplex);
   cufftComplex *in, *out;
-  for (auto each : {&in, &out}) require(cudaMalloc(each, ones.size() * sizeof(float)) == cudaSuccess, "cudaMalloc");
+  for (auto each : {&in, &out}) require(cudaMalloc(each, bytes) == cudaSuccess, "cudaMalloc");
   auto time = [&](const char *name, cufftType type, cufftComplex *result, auto call) {
     cufftHandle plan;
     require(cufftPlan1d(&plan, kLength, type, batch) == CUFFT_SUCCESS, "cufftPlan1d");
-    reportCuda(name, [&] { cudaMemcpy(in, ones.data(), ones.size() * sizeof(float), cudaMemcpyHostToDevice); },
-               [&] { require(call(plan) == CUFFT_SUCCESS, name); });
+    cudaMemcpy(in, ones.data(), bytes, cudaMemcpyHostToDevice);
+    call(plan);
     float first;
     cudaMemcpy(&first, result, sizeof first, cudaMemcpyDeviceToHost);
-    require(std::abs(first - kLength) < 0.01f, name);
+    // As a real signal, every second number is zero.
+    require(std::abs(first - (type == CUFFT_R2C ? kLength / 2 : kLength)) < 0.01f, name);
+    reportCuda(name, [] {}, [&] { require(call(plan) == CUFFT_SUCCESS, name); });
     cufftDestroy(plan);
   };
   time("C2C", CUFFT_C2C, in, [&](cufftHandle plan) { return cufftExecC2C(plan, in, in, CUFFT_FORWARD); });

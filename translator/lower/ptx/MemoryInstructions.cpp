@@ -46,7 +46,7 @@ private:
 };
 
 /// Two 64-bit words that were in memory together: the first is the same before and after the
-/// second.
+/// second. Without fences, NVIDIA's OpenCL compiler reorders even these volatile loads.
 std::array<Value *, 2> loadTogether(Emitter &emit, Term pointer) {
   const auto load = [&](int offset) {
     return emit(emit.CreateAlignedLoad(emit.getInt64Ty(), pointer.offset(offset), Align(8), true));
@@ -56,7 +56,9 @@ std::array<Value *, 2> loadTogether(Emitter &emit, Term pointer) {
   const auto attempt = [&](Term) {
     Term before = load(0);
     first.store(before);
+    fenceMemory(emit, "cta");
     second.store(load(8));
+    fenceMemory(emit, "cta");
     return load(0) != before;
   };
   emit.loop(emit.getTrue(), [](Term isTorn) { return isTorn; }, attempt);
