@@ -1,6 +1,7 @@
 // Modules from cuport-cc and from NVRTC, through the driver API.
 // RUN: cuport-cc -fatbin %s -o %t.fatbin
 // RUN: cuport-cc %s -lcuda -lnvrtc -lnvidia-ml -o %t
+// RUN: nm %t | not grep ' T cuModuleLoad'
 // RUN: head -c 200 %t.fatbin > %t.cut
 // RUN: %t %t.fatbin %t.cut 2>&1 | FileCheck %s
 #define NVRTC_GET_TYPE_NAME 1

@@ -90,7 +90,8 @@ void runLinker(const NvccCommand &command, const std::vector<Operand> &operands,
     if (operand.kind == Operand::Kind::Library) refuseNvidiaLibrary(operand.text);
     line.push_back((operand.kind == Operand::Kind::Library ? "-l" : "") + operand.text);
   }
-  if (command.runtimeLibrary == "shared") line.emplace_back("-lcudart");
+  // The C++ library comes here, or one of its templates would draw the whole static runtime in.
+  if (command.runtimeLibrary == "shared") append(line, {"-lcudart", "-lstdc++"});
   // After the shared one this adds nothing. But CMake, which links without a run path, sees it and
   // makes the static runtime its default, as it does for nvcc.
   if (command.runtimeLibrary != "none") append(line, {"-lcudadevrt", "-lcudart_static"});
