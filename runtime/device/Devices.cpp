@@ -45,7 +45,8 @@ Devices &devices() {
 /// Drivers crash if their libraries shut down under a running kernel.
 void waitAtExit() {
   exiting = true;
-  // Calls to a driver that is not thread-safe have waited. Oclgrind's state for this thread is gone.
+  // Calls to a driver that is not thread-safe have waited. Oclgrind's state for this thread is
+  // gone.
   for (Device *device : startedDevices())
     if (device->context.info.quirks.isThreadSafe) device->quiesce();
 }

@@ -149,6 +149,7 @@ std::vector<AtomicRMWInst *> deferrableAtomicsOf(Function &kernel, const KernelF
   if (!facts.hasSignals || facts.usesStoredPointers || facts.hasWaitingLoops ||
       facts.hasGridBarriers || any_of(instructions(kernel), ordersAtomics))
     return {};
+  normalizeFlow(kernel);
   Divergence divergence = shapesInWholeRows(kernel);
   markStreams(kernel);
   auto isThreadsOwn = [&](const AtomicRMWInst *update) {

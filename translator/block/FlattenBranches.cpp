@@ -67,6 +67,7 @@ void flattenBranches(Function &kernel) {
   // A chain of `else if` takes a round for each link.
   constexpr unsigned kMaxRounds = 3;
   for (unsigned round = 0; round < kMaxRounds; ++round) {
+    normalizeFlow(kernel);
     Divergence divergence = shapesInWholeRows(kernel);
     bool hasChanged = false;
     for (BasicBlock *block : reverse(divergence.flow.blocks()))

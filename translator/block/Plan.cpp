@@ -68,7 +68,6 @@ std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup
 }
 
 Divergence shapesInWholeRows(Function &kernel) {
-  normalizeFlow(kernel);
   return {kernel, [](const Instruction &value, ShapeLookup shapeOf) {
             return seedOf(Layout::WholeRows, value, shapeOf);
           }};

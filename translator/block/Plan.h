@@ -31,6 +31,7 @@ struct Plan {
 std::optional<Shape> seedOf(Layout layout, const llvm::Instruction &value, ShapeLookup shapeOf);
 
 /// The shapes of a kernel that is not yet cut into regions, in the layout that most launches take.
+/// Its flow must be normal.
 Divergence shapesInWholeRows(llvm::Function &kernel);
 
 /// `int warp = index / 32` is one value for a warp only if the index is not negative, as in a small

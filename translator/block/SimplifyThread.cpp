@@ -5,6 +5,7 @@
 #include "translator/block/UnrollLoops.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/optimize/LoopHints.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"

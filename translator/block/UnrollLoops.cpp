@@ -2,16 +2,16 @@
 
 #include "translator/analyze/GpuOperations.h"
 #include "translator/analyze/KernelFacts.h"
+#include "translator/analyze/LoopCounts.h"
 #include "translator/block/Plan.h"
 #include "translator/lower/PromoteLocals.h"
+#include "translator/optimize/LoopHints.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -20,9 +20,6 @@ using namespace llvm;
 
 namespace cuport::block {
 namespace {
-
-constexpr StringLiteral kWhole = "llvm.loop.unroll.full";
-constexpr StringLiteral kDisable = "llvm.loop.unroll.disable";
 
 /// A larger loop is left as it is even if it holds a shuffle.
 constexpr size_t kMaxUnrolledLoopSize = 100;
@@ -37,11 +34,10 @@ uint64_t sizeOf(Instruction &access) {
   return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
 }
 
-struct LoopFacts {
+/// The flow must be normal.
+struct LoopFacts : LoopCounts {
   explicit LoopFacts(Function &kernel)
-      : divergence(shapesInWholeRows(kernel)), library(noLibrary), assumptions(kernel),
-        dominators(kernel), loops(dominators),
-        evolution(kernel, library, assumptions, dominators, loops) {}
+      : LoopCounts(kernel), divergence(shapesInWholeRows(kernel)) {}
 
   /// The loop in which `access` goes from one element to the next.
   const Loop *walkedLoopOf(Instruction &access) {
@@ -99,27 +95,13 @@ struct LoopFacts {
   }
 
   Divergence divergence;
-  TargetLibraryInfoImpl noLibrary;
-  TargetLibraryInfo library;
-  AssumptionCache assumptions;
-  DominatorTree dominators;
-  LoopInfo loops;
-  ScalarEvolution evolution;
   DenseSet<const Value *> open;
 };
 
 } // namespace
 
-void setHint(Loop &loop, StringRef hint, unsigned number) {
-  LLVMContext &context = loop.getHeader()->getContext();
-  SmallVector<Metadata *, 2> parts{MDString::get(context, hint)};
-  if (number)
-    parts.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), number)));
-  loop.setLoopID(
-      makePostTransformationMetadata(context, nullptr, {}, {MDNode::get(context, parts)}));
-}
-
 bool unrollArrayLoops(Function &kernel) {
+  normalizeFlow(kernel);
   LoopFacts facts(kernel);
   // What each array, and each row, needs; nothing if one of its accesses cannot be helped.
   MapVector<const Value *, std::optional<Loops>> needs;
@@ -143,7 +125,7 @@ bool unrollArrayLoops(Function &kernel) {
   }
   if (chosen.empty()) return false;
   for (Loop *loop : facts.loops.getLoopsInPreorder())
-    setHint(*loop, chosen.contains(loop) ? kWhole : kDisable);
+    setHint(*loop, chosen.contains(loop) ? kUnrollWhole : kDoNotUnroll);
   runStandardPasses(kernel, "loop(loop-unroll-full),instsimplify,simplifycfg,sroa<modify-cfg>");
   zeroUndefined(kernel);
   runStandardPasses(kernel, "instsimplify,early-cse,simplifycfg");
@@ -151,6 +133,7 @@ bool unrollArrayLoops(Function &kernel) {
 }
 
 void unrollRowLoops(Function &kernel) {
+  normalizeFlow(kernel);
   LoopFacts facts(kernel);
   bool hasAny = false;
   for (Loop *loop : facts.loops.getLoopsInPreorder()) {
@@ -171,12 +154,13 @@ void unrollRowLoops(Function &kernel) {
     if (isWorthIt)
       setHint(*loop, "llvm.loop.unroll.count", std::min<uint64_t>(kCacheLine / widest, kPartLanes));
     else
-      setHint(*loop, kDisable);
+      setHint(*loop, kDoNotUnroll);
   }
   if (hasAny) runStandardPasses(kernel, "loop-unroll<runtime>,simplifycfg");
 }
 
 void unrollShuffleLoops(Function &kernel) {
+  normalizeFlow(kernel);
   LoopFacts facts(kernel);
   for (Loop *loop : facts.loops.getLoopsInPreorder()) {
     size_t size = 0;
@@ -196,7 +180,7 @@ void unrollShuffleLoops(Function &kernel) {
                (step->isShift() || step->isIntDivRem() || step->getOpcode() == Instruction::Mul);
       });
     bool isWorthIt = hasShuffle && halves && loop->isInnermost() && size <= kMaxUnrolledLoopSize;
-    setHint(*loop, isWorthIt ? kWhole : kDisable);
+    setHint(*loop, isWorthIt ? kUnrollWhole : kDoNotUnroll);
   }
   runStandardPasses(kernel, "loop(loop-unroll-full)");
 }

@@ -1,17 +1,11 @@
 // The loops that the block form unrolls, since a driver could not do it once they are vectors.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
-
 namespace llvm {
 class Function;
-class Loop;
 } // namespace llvm
 
 namespace cuport::block {
-
-/// Replaces what LLVM's passes are told of `loop`.
-void setHint(llvm::Loop &loop, llvm::StringRef hint, unsigned number = 0);
 
 /// A shuffle whose distance is a constant is one instruction.
 void unrollShuffleLoops(llvm::Function &kernel);

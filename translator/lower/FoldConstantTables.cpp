@@ -1,17 +1,14 @@
 #include "translator/lower/FoldConstantTables.h"
 
+#include "translator/analyze/LoopCounts.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/KeptSource.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -58,12 +55,10 @@ void readTablesInPlace(Function &kernel) {
   }
 }
 
-class Unroller {
+class Unroller : LoopCounts {
 public:
   explicit Unroller(Function &kernel)
-      : library(noLibrary), assumptions(kernel), dominators(kernel), loops(dominators),
-        evolution(kernel, library, assumptions, dominators, loops), target(kernel.getDataLayout()),
-        remarks(&kernel) {}
+      : LoopCounts(kernel), target(kernel.getDataLayout()), remarks(&kernel) {}
 
   /// Returns whether it has unrolled any.
   bool run() {
@@ -103,12 +98,6 @@ private:
                &dominators, &assumptions, &target, &remarks, /*PreserveLCSSA=*/true);
   }
 
-  TargetLibraryInfoImpl noLibrary;
-  TargetLibraryInfo library;
-  AssumptionCache assumptions;
-  DominatorTree dominators;
-  LoopInfo loops;
-  ScalarEvolution evolution;
   TargetTransformInfo target;
   OptimizationRemarkEmitter remarks;
   uint64_t growth = 0;

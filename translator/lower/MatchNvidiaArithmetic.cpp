@@ -1,13 +1,9 @@
 #include "translator/lower/MatchNvidiaArithmetic.h"
 
+#include "translator/analyze/LoopCounts.h"
 #include "translator/lower/builder/Emitter.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -23,12 +19,8 @@ std::vector<BinaryOperator *> shiftsThatMayOverflow(Function &function) {
            (count && count->getValue().ult(count->getBitWidth()));
   });
   if (shifts.empty()) return shifts;
-  TargetLibraryInfoImpl noLibrary;
-  TargetLibraryInfo library(noLibrary);
-  AssumptionCache assumptions(function);
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  LoopCounts counts(function);
+  ScalarEvolution &evolution = counts.evolution;
   std::erase_if(shifts, [&](BinaryOperator *shift) {
     const SCEV *width = evolution.getConstant(shift->getType(), //
                                               shift->getType()->getIntegerBitWidth());

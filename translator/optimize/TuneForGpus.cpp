@@ -15,6 +15,7 @@
 #include "translator/optimize/RemoveBarriers.h"
 #include "translator/optimize/RowStage.h"
 #include "translator/optimize/SeparateAllocations.h"
+#include "translator/optimize/UnrollTileLoops.h"
 #include "translator/optimize/WideAccesses.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/StandardPasses.h"
@@ -223,6 +224,7 @@ private:
     shareAddresses(*code);
     tidy(*code);
     widenAccesses(*code, done);
+    unrollTileLoops(*code);
     tuned.usesFixedBlockShape = !tuned.tuning.allowsRegrouping;
     if (tuned.usesFixedBlockShape) fixBlockShape(*code);
     tuned.tuning.staticSharedBytes = factsOf(*code).sharedBytes;

@@ -3,6 +3,7 @@
 #include "translator/support/Diagnostics.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Passes/PassBuilder.h>
 
 using namespace llvm;
@@ -35,6 +36,9 @@ void runStandardPasses(Function &function, StringRef passes) {
     internalError(toString(std::move(error)));
   manager.run(function, runner.functions);
   runner.functions.clear();
+  // Passes leave what they have learnt as assumptions, which C cannot say.
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (isa<AssumeInst>(instruction)) instruction.eraseFromParent();
 }
 
 void expandConstantExpressions(Function &kernel) {

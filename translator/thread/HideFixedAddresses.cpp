@@ -1,15 +1,12 @@
 #include "translator/thread/HideFixedAddresses.h"
 
+#include "translator/analyze/LoopCounts.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 
 using namespace llvm;
 
@@ -18,14 +15,10 @@ namespace {
 
 /// The addresses to hide, each with the depth of the innermost loop that it stays fixed in.
 MapVector<Use *, unsigned> findFixedAddresses(Function &kernel) {
-  TargetLibraryInfoImpl noLibrary;
-  TargetLibraryInfo library(noLibrary);
-  AssumptionCache assumptions(kernel);
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  ScalarEvolution evolution(kernel, library, assumptions, dominators, loops);
+  LoopCounts counts(kernel);
+  ScalarEvolution &evolution = counts.evolution;
   MapVector<Use *, unsigned> found;
-  for (const Loop *loop : loops.getLoopsInPreorder()) {
+  for (const Loop *loop : counts.loops.getLoopsInPreorder()) {
     SmallPtrSet<const Value *, 8> walked;
     SmallVector<MemoryAccess> fixed;
     for (BasicBlock *block : loop->blocks())

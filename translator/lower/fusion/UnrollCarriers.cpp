@@ -1,16 +1,13 @@
 #include "translator/lower/fusion/UnrollCarriers.h"
 
+#include "translator/analyze/LoopCounts.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/fusion/Sums.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
@@ -39,11 +36,9 @@ bool storesProduct(const Instruction *access) {
 
 bool isAdded(const Value *value) { return any_of(value->users(), isSum); }
 
-class Unroller {
+class Unroller : LoopCounts {
 public:
-  explicit Unroller(Function &function)
-      : function(function), library(noLibrary), assumptions(function), dominators(function),
-        loops(dominators), evolution(function, library, assumptions, dominators, loops) {}
+  explicit Unroller(Function &function) : LoopCounts(function), function(function) {}
 
   bool run() {
     for (AllocaInst *array : instructionsOf<AllocaInst>(function)) considerArray(*array);
@@ -132,12 +127,6 @@ private:
   }
 
   Function &function;
-  TargetLibraryInfoImpl noLibrary;
-  TargetLibraryInfo library;
-  AssumptionCache assumptions;
-  DominatorTree dominators;
-  LoopInfo loops;
-  ScalarEvolution evolution;
   LoopSet chosen;
 };
 
