@@ -19,6 +19,18 @@ __global__ void alreadyPadded(float *data) {
   data[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
 }
 
+// CHECK-LABEL: kernel readInFours
+// CHECK-NOT: padded:
+__global__ void readInFours(float *data, int n) {
+  __shared__ float tile[1024];
+  for (int i = threadIdx.x; i < 1024; i += blockDim.x) tile[i] = data[i];
+  __syncthreads();
+  float sum = 0;
+  for (int round = 0; round < n; round++)
+    for (int k = 0; k < 4; k++) sum += tile[(round + threadIdx.x) % 256 * 4 + k];
+  data[threadIdx.x] = sum;
+}
+
 // CHECK-LABEL: kernel filledFlatAsBytes
 // CHECK-NOT: padded:
 __global__ void filledFlatAsBytes(const char *in, float *out) {

@@ -47,8 +47,9 @@ const char *unprofitable(const DeviceInfo &device, const image::Tuning &tuning,
   if (tuning.swapsAxes && launch.block.y < 4) return "the block has too few rows";
   if (tuning.mergedBlocks() == 1) return nullptr;
   // Such blocks share cache lines with their neighbours, and must reach them at the same time.
+  // Small ones gain more from merging than that costs.
   if (tuning.blocksY == 1 && groups.shape[0] < kNarrowestMergedRow &&
-      groups.groupItems() > groups.shape[0])
+      groups.groupItems() >= kSmallestFullGroup)
     return "the block's rows are too narrow";
   for (size_t axis : {0, 1}) {
     const size_t merged = axis ? tuning.blocksY : tuning.blocksX;

@@ -105,7 +105,9 @@ private:
 
 } // namespace
 
-void foldConstantTables(Module &module, PassContext &) {
+void foldConstantTables(Module &module, PassContext &context) {
+  // A report must name the local array.
+  if (context.options.checkMemory) return;
   for (Function *kernel : bodiesOf(module)) {
     if (keepsShape(*kernel)) continue;
     readTablesInPlace(*kernel);

@@ -20,6 +20,7 @@
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/StandardPasses.h"
 
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ValueHandle.h>
 
@@ -88,6 +89,14 @@ void keepAccumulatorsInRegisters(Function &kernel, Notes &notes) {
     if (!store && !is_contained(notes.all, note)) notes.all.push_back(note);
   zeroUndefined(kernel);
   tidy(kernel);
+}
+
+/// NVIDIA's driver joins accesses only if it knows that they are aligned. No array grows by this.
+void alignSharedArrays(Function &kernel) {
+  constexpr uint64_t kWidestAccess = 16;
+  for (GlobalVariable *array : factsOf(kernel).sharedVariables)
+    if (kernel.getDataLayout().getTypeAllocSize(array->getValueType()) % kWidestAccess == 0)
+      array->setAlignment(std::max(Align(kWidestAccess), array->getAlign().valueOrOne()));
 }
 
 struct Merging {
@@ -225,6 +234,7 @@ private:
     tidy(*code);
     widenAccesses(*code, done);
     unrollTileLoops(*code);
+    alignSharedArrays(*code);
     tuned.usesFixedBlockShape = !tuned.tuning.allowsRegrouping;
     if (tuned.usesFixedBlockShape) fixBlockShape(*code);
     tuned.tuning.staticSharedBytes = factsOf(*code).sharedBytes;
