@@ -48,12 +48,19 @@ void spreadDriverThreads(const Context &context) {
   std::vector<ClQueue> queues(count);
   for (ClQueue &queue : queues) queue = context.createQueue(/*isTimed=*/false);
   Meeting *argument = &meeting;
+  std::vector<ClEvent> visits;
   // A driver that runs no host functions leaves its threads as they are.
   for (const ClQueue &queue : queues)
-    if (clEnqueueNativeKernel(queue.get(), takeCore, &argument, sizeof(void *), 0, nullptr, nullptr,
-                              0, nullptr, nullptr) == CL_SUCCESS)
+    if (cl_event visit = nullptr;
+        clEnqueueNativeKernel(queue.get(), takeCore, &argument, sizeof(void *), 0, nullptr, nullptr,
+                              0, nullptr, &visit) == CL_SUCCESS) {
+      visits.emplace_back(visit);
       clFlush(queue.get());
-  for (const ClQueue &queue : queues) clFinish(queue.get());
+    }
+  for (const ClEvent &visit : visits) {
+    cl_event handle = visit.get();
+    CL_CALL(clWaitForEvents, 1, &handle);
+  }
 }
 
 } // namespace cuport::runtime
