@@ -47,5 +47,5 @@ int main() {
   // LOG: launch counts {{.*}} 'block, regrouped
   run("repeats", counts, {3, 2, 2}, {7, 3, 3}, [](int x, int y, int z) { return x < 21 && y < 6 && z == 0 ? 6 : 0; });
   // LOG: launch reuses {{.*}} 'block, regrouped
-  run("reuse", reuses, {3, 5}, {7, 3}, [](int x, int y, int z) { return x < 21 && y < 15 && z == 0; });
+  run("reuse", reuses, {3, 3}, {7, 5}, [](int x, int y, int z) { return x < 21 && y < 15 && z == 0; });
 }

@@ -12,6 +12,7 @@
 #include "translator/block/WorkerKernel.h"
 #include "translator/optimize/SeparateAllocations.h"
 #include "translator/support/AddressSpaces.h"
+#include "translator/support/Kernels.h"
 #include "translator/thread/LowerAtomics.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -136,6 +137,11 @@ private:
     if (kernel.needsSeparateAllocations) variant.label += ", separate allocations";
     bool fits = true;
     emitWorkerKernel(kernel, {layout}, variant, [&](Function &code, image::Variant made) {
+      // These take a warp's lanes apart, and a lone warp may count on loading before it stores.
+      if (isInPlace && (kernel.regrouping || kernel.splitsByQuotients)) {
+        constexpr auto kAxis = image::Bound::Factor::Kind::BlockDim;
+        made.bounds.push_back({{{kAxis, 0}, {kAxis, 1}, {kAxis, 2}}, kWarpSize + 1});
+      }
       fits = !mayBeTooLarge || block::buildEffortOf(code) <= kMaxBuildEffort;
       if (fits) sink(code, std::move(made));
     });
@@ -167,8 +173,12 @@ private:
 
   bool addSharpest() {
     if (auto axes = mayRunAlone ? block::laneAxesOf(*original, facts) : SmallVector<unsigned, 2>();
-        !axes.empty())
-      return all_of(axes, [&](unsigned axis) { return addRegrouped(axis, axis == axes.front()); });
+        !axes.empty()) {
+      if (!all_of(axes, [&](unsigned axis) { return addRegrouped(axis, axis == axes.front()); }))
+        return false;
+      if (isInPlace && facts.readsThreadIndex[1]) add(plain, Layout::Tiles);
+      return true;
+    }
     Draft code(*original);
     PreparedKernel kernel = prepareSharp(*code);
     if (!facts.readsThreadIndex[1]) split(kernel);

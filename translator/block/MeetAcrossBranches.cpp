@@ -28,9 +28,7 @@ bool mayMeet(CallInst &one, CallInst &other, const DominatorTree &dominators) {
 
 std::vector<CallInst *> callsThatMayMeet(Function &kernel) {
   normalizeFlow(kernel);
-  Divergence divergence(kernel, [](const Instruction &value, ShapeLookup shapeOf) {
-    return seedOf(Layout::WholeRows, value, shapeOf);
-  });
+  Divergence divergence = shapesInWholeRows(kernel);
   std::vector<CallInst *> calls = instructionsOf<CallInst>(kernel);
   std::erase_if(calls, [&](CallInst *call) {
     // Lanes that ask which of them are active mean no others.

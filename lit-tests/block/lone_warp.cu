@@ -1,0 +1,29 @@
+// A block of one warp that works in place loads in all lanes before it stores in any.
+// RUN: cuport-cc %s -o %t && env CUPORT_FORM=block %t | FileCheck %s
+#include <cstdio>
+
+__global__ void shift(int *a, int width) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, x = i % width, y = i / width;
+  a[y * width + x + 1] = a[y * width + x] + a[100 + x] + a[200 + y * width + x] + a[300 + x];
+}
+
+__global__ void swapRows(int *a, int width) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  a[(1 - y) * width + x] = a[y * width + x];
+}
+
+int main() {
+  int *a;
+  cudaMallocManaged(&a, 400 * sizeof(int));
+  auto run = [&](auto kernel, dim3 block, int width, auto placeOf) {
+    for (int i = 0; i < 400; i++) a[i] = i < 100 ? i : 0;
+    kernel<<<1, block>>>(a, width);
+    cudaDeviceSynchronize();
+    int wrong = 0;
+    for (int i = 0; i < 32; i++) wrong += a[placeOf(i)] != i;
+    printf("%d wrong\n", wrong);
+  };
+  // CHECK-COUNT-2: {{^}}0 wrong
+  run(shift, 32, 20, [](int i) { return i + 1; });
+  run(swapRows, {16, 2}, 16, [](int i) { return i ^ 16; });
+}
