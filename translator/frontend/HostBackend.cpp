@@ -4,9 +4,11 @@
 #include <clang/CodeGen/BackendUtil.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -49,9 +51,25 @@ bool runBackend(const FrontendResult &host, clang::BackendAction action,
   return !diagnostics.hasErrorOccurred() && !context.getDiagHandlerPtr()->HasErrors;
 }
 
+/// GCC ignores a bare `#pragma unroll`, so programs leave it on host loops of thousands of rounds,
+/// which Clang would copy out in full.
+void ignoreUnrollPragmas(Function &function) {
+  DenseMap<MDNode *, MDNode *> replacements;
+  for (Instruction &instruction : instructions(function)) {
+    MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
+    if (!loop) continue;
+    MDNode *&plain = replacements[loop];
+    if (!plain)
+      plain = makePostTransformationMetadata(function.getContext(), loop,
+                                             {"llvm.loop.unroll.enable"}, {});
+    instruction.setMetadata(LLVMContext::MD_loop, plain);
+  }
+}
+
 } // namespace
 
 void optimizeHost(FrontendResult &host) {
+  for (Function &function : *host.module) ignoreUnrollPragmas(function);
   host.succeeded = runBackend(host, clang::Backend_EmitNothing, nullptr);
 }
 
