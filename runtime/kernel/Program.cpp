@@ -26,9 +26,8 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
   try {
     kernel = buildFromSpirv(flushesDenormals);
     if (!kernel)
-      kernel = memory.context.buildKernel(
-          macros(signature) + variant.source, options(flushesDenormals), variant.entryName,
-          variant.form == image::Form::Block ? Context::Source::Worker : Context::Source::Text);
+      kernel = memory.context.buildKernel(macros(signature) + variant.source,
+                                          options(flushesDenormals), variant.entryName);
   } catch (const BuildFailure &failure) {
     buildFailure = failure.log;
     return;

@@ -1,7 +1,7 @@
 #include "runtime/opencl/Context.h"
 
+#include "runtime/opencl/Builtins.h"
 #include "runtime/opencl/SpreadThreads.h"
-#include "runtime/support/Arithmetic.h"
 #include "runtime/support/KeptRandomState.h"
 
 #include <chrono>
@@ -9,9 +9,6 @@
 
 namespace cuport::runtime {
 namespace {
-
-/// PoCL compiles this much in about half a second. Its own cache takes 30 ms to find any program.
-constexpr size_t kLargestQuickSource = 48 * kKibibyte;
 
 std::string binaryOf(cl_program program) {
   std::string binary(queryValue<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), '\0');
@@ -56,6 +53,29 @@ ClProgram Context::loadCached(const std::string &key, const std::string &options
   return program;
 }
 
+ClProgram Context::build(const std::string &source, const std::string &options, Source kind) const {
+  const char *text = source.c_str();
+  ClProgram program(kind == Source::Spirv
+                        ? CL_CREATE(clCreateProgramWithIL, handle(), text, source.size())
+                        : CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
+  if (const cl_int status =
+          clBuildProgram(program.get(), 1, &info.id, options.c_str(), nullptr, nullptr))
+    throw BuildFailure{
+        join(openClErrorName(status), "\n",
+             queryText(clGetProgramBuildInfo, program.get(), info.id, CL_PROGRAM_BUILD_LOG))};
+  return program;
+}
+
+ClProgram Context::buildWithoutHeader(const std::string &source, const std::string &options) const {
+  try {
+    return build(declareBuiltinsOf(source) + source, join(options, " ", kSkipBuiltinHeader),
+                 Source::Text);
+  } catch (const BuildFailure &failure) {
+    log("trying again with the driver's own header: ", failure.log);
+    return nullptr;
+  }
+}
+
 ClKernel Context::buildKernel(const std::string &source, const std::string &options,
                               const std::string &entryName, Source kind) const {
   const bool isSpirv = kind == Source::Spirv;
@@ -66,20 +86,12 @@ ClKernel Context::buildKernel(const std::string &source, const std::string &opti
   if (!settings().dumpFolder.empty() && !isSpirv)
     dump(join(entryName.substr(0, 128), "-", key.substr(0, 8)), options, source);
 
-  const bool isQuickToCompile = kind == Source::Worker && source.size() <= kLargestQuickSource;
-  const bool usesCache =
-      cache.isUsable() && (isQuickToCompile || !info.quirks.cachesProgramsItself);
+  const bool usesCache = cache.isUsable() && !info.quirks.cachesProgramsItself;
   ClProgram program = usesCache ? loadCached(key, options) : nullptr;
   const bool wasCached = program != nullptr;
   if (!wasCached) {
-    const char *text = source.c_str();
-    program.reset(isSpirv ? CL_CREATE(clCreateProgramWithIL, handle(), text, source.size())
-                          : CL_CREATE(clCreateProgramWithSource, handle(), 1, &text, nullptr));
-    if (const cl_int status =
-            clBuildProgram(program.get(), 1, &info.id, options.c_str(), nullptr, nullptr))
-      throw BuildFailure{
-          join(openClErrorName(status), "\n",
-               queryText(clGetProgramBuildInfo, program.get(), info.id, CL_PROGRAM_BUILD_LOG))};
+    if (info.quirks.readsBuiltinHeader && !isSpirv) program = buildWithoutHeader(source, options);
+    if (!program) program = build(source, options, kind);
     if (const std::string binary = usesCache ? binaryOf(program.get()) : ""; !binary.empty())
       cache.store(key, binary);
   }

@@ -21,8 +21,7 @@ public:
   /// Taking times slows some commands down.
   ClQueue createQueue(bool isTimed) const;
 
-  /// `Worker` is OpenCL C for work-groups of one work-item.
-  enum class Source : uint8_t { Text, Worker, Spirv };
+  enum class Source : uint8_t { Text, Spirv };
   /// Builds a program, or takes it from the cache, and gives its kernel. Throws BuildFailure.
   ClKernel buildKernel(const std::string &source, const std::string &options,
                        const std::string &entryName, Source kind = Source::Text) const;
@@ -33,6 +32,9 @@ public:
   const int ordinal; ///< The device's number in CUDA.
 
 private:
+  ClProgram build(const std::string &source, const std::string &options, Source kind) const;
+  /// Null if that fails, as it does for a source that needs more of the header.
+  ClProgram buildWithoutHeader(const std::string &source, const std::string &options) const;
   ClProgram loadCached(const std::string &key, const std::string &options) const;
 
   ClContext context;

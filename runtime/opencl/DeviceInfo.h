@@ -45,8 +45,10 @@ struct Quirks {
   /// Its threads sleep between kernels, and are bound to no core.
   bool wakesThreadsForEachKernel = false;
   bool isThreadSafe = true;
-  /// Has a cache of its own, though a slow one, and compiles a program again to give its binary.
+  /// Has a cache of its own, and compiles a program again to give its binary.
   bool cachesProgramsItself = false;
+  /// Parses Clang's whole `opencl-c.h` for each program; see Builtins.h.
+  bool readsBuiltinHeader = false;
 };
 
 struct DeviceInfo {

@@ -64,6 +64,9 @@ void applyQuirks(DeviceInfo &device) {
     quirks.wakesThreadsForEachKernel = isPocl;
     const char *ownCache = std::getenv("POCL_KERNEL_CACHE");
     quirks.cachesProgramsItself = isPocl && !(ownCache && *ownCache == '0');
+    // With older ones, that header may also hold macros such as as_int.
+    quirks.readsBuiltinHeader =
+        isPocl && std::strtol(device.driverVersion.c_str(), nullptr, 10) >= 3;
     quirks.hasTrustedSubGroups = isIntel;
   }
 }
