@@ -1,8 +1,6 @@
 // Handles, their settings, and copies.
 #include "runtime/cublas/Handle.h"
 
-#include <array>
-
 using namespace cuport::blas;
 
 namespace {
@@ -105,8 +103,7 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t *
 }
 cublasStatus_t cublasGetProperty(libraryPropertyType property, int *value) {
   return guarded([&] {
-    require(property >= MAJOR_VERSION && property <= PATCH_LEVEL);
-    deref(value) = std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[property];
+    deref(value) = versionPart(property, {CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH});
   });
 }
 const char *cublasGetStatusName(cublasStatus_t status) { return textOf(status).name; }

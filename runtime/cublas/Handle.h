@@ -5,7 +5,6 @@
 
 #include <cublas_v2.h>
 #include <memory>
-#include <new>
 
 namespace cuport::blas {
 class ProductRoom;
@@ -22,31 +21,11 @@ struct cublasContext {
 
 namespace cuport::blas {
 
-using libraries::check;
-using libraries::Temporary;
+using namespace libraries;
 
-inline void require(bool holds, cublasStatus_t otherwise = CUBLAS_STATUS_INVALID_VALUE) {
-  if (!holds) throw otherwise;
-}
-
-template <class T> T &deref(T *pointer) {
-  require(pointer);
-  return *pointer;
-}
-
-/// Runs the body of an entry point.
 template <class Body> cublasStatus_t guarded(Body body) {
-  try {
-    body();
-    return CUBLAS_STATUS_SUCCESS;
-  } catch (cublasStatus_t status) {
-    return status;
-  } catch (const libraries::RuntimeFailure &failure) {
-    return failure.code == cudaErrorMemoryAllocation ? CUBLAS_STATUS_ALLOC_FAILED
-                                                     : CUBLAS_STATUS_EXECUTION_FAILED;
-  } catch (const std::bad_alloc &) {
-    return CUBLAS_STATUS_ALLOC_FAILED;
-  }
+  return statusOf<CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED,
+                  CUBLAS_STATUS_ALLOC_FAILED, CUBLAS_STATUS_EXECUTION_FAILED>(body);
 }
 
 template <class Body> cublasStatus_t guarded(cublasHandle_t handle, Body body) {

@@ -2,20 +2,6 @@
 
 namespace cuport::blas {
 
-size_t bytesOf(cudaDataType type) {
-  switch (type) {
-  case CUDA_R_8I: return 1;
-  case CUDA_R_16F:
-  case CUDA_R_16BF: return 2;
-  case CUDA_R_32F:
-  case CUDA_R_32I: return 4;
-  case CUDA_R_64F:
-  case CUDA_C_32F: return 8;
-  case CUDA_C_64F: return 16;
-  default: throw CUBLAS_STATUS_NOT_SUPPORTED;
-  }
-}
-
 cudaDataType factorTypeOf(cublasComputeType_t compute, cudaDataType a, cudaDataType b,
                           cudaDataType c) {
   auto only = [&](bool holds, cudaDataType type) {

@@ -6,8 +6,6 @@
 
 namespace cuport::blas {
 
-size_t bytesOf(cudaDataType type);
-
 /// The type of alpha and beta. Refuses the types that cuBLAS does not multiply.
 cudaDataType factorTypeOf(cublasComputeType_t compute, cudaDataType a, cudaDataType b,
                           cudaDataType c);

@@ -14,10 +14,6 @@ namespace {
 
 using Holds = Layout::Holds;
 
-void require(bool holds, cufftResult otherwise) {
-  if (!holds) throw otherwise;
-}
-
 struct Plans {
   std::mutex mutex;
   std::map<cufftHandle, Plan> all;
@@ -38,16 +34,8 @@ Plan &planOf(cufftHandle handle) {
 }
 
 template <class Body> cufftResult guarded(Body body) {
-  try {
-    body();
-    return CUFFT_SUCCESS;
-  } catch (cufftResult result) {
-    return result;
-  } catch (const RuntimeFailure &failure) {
-    return failure.code == cudaErrorMemoryAllocation ? CUFFT_ALLOC_FAILED : CUFFT_EXEC_FAILED;
-  } catch (const std::bad_alloc &) {
-    return CUFFT_ALLOC_FAILED;
-  }
+  return statusOf<CUFFT_INVALID_VALUE, CUFFT_NOT_SUPPORTED, CUFFT_ALLOC_FAILED, CUFFT_EXEC_FAILED>(
+      body);
 }
 
 /// What a transform of this type reads and writes.

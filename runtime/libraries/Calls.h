@@ -1,8 +1,11 @@
-// What cuBLAS and cuFFT share: errors as exceptions, and work in a stream.
+// What the libraries share: errors as exceptions, and work in a stream.
 #pragma once
 
+#include <array>
 #include <cuport_opencl.h>
 #include <functional>
+#include <library_types.h>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -15,6 +18,41 @@ struct RuntimeFailure {
 
 inline void check(cudaError_t code) {
   if (code != cudaSuccess) throw RuntimeFailure{code};
+}
+
+/// The answers that each library has a code for.
+enum class Refusal { InvalidValue, NotSupported };
+
+template <class Status = Refusal>
+void require(bool holds, Status otherwise = Refusal::InvalidValue) {
+  if (!holds) throw otherwise;
+}
+
+template <class T> T &deref(T *pointer) {
+  require(pointer);
+  return *pointer;
+}
+
+/// Runs the body of an entry point, which may also throw the library's own codes.
+template <auto kInvalid, auto kNotSupported, auto kNoMemory, auto kFailed, class Body>
+auto statusOf(Body body) -> decltype(kInvalid) {
+  try {
+    body();
+    return {};
+  } catch (decltype(kInvalid) status) {
+    return status;
+  } catch (Refusal refusal) {
+    return refusal == Refusal::InvalidValue ? kInvalid : kNotSupported;
+  } catch (const RuntimeFailure &failure) {
+    return failure.code == cudaErrorMemoryAllocation ? kNoMemory : kFailed;
+  } catch (const std::bad_alloc &) {
+    return kNoMemory;
+  }
+}
+
+inline int versionPart(libraryPropertyType property, std::array<int, 3> version) {
+  require(property >= MAJOR_VERSION && property <= PATCH_LEVEL);
+  return version[property];
 }
 
 /// Device memory that lasts for the work issued while this object lives.
@@ -33,6 +71,17 @@ private:
   T *start = nullptr;
   cudaStream_t stream;
 };
+
+/// Has `compute` write a value on the device, and takes it to `result`.
+template <class Compute>
+void deliver(cudaStream_t stream, bool isOnHost, void *result, size_t bytes, Compute compute) {
+  require(result);
+  const Temporary<char> copy(isOnHost ? bytes : 0, stream);
+  compute(isOnHost ? copy.get() : result);
+  if (!isOnHost) return;
+  check(cudaMemcpyAsync(result, copy.get(), bytes, cudaMemcpyDefault, stream));
+  check(cudaStreamSynchronize(stream));
+}
 
 /// Returns why it failed, or nothing.
 using Enqueue = std::function<std::string(_cl_command_queue *, const cuportBuffer *)>;

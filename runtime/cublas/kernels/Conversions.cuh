@@ -2,30 +2,10 @@
 
 #include "runtime/cublas/Conversions.h"
 #include "runtime/cublas/kernels/Elements.cuh"
+#include "runtime/libraries/Convert.cuh"
 
 namespace cuport::blas {
 namespace {
-
-__device__ long long indexOf(const AnyMatrix &matrix, size_t i, unsigned j, unsigned batch) {
-  return i * matrix.rowStep + j * matrix.columnStep + batch * matrix.batchStep;
-}
-
-__device__ float load(const AnyMatrix &from, size_t i, unsigned j, unsigned batch) {
-  const long long index = indexOf(from, i, j, batch);
-  switch (from.type) {
-  case CUDA_R_16F: return static_cast<const __half *>(from.start)[index];
-  case CUDA_R_16BF: return static_cast<const __nv_bfloat16 *>(from.start)[index];
-  case CUDA_R_8I: return static_cast<const signed char *>(from.start)[index];
-  default: return static_cast<const float *>(from.start)[index];
-  }
-}
-
-__device__ void store(const AnyMatrix &to, size_t i, unsigned j, unsigned batch, float value) {
-  const long long index = indexOf(to, i, j, batch);
-  if (to.type == CUDA_R_16F) static_cast<__half *>(to.start)[index] = value;
-  else if (to.type == CUDA_R_16BF) static_cast<__nv_bfloat16 *>(to.start)[index] = value;
-  else static_cast<float *>(to.start)[index] = value;
-}
 
 // cuBLASLt documents GELU as x / 2 * (1 + tanh(kSlope * (x + kCubic * x^3))).
 constexpr float kSlope = 0.7978845608f, kCubic = 0.044715f;
@@ -33,12 +13,6 @@ constexpr float kSlope = 0.7978845608f, kCubic = 0.044715f;
 __device__ float tanhOfGelu(float x) { return tanhf(kSlope * (x + kCubic * x * x * x)); }
 
 } // namespace
-
-void convert(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &to) {
-  forEach(
-      size, stream, [] __device__(size_t i, unsigned j, unsigned batch, AnyMatrix from, AnyMatrix to) { store(to, i, j, batch, load(from, i, j, batch)); },
-      from, to);
-}
 
 void addIntegers(cudaStream_t stream, dim3 size, Scalar<int> alpha, Matrix<const float> sums, Scalar<int> beta, Matrix<int> c) {
   forEach(

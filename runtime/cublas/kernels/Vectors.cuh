@@ -6,7 +6,6 @@
 namespace cuport::blas {
 namespace {
 
-using libraries::kMostThreads;
 
 /// Joins `read(i, x[i])` over a vector, and gives `write` of that. A value-initialised State must change
 /// nothing when it is joined. One kernel makes both rounds: the second has no vector.
