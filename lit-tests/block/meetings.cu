@@ -1,6 +1,6 @@
 // Lanes on different sides of a branch meet at warp operations with the same mask.
 // RUN: cuport-cc %s -o %t && %each-device '%t | FileCheck %s'
-// CHECK: {{^}}0 of 96 threads are wrong
+// CHECK-COUNT-4: {{^}}0 of 96 threads are wrong
 #include <cstdio>
 
 constexpr unsigned kAll = 0xFFFFFFFF;
@@ -32,6 +32,41 @@ __global__ void meet(Seen *results, const int *factors) {
   }
 }
 
+// The halves of a warp are rows in a block of width 16. One half has more to do before they meet,
+// and all shuffle again after the branch.
+__global__ void meetLate(int *results, const int *factors) {
+  const int t = threadIdx.y * blockDim.x + threadIdx.x;
+  int value = t;
+  if (threadIdx.y % 2 || threadIdx.x & 16) {
+    for (int round = 0; round < factors[0]; round++) value = __shfl_xor_sync(0xFFFF0000, value, 1);
+    value = __shfl_xor_sync(kAll, value, 16) + 1000;
+  } else {
+    value = __shfl_xor_sync(kAll, value * factors[1], 16);
+  }
+  results[t] = __shfl_xor_sync(kAll, value, 16);
+}
+
+// Threads leave a waiting loop one by one, the last first, and then shuffle.
+__global__ void meetAfterWaiting(int *results, const int *factors) {
+  __shared__ volatile int turn;
+  const int t = threadIdx.x;
+  if (t == 0) turn = kThreads - 1;
+  __syncthreads();
+  while (turn != t) continue;
+  turn = t - 1;
+  const int value = t & 16 ? (t ^ 16) * factors[1] + 1000 : t ^ 17;
+  results[t] = __shfl_xor_sync(kAll, value, 16);
+}
+
+void check(void (*kernel)(int *, const int *), dim3 block, const int *factors) {
+  int *results, seen[kThreads] = {}, wrong = 0;
+  cudaMalloc(&results, sizeof seen);
+  kernel<<<1, block>>>(results, factors);
+  cudaMemcpy(seen, results, sizeof seen, cudaMemcpyDeviceToHost);
+  for (int t = 0; t < kThreads; t++) wrong += seen[t] != (t & 16 ? t ^ 1 : t * 5 + 1000);
+  printf("%d of %d threads are wrong\n", wrong, kThreads);
+}
+
 int main() {
   Seen *results;
   int *factors;
@@ -52,4 +87,7 @@ int main() {
              seen[t].multiplesOfThree != expected.multiplesOfThree || seen[t].sum != expected.sum;
   }
   printf("%d of %d threads are wrong\n", wrong, kThreads);
+  check(meetLate, kThreads, factors);
+  check(meetLate, dim3(16, kThreads / 16), factors);
+  check(meetAfterWaiting, kThreads, factors);
 }

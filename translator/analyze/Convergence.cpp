@@ -69,17 +69,18 @@ bool reachesBarriersTogether(Function &kernel, Races races) {
   });
 }
 
+std::optional<Shape> seedAcrossWarp(const Instruction &value, ShapeLookup shapeOf) {
+  if (partsWholeWarps(value)) return Shape::uniform();
+  if (value.getOpcode() == Instruction::SDiv && isThreadNumber(*value.getOperand(0)))
+    return shapeOfDivision(value, shapeOf(*value.getOperand(0)));
+  GpuOperation operation = operationOf(value);
+  if (!isIndexRegister(operation) || axisOf(value) != 0) return std::nullopt;
+  if (operation == ThreadIndex) return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
+  return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
+}
+
 bool reachesWarpOperationsTogether(Function &kernel) {
-  auto seeds = [](const Instruction &value, ShapeLookup shapeOf) -> std::optional<Shape> {
-    if (partsWholeWarps(value)) return Shape::uniform();
-    if (value.getOpcode() == Instruction::SDiv && isThreadNumber(*value.getOperand(0)))
-      return shapeOfDivision(value, shapeOf(*value.getOperand(0)));
-    GpuOperation operation = operationOf(value);
-    if (!isIndexRegister(operation) || axisOf(value) != 0) return std::nullopt;
-    if (operation == ThreadIndex) return Shape{true, 1, kPartLanes, Log2_32(kWarpSize)};
-    return Shape::uniform(operation == BlockSize ? Log2_32(kWarpSize) : 0);
-  };
-  return isNeverPartial(kernel, isWarpOperation, seeds);
+  return isNeverPartial(kernel, isWarpOperation, seedAcrossWarp);
 }
 
 } // namespace cuport

@@ -20,6 +20,9 @@ enum class Races : uint8_t {
 /// ShapeSeeds under which a uniform value is the same in a whole block.
 std::optional<Shape> seedAcrossBlock(const llvm::Instruction &value, Races races);
 
+/// The same for a warp, in a block whose rows are whole warps.
+std::optional<Shape> seedAcrossWarp(const llvm::Instruction &value, ShapeLookup shapeOf);
+
 /// Whether all threads of a block pass the same barriers.
 bool reachesBarriersTogether(llvm::Function &kernel, Races races);
 

@@ -6,6 +6,7 @@
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
+#include "translator/block/PartedWarps.h"
 #include "translator/block/SimplifyThread.h"
 #include "translator/block/SplitByQuotients.h"
 #include "translator/block/TidyVectorCode.h"
@@ -28,7 +29,7 @@ using block::PreparedKernel;
 /// PoCL takes about five seconds to build this much.
 constexpr size_t kMaxBuildEffort = 15000;
 
-enum class Purpose : uint8_t { AnyLaunch, FewLaunches, OneThreadAtATime };
+enum class Purpose : uint8_t { AnyLaunch, MostLaunches, FewLaunches, OneThreadAtATime };
 
 /// Whether a write through a parameter keeps other accesses from leaving a loop with no barrier, or
 /// from moving together.
@@ -76,9 +77,17 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
         block::deferAtomics(block::deferrableAtomicsOf(code, facts), kernel.memory.bytes);
   kernel.needsSeparateAllocations |= !kernel.atomicTables.empty();
   block::markStreams(code);
-  bool yields =
-      (facts.hasWarpOperations && block::meetAcrossBranches(code)) || facts.hasWaitingLoops;
-  if (facts.hasWaitingLoops) block::insertYields(code);
+  bool yields = facts.hasWaitingLoops;
+  if (yields) block::insertYields(code);
+  if (facts.hasWarpOperations) {
+    std::vector<CallInst *> calls = block::operationsOfPartedWarps(code, Layout::Flat);
+    if (const size_t most = calls.size(); most && purpose != Purpose::AnyLaunch) {
+      calls = block::operationsOfPartedWarps(code, Layout::WholeRows);
+      kernel.needsWholeRows = calls.size() < most;
+    }
+    block::meetAcrossBranches(code, calls);
+    yields |= !calls.empty();
+  }
   bool pauses = facts.hasBarriers || yields;
   kernel.runsInStep = !pauses || (!yields && !facts.hasGridBarriers &&
                                   reachesBarriersTogether(code, Races::MayHappen));
@@ -91,11 +100,11 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
 /// Hands out a kernel's variants, the sharpest first.
 class VariantMaker {
 public:
-  VariantMaker(Function &kernel, VariantSink sink)
+  VariantMaker(Function &kernel, Purpose purpose, VariantSink sink)
       : facts(factsOf(kernel)), original(kernel), general(kernel), sink(sink) {
     dropUnsafeRestrict(*original, facts);
     dropUnsafeRestrict(*general, facts);
-    plain = prepare(*general, facts, Purpose::AnyLaunch);
+    plain = prepare(*general, facts, purpose);
     // Threads that share memory with no barrier count on their warp.
     needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
                     any_of(kernel.args(),
@@ -120,12 +129,19 @@ public:
     // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
     add(plain, Layout::Single);
     if (!plain.isCompact) add(plain, Layout::Rows);
+    if (plain.needsWholeRows) {
+      PreparedKernel flat = prepare(*original, facts, Purpose::AnyLaunch);
+      flat.setsBlocksAside = plain.setsBlocksAside;
+      flat.isCompact = true;
+      plain = std::move(flat);
+    }
     add(plain, Layout::Flat);
   }
 
 private:
   /// Returns false, with nothing added, if the code `mayBeTooLarge` and is.
   bool add(const PreparedKernel &kernel, Layout layout, bool mayBeTooLarge = false) {
+    if (kernel.needsWholeRows && (layout == Layout::Rows || layout == Layout::Tiles)) return true;
     image::Variant variant;
     variant.label = std::string("block, ") + (kernel.regrouping ? "regrouped" : nameOf(layout));
     if (!kernel.regrouping)
@@ -200,9 +216,9 @@ private:
 } // namespace
 
 void makeBlockForm(Function &kernel, Wanted wanted, VariantSink sink) {
-  VariantMaker maker(kernel, sink);
-  if (wanted == Wanted::MostGeneral) return maker.addMostGeneral();
-  maker.addAll();
+  if (wanted == Wanted::MostGeneral)
+    return VariantMaker(kernel, Purpose::AnyLaunch, sink).addMostGeneral();
+  VariantMaker(kernel, Purpose::MostLaunches, sink).addAll();
 }
 
 } // namespace cuport

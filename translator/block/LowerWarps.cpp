@@ -68,19 +68,6 @@ Value *lower(CallInst &call) {
       [&](Term lane) { return ((voteOf(emit, emit.getTrue()) >> lane) & 1) != 0; });
 }
 
-void waitForMembers(CallInst &call) {
-  Emitter emit(call);
-  Term members = emit(membersOf(call));
-  auto anyLacks = [&](Term lanes) { return voteOf(emit, (members & lanes) != 0) != 0; };
-  // Absent lanes may be about to yield, so the first wait is unconditional.
-  emit.loop(
-      anyLacks(~voteOf(emit, emit.getTrue())), [](Term mustWait) { return mustWait; },
-      [&](Term) {
-        mark(emit, Marker::YieldForWarp, emit.getVoidTy());
-        return anyLacks(emit(mark(emit, Marker::SpinningLanes, emit.getInt32Ty())));
-      });
-}
-
 } // namespace
 
 Term voteOf(Emitter &emit, Value *condition) {
@@ -140,8 +127,6 @@ void insertYields(Function &kernel) {
       emit(counter).store(emit.i32(0));
     });
   }
-  for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (!waits.empty() && membersOf(*call)) waitForMembers(*call);
   runStandardPasses(kernel, "mem2reg");
 }
 

@@ -24,6 +24,7 @@ enum class Marker : uint8_t {
   WorkerMemory,   ///< (): the worker's scratch memory.
   DynamicShared,  ///< (): the end of its fixed part.
   Gang,           ///< (): the gang's number in its block.
+  Board,          ///< (): where the gang's lanes meet; see MeetAcrossBranches.h.
   Origin,         ///< (axis): the global index of a regrouped block's first thread.
   Extent,         ///< (axis): the threads of the whole grid.
   ParameterField, ///< (parameter, offset): part of a struct argument.
@@ -31,10 +32,8 @@ enum class Marker : uint8_t {
   Permute,        ///< (value, lane): that lane's value, or zero if it is idle.
   Vote,           ///< (condition): a bit for each active lane where it holds.
   Lockstep,       ///< (): has no code; the lanes of a warp must pass it together.
-  SpinningLanes,  ///< (): the gang's lanes that have yielded in a waiting loop.
   YieldSpinning,  ///< (): lets other threads run.
-  YieldForWarp,   ///< (): the same, to let the rest of a warp catch up.
-  YieldToMeet,    ///< (): the same, until all lanes that run now have stopped too.
+  YieldToMeet,    ///< (): the same, until the members that the lanes have posted are there.
   Saved,          ///< (slot): a value from before the pause that this region resumes.
   Save,           ///< (slot, value)
   Pause,          ///< (region): the active lanes go on there later.

@@ -1,14 +1,18 @@
+// The lanes of a parted gang do a warp operation through memory: each posts its mask and value on
+// its gang's board and yields, and goes on when all its members have come.
 #pragma once
 
-namespace llvm {
-class Function;
-} // namespace llvm
+#include "translator/lower/builder/Emitter.h"
 
 namespace cuport::block {
 
-/// Since Volta, the lanes that a warp operation names may reach it through different calls, one on
-/// each side of a branch. Where that can happen and some members are absent, the lanes leave their
-/// values in memory and yield until the other side has done the same. Returns whether it found any.
-bool meetAcrossBranches(llvm::Function &kernel);
+constexpr uint64_t kBoardBytes = 576;
+
+/// Lets `calls`, which are in the order of the code, take that way when members are missing.
+void meetAcrossBranches(llvm::Function &kernel, llvm::ArrayRef<llvm::CallInst *> calls);
+
+/// Those of the lanes that are `waiting` at `board` which can go on. The `spinning` ones may still
+/// come; all others have ended or stand at a barrier.
+Term settleMeetings(Emitter &emit, Term board, llvm::Value *waiting, llvm::Value *spinning);
 
 } // namespace cuport::block

@@ -157,7 +157,7 @@ private:
     case Marker::Origin: values.setUniform(marker, origin(numberIn(marker))); break;
     case Marker::Extent: values.setUniform(marker, worker.extent[numberIn(marker)]); break;
     case Marker::ParameterField: values.setUniform(marker, parameterField(marker)); break;
-    case Marker::SpinningLanes: values.setUniform(marker, handlers.spinningLanes()); break;
+    case Marker::Board: values.setUniform(marker, handlers.board()); break;
     case Marker::Saved: restore(marker); break;
     case Marker::Save: save(marker, mask); break;
     case Marker::Pause: handlers.pause(numberIn(marker), mask); break;

@@ -33,7 +33,7 @@ struct Worker {
 
 struct PauseHandlers {
   llvm::function_ref<void(unsigned region, llvm::Value *mask)> pause;
-  llvm::function_ref<llvm::Value *()> spinningLanes;
+  llvm::function_ref<llvm::Value *()> board;
   /// For a region with a LoopInTurns.
   llvm::Value *resumesTurn = nullptr;
   llvm::function_ref<void()> askForTurn = nullptr;

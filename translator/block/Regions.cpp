@@ -31,8 +31,7 @@ After pauseKindOf(const Instruction &instruction) {
   if (operationOf(instruction) == GpuOperation::BlockBarrier) return After::BlockBarrier;
   if (operationOf(instruction) == GpuOperation::GridBarrier) return After::GridBarrier;
   if (markerOf(instruction) == Marker::YieldSpinning) return After::Spinning;
-  if (markerOf(instruction) == Marker::YieldToMeet) return After::Meeting;
-  return markerOf(instruction) == Marker::YieldForWarp ? After::WaitingForWarp : After::Start;
+  return markerOf(instruction) == Marker::YieldToMeet ? After::Meeting : After::Start;
 }
 
 /// Whether `value` is a cheap function of parameters and indices; uses up `budget`.
@@ -157,9 +156,7 @@ private:
     if (!regions.all[region].isYield()) return nullptr;
     for (BasicBlock *next : successors(block)) {
       unsigned target = pauses.lookup(next->getSingleSuccessor());
-      After kind = regions.all[target].after;
-      if (target != region && (kind == After::Spinning || kind == After::WaitingForWarp))
-        return next;
+      if (target != region && regions.all[target].isYield()) return next;
     }
     return nullptr;
   }

@@ -14,14 +14,7 @@ namespace cuport::block {
 
 /// The code that a thread can reach from one pause before the next.
 struct Region {
-  enum class After : uint8_t {
-    Start,
-    BlockBarrier,
-    GridBarrier,
-    Spinning,
-    WaitingForWarp,
-    Meeting
-  };
+  enum class After : uint8_t { Start, BlockBarrier, GridBarrier, Spinning, Meeting };
 
   After after = After::Start;
   /// Has the kernel's parameters. It begins with Saved markers, and ends with Save and Pause

@@ -1,5 +1,6 @@
 #include "translator/block/Scheduler.h"
 
+#include "translator/block/MeetAcrossBranches.h"
 #include "translator/block/PlaceMemory.h"
 #include "translator/support/AddressSpaces.h"
 
@@ -12,6 +13,10 @@ using After = Region::After;
 
 /// A block that has spun this often may be waiting for one that has not started.
 constexpr unsigned kRoundsBeforeStall = 16;
+
+bool hasMeetings(const Regions &regions) {
+  return any_of(regions.all, [](const Region &each) { return each.after == After::Meeting; });
+}
 
 void repeatWhile(Emitter &emit, function_ref<Term()> body) {
   emit.loop(emit.getTrue(), [](Term goesOn) { return goesOn; }, [&](Term) { return body(); });
@@ -75,8 +80,16 @@ void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan
   });
 }
 
+uint64_t LaneQueues::queueBytesFor(const Regions &regions) {
+  return (2 * regions.all.size() + kFirstOfRegions) * kMaxGangs * sizeof(uint32_t);
+}
+
 uint64_t LaneQueues::bytesFor(const Regions &regions) {
-  return (2 * regions.all.size() + 1) * kMaxGangs * sizeof(uint32_t);
+  return queueBytesFor(regions) + (hasMeetings(regions) ? kMaxGangs * kBoardBytes : 0);
+}
+
+Term LaneQueues::board(Value *gang) {
+  return emit(memory).offset(emit(gang).resize(64) * kBoardBytes + queueBytesFor(regions));
 }
 
 Term LaneQueues::entry(uint64_t queue, Value *gang) {
@@ -85,7 +98,7 @@ Term LaneQueues::entry(uint64_t queue, Value *gang) {
 
 void LaneQueues::clear() {
   emit.loop(
-      emit.i32(0), [&](Term word) { return word < bytesFor(regions) / sizeof(uint32_t); },
+      emit.i32(0), [&](Term word) { return word < queueBytesFor(regions) / sizeof(uint32_t); },
       [&](Term word) {
         entry(0, word).store(emit.i32(0));
         return word + 1;
@@ -104,23 +117,39 @@ void LaneQueues::runQueue(Worker &worker, const Plan &plan, unsigned region) {
   auto add = [&](Term queue, Value *lanes) { queue.store(queue.load(word) | lanes); };
   forEachGang(emit, plan.layout, worker.distinctThreads, [&](Gang gang) {
     auto pause = [&](unsigned target, Value *lanes) {
-      bool isYield = regions.all[target].isYield() && regions.all[target].after != After::Meeting;
+      bool isYield = regions.all[target].isYield();
       add(isYield ? ready(target, gang.number) : waiting(target, gang.number), lanes);
       emit(isYield ? hasReady[target] : hasWaiting[target]).store(emit.getTrue());
       if (regions.all[target].after == After::Spinning) add(spinning(gang.number), lanes);
+      if (regions.all[target].after == After::Meeting) add(meeting(gang.number), lanes);
     };
-    auto spinningLanes = [&]() -> Value * { return spinning(gang.number).load(word); };
-    auto run = [&] {
-      runRegion(emit, worker, regions, plan, region, gang, {pause, spinningLanes});
-    };
+    auto ownBoard = [&]() -> Value * { return board(gang.number); };
+    auto run = [&] { runRegion(emit, worker, regions, plan, region, gang, {pause, ownBoard}); };
     if (region == 0) return run();
+    const After after = regions.all[region].after;
     Term lanes = ready(region, gang.number).load(word);
+    if (after == After::Meeting) {
+      // Lanes that are still among those at meetings must wait on.
+      Term staying = lanes & meeting(gang.number).load(word);
+      lanes = lanes & ~staying;
+      emit(hasReady[region]).store(emit(hasReady[region]).load(emit.getInt1Ty()) | (staying != 0));
+    }
     emit.ifThen(lanes != 0, [&] {
-      ready(region, gang.number).store(emit.i32(0));
-      if (regions.all[region].after == After::Spinning)
-        spinning(gang.number).store(emit(spinningLanes()) & ~lanes);
+      auto remove = [&](Term queue) { queue.store(queue.load(word) & ~lanes); };
+      remove(ready(region, gang.number));
+      if (after == After::Spinning) remove(spinning(gang.number));
       if (plan.layout != Layout::Single) gang.mask = lanes;
       run();
+    });
+  });
+}
+
+void LaneQueues::settle(Worker &worker, const Plan &plan) {
+  forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &gang) {
+    Term lanes = meeting(gang.number).load(emit.getInt32Ty());
+    emit.ifThen(lanes != 0, [&] {
+      Term absent = spinning(gang.number).load(lanes.type());
+      meeting(gang.number).store(lanes & ~settleMeetings(emit, board(gang.number), lanes, absent));
     });
   });
 }
@@ -155,8 +184,7 @@ Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes, bool ma
   emit.ifThen(resumes, [&] {
     // The flags did not last, and an empty queue does no harm.
     for (auto [region, ready, waiting] : drop_begin(zip(regions.all, hasReady, hasWaiting)))
-      emit(region.isYield() && region.after != After::Meeting ? ready : waiting)
-          .store(emit.getTrue());
+      emit(region.isYield() ? ready : waiting).store(emit.getTrue());
     releaseAll(After::GridBarrier);
   });
   auto isRunnable = [&] { return anyOf(hasReady, [](const Region &) { return true; }); };
@@ -166,7 +194,7 @@ Value *LaneQueues::run(Worker &worker, const Plan &plan, Value *resumes, bool ma
   Term spins = emit.variable(emit.getInt32Ty(), "spins");
   spins.store(emit.i32(0));
   repeatWhile(emit, [&] {
-    releaseAll(After::Meeting);
+    if (hasMeetings(regions)) settle(worker, plan);
     // A barrier opens when every thread has ended or waits at one.
     emit.ifThen(~isRunnable(), [&] { releaseAll(After::BlockBarrier); });
     Term runs = isRunnable();

@@ -22,10 +22,21 @@ public:
   llvm::Value *run(Worker &worker, const Plan &plan, llvm::Value *resumes, bool mayStall);
 
 private:
+  /// The lanes that spin and those that wait to meet come before the queues of each region.
+  static constexpr uint64_t kFirstOfRegions = 2;
+
+  static uint64_t queueBytesFor(const Regions &regions);
   Term entry(uint64_t queue, llvm::Value *gang);
-  Term ready(unsigned region, llvm::Value *gang) { return entry(2 * uint64_t{region} + 1, gang); }
-  Term waiting(unsigned region, llvm::Value *gang) { return entry(2 * uint64_t{region} + 2, gang); }
   Term spinning(llvm::Value *gang) { return entry(0, gang); }
+  Term meeting(llvm::Value *gang) { return entry(1, gang); }
+  Term ready(uint64_t region, llvm::Value *gang) {
+    return entry(kFirstOfRegions + 2 * region, gang);
+  }
+  Term waiting(uint64_t region, llvm::Value *gang) {
+    return entry(kFirstOfRegions + 2 * region + 1, gang);
+  }
+  Term board(llvm::Value *gang);
+  void settle(Worker &worker, const Plan &plan);
   void runQueue(Worker &worker, const Plan &plan, unsigned region);
   void release(Worker &worker, const Plan &plan, unsigned region);
   Term anyOf(llvm::ArrayRef<llvm::Value *> flags, llvm::function_ref<bool(const Region &)> counts);

@@ -116,6 +116,7 @@ public:
 
   Worker worker;
   uint64_t scratchBytes = 0;
+  std::vector<image::Bound> bounds;
 
 private:
   Term hidden(Kind kind, unsigned index = 0) {
@@ -176,7 +177,12 @@ private:
       // On a GPU, threads that race to do the same thing all see the same values; one stands for
       // all.
       bool repeats = !facts.readsThreadIndex[axis] && !facts.hasSignals && !facts.seesWarps();
-      worker.distinctThreads[axis] = repeats ? emit.i32(1) : size;
+      // Few launches use an axis that the kernel does not read, and each loop over one slows the
+      // driver's build.
+      bool isOne = axis > 0 && !facts.readsThreadIndex[axis] && !repeats &&
+                   plans.back().layout != Layout::Flat;
+      if (isOne) bounds.push_back({{{image::Bound::Factor::Kind::BlockDim, axis}}, 1, 1});
+      worker.distinctThreads[axis] = repeats || isOne ? emit.i32(1) : size;
     }
   }
 
@@ -224,6 +230,7 @@ void emitWorkerKernel(const PreparedKernel &kernel, ArrayRef<Layout> layouts,
   variant.form = image::Form::Block;
   variant.usesFixedBlockShape = !kernel.regrouping;
   variant.bounds = kernel.bounds;
+  append_range(variant.bounds, emitter.bounds);
   variant.needsSeparateAllocations = kernel.needsSeparateAllocations;
   variant.workerScratchBytes = emitter.scratchBytes;
   variant.allocationLimit = emitter.worker.allocationLimit;

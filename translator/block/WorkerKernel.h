@@ -18,6 +18,7 @@ struct PreparedKernel {
   std::optional<Regrouping> regrouping;
   std::vector<image::Bound> bounds; ///< Of the launches that it suits.
   bool needsSeparateAllocations = false;
+  bool needsWholeRows = false; ///< In other blocks its warps could part, and would not meet again.
   bool splitsByQuotients = false;
   bool setsBlocksAside = false; ///< A worker starts more blocks while those it has are stalled.
   bool isCompact = false;       ///< Too large for a driver to build with copies for full masks.
