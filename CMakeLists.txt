@@ -34,7 +34,7 @@ set(CUPORT_TOOLKIT_SUBDIR lib/cuport)
 set(CUPORT_TOOLKIT_DIR ${PROJECT_BINARY_DIR}/${CUPORT_TOOLKIT_SUBDIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CUPORT_TOOLKIT_DIR}/lib64)
 file(MAKE_DIRECTORY ${CUPORT_TOOLKIT_DIR}/bin ${CUPORT_TOOLKIT_DIR}/lib64)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/cuport/include ${CUPORT_TOOLKIT_DIR}/include SYMBOLIC)
+include(tools/packaging/Headers.cmake)
 
 option(CUPORT_BUILD_TESTS "Build the tests and samples" ON)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)

@@ -1,6 +1,8 @@
 // Functions that link, so that programs which rarely call them still run.
 #include "runtime/api/Call.h"
 
+#include <cuda_gl_interop.h>
+
 using namespace cuport::runtime;
 
 #define REFUSE(reason, name, ...)                                                                  \
@@ -28,6 +30,10 @@ REFUSE(kGraphics, cudaGraphicsGLRegisterBuffer, cudaGraphicsResource_t *, unsign
        unsigned int)
 REFUSE(kGraphics, cudaGraphicsGLRegisterImage, cudaGraphicsResource_t *, unsigned int, unsigned int,
        unsigned int)
+REFUSE(kGraphics, cudaGLRegisterBufferObject, unsigned int)
+REFUSE(kGraphics, cudaGLUnregisterBufferObject, unsigned int)
+REFUSE(kGraphics, cudaGLMapBufferObject, void **, unsigned int)
+REFUSE(kGraphics, cudaGLUnmapBufferObject, unsigned int)
 REFUSE(kGraphics, cudaImportExternalMemory, cudaExternalMemory_t *, const void *)
 REFUSE(kGraphics, cudaExternalMemoryGetMappedBuffer, void **, cudaExternalMemory_t, const void *)
 REFUSE(kGraphics, cudaExternalMemoryGetMappedMipmappedArray, cudaMipmappedArray_t *,
@@ -40,7 +46,8 @@ REFUSE(kGraphics, cudaWaitExternalSemaphoresAsync, const cudaExternalSemaphore_t
        unsigned int, cudaStream_t)
 REFUSE(kGraphics, cudaDestroyExternalSemaphore, cudaExternalSemaphore_t)
 
-// Host code that was compiled against NVIDIA's headers may name these.
+// Host code that was compiled against NVIDIA's headers may name these, also for per-thread streams.
 #define ABSENT(name)                                                                               \
-  extern "C" cudaError_t name() { return refuseCall(#name, "cuport does not provide it"); }
+  extern "C" cudaError_t name() { return refuseCall(#name, "cuport does not provide it"); }        \
+  extern "C" __attribute__((alias(#name))) cudaError_t name##_ptsz();
 #include "runtime/api/Absent.def"

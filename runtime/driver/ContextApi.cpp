@@ -197,3 +197,14 @@ CUresult cuCtxGetDevice(CUdevice *device) {
 }
 
 CUresult cuCtxSynchronize() { return viaRuntime(cudaDeviceSynchronize); }
+
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned *version) {
+  return driverCall(__func__, [&] {
+    if (context) contexts().at(context);
+    // The release that last changed what a context is.
+    deref(version) = 3020;
+  });
+}
+
+/// Nothing can attach to a context, so its count of users is one.
+CUresult cuCtxDetach(CUcontext context) { return cuCtxDestroy(context); }

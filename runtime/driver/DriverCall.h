@@ -19,6 +19,8 @@ template <class Body> CUresult driverCall(const char *name, Body body) {
   return viaRuntime([&] { return apiCall(name, body); });
 }
 
+inline void *at(CUdeviceptr address) { return reinterpret_cast<void *>(address); }
+
 /// The context's device, or -1 if there is no such context.
 int ordinalOf(CUcontext context);
 

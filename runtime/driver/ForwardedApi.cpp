@@ -7,19 +7,12 @@ using namespace cuport::runtime;
 
 namespace {
 
-void *at(CUdeviceptr address) { return reinterpret_cast<void *>(address); }
 void **pointerTo(CUdeviceptr *address) { return reinterpret_cast<void **>(address); }
 
-template <class T> Fill fillOf(CUdeviceptr to, T value, size_t count) {
-  return {at(to), {saturatingMultiply(count, sizeof value)}, value, sizeof value};
-}
-
-template <class T> cudaError_t fill(CUdeviceptr to, T value, size_t count) {
-  return blockingCall("cuMemset", [&] { return fillOf(to, value, count); });
-}
-
-template <class T> cudaError_t fillAsync(CUdeviceptr to, T value, size_t count, CUstream stream) {
-  return streamCall("cuMemsetAsync", stream, [&] { return fillOf(to, value, count); });
+template <class T> Fill fillOf(CUdeviceptr to, size_t pitch, T value, size_t width, size_t height) {
+  const size_t bytes = saturatingMultiply(width, sizeof value);
+  require(height <= 1 || bytes <= pitch, "a row is wider than its pitch");
+  return {{at(to), height > 1 ? pitch : 0}, {bytes, height}, value, sizeof value};
 }
 
 } // namespace
@@ -115,29 +108,28 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstr
       [&] { return cudaMemcpyAsync(at(to), at(from), bytes, cudaMemcpyDeviceToDevice, stream); });
 }
 
-CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count) {
-  return viaRuntime([&] { return fill(to, value, count); });
-}
-
-CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
-  return viaRuntime([&] { return fillAsync(to, value, count, stream); });
-}
-
-CUresult cuMemsetD16(CUdeviceptr to, unsigned short value, size_t count) {
-  return viaRuntime([&] { return fill(to, value, count); });
-}
-
-CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CUstream stream) {
-  return viaRuntime([&] { return fillAsync(to, value, count, stream); });
-}
-
-CUresult cuMemsetD32(CUdeviceptr to, unsigned int value, size_t count) {
-  return viaRuntime([&] { return fill(to, value, count); });
-}
-
-CUresult cuMemsetD32Async(CUdeviceptr to, unsigned int value, size_t count, CUstream stream) {
-  return viaRuntime([&] { return fillAsync(to, value, count, stream); });
-}
+#define FILLS(bits, T)                                                                             \
+  CUresult cuMemsetD2D##bits(CUdeviceptr to, size_t pitch, T value, size_t width, size_t height) { \
+    return viaRuntime([&] {                                                                        \
+      return blockingCall("cuMemset", [&] { return fillOf(to, pitch, value, width, height); });    \
+    });                                                                                            \
+  }                                                                                                \
+  CUresult cuMemsetD2D##bits##Async(CUdeviceptr to, size_t pitch, T value, size_t width,           \
+                                    size_t height, CUstream stream) {                              \
+    return viaRuntime([&] {                                                                        \
+      return streamCall("cuMemsetAsync", stream,                                                   \
+                        [&] { return fillOf(to, pitch, value, width, height); });                  \
+    });                                                                                            \
+  }                                                                                                \
+  CUresult cuMemsetD##bits(CUdeviceptr to, T value, size_t count) {                                \
+    return cuMemsetD2D##bits(to, 0, value, count, 1);                                              \
+  }                                                                                                \
+  CUresult cuMemsetD##bits##Async(CUdeviceptr to, T value, size_t count, CUstream stream) {        \
+    return cuMemsetD2D##bits##Async(to, 0, value, count, 1, stream);                               \
+  }
+FILLS(8, uint8_t)
+FILLS(16, uint16_t)
+FILLS(32, uint32_t)
 
 CUresult cuStreamCreate(CUstream *stream, unsigned int flags) {
   return viaRuntime([&] { return cudaStreamCreateWithFlags(stream, flags); });

@@ -3,6 +3,8 @@
 #include "runtime/memory/Allocations.h"
 
 #include <cstring>
+#include <cudaProfiler.h>
+#include <cuda_profiler_api.h>
 
 using namespace cuport::runtime;
 
@@ -19,8 +21,12 @@ template <class Call> CUresult onDevice(CUdevice device, Call call) {
   });
 }
 
+cudaMemLocation converted(CUmemLocation location) {
+  return {cudaMemLocationType(location.type), location.id};
+}
+
 Allocation allocationAt(CUdeviceptr pointer, cudaError_t otherwise) {
-  Allocation allocation = findAllocation(reinterpret_cast<void *>(pointer));
+  Allocation allocation = findAllocation(at(pointer));
   require(static_cast<bool>(allocation), "the pointer lies in no CUDA allocation", otherwise);
   return allocation;
 }
@@ -52,6 +58,26 @@ FORWARD(cuGraphInstantiate, (CUgraphExec *runnable, CUgraph graph, unsigned long
 FORWARD(cuGraphLaunch, (CUgraphExec runnable, CUstream stream), cudaGraphLaunch(runnable, stream))
 FORWARD(cuGraphExecDestroy, (CUgraphExec runnable), cudaGraphExecDestroy(runnable))
 FORWARD(cuGraphDestroy, (CUgraph graph), cudaGraphDestroy(graph))
+FORWARD(cuDeviceGetByPCIBusId, (CUdevice *device, const char *busId), cudaDeviceGetByPCIBusId(device, busId))
+FORWARD(cuCtxSetFlags, (unsigned flags), cudaSetDeviceFlags(flags))
+FORWARD(cuCtxGetSharedMemConfig, (CUsharedconfig *config), cudaDeviceGetSharedMemConfig(reinterpret_cast<cudaSharedMemConfig *>(config)))
+FORWARD(cuCtxSetSharedMemConfig, (CUsharedconfig config), cudaDeviceSetSharedMemConfig(cudaSharedMemConfig(config)))
+FORWARD(cuFuncSetSharedMemConfig, (CUfunction function, CUsharedconfig config), cudaFuncSetSharedMemConfig(function, cudaSharedMemConfig(config)))
+FORWARD(cuFuncGetName, (const char **name, CUfunction function), cudaFuncGetName(name, function))
+FORWARD(cuFuncGetParamInfo, (CUfunction function, size_t index, size_t *offset, size_t *bytes), cudaFuncGetParamInfo(function, index, offset, bytes))
+FORWARD(cuOccupancyAvailableDynamicSMemPerBlock, (size_t *bytes, CUfunction function, int blocks, int blockSize), cudaOccupancyAvailableDynamicSMemPerBlock(bytes, function, blocks, blockSize))
+FORWARD(cuMemHostGetFlags, (unsigned *flags, void *pointer), cudaHostGetFlags(flags, pointer))
+FORWARD(cuMemAdvise, (CUdeviceptr pointer, size_t bytes, CUmem_advise advice, CUmemLocation location), cudaMemAdvise(at(pointer), bytes, cudaMemoryAdvise(advice), converted(location)))
+FORWARD(cuMemPrefetchAsync, (CUdeviceptr pointer, size_t bytes, CUmemLocation location, unsigned flags, CUstream stream), cudaMemPrefetchAsync(at(pointer), bytes, converted(location), flags, stream))
+FORWARD(cuStreamAttachMemAsync, (CUstream stream, CUdeviceptr pointer, size_t bytes, unsigned flags), cudaStreamAttachMemAsync(stream, at(pointer), bytes, flags))
+FORWARD(cuStreamAddCallback, (CUstream stream, CUstreamCallback callback, void *userData, unsigned flags), cudaStreamAddCallback(stream, reinterpret_cast<cudaStreamCallback_t>(callback), userData, flags))
+FORWARD(cuStreamGetId, (CUstream stream, unsigned long long *id), cudaStreamGetId(stream, id))
+FORWARD(cuStreamGetDevice, (CUstream stream, CUdevice *device), cudaStreamGetDevice(stream, device))
+FORWARD(cuStreamIsCapturing, (CUstream stream, CUstreamCaptureStatus *status), cudaStreamIsCapturing(stream, reinterpret_cast<cudaStreamCaptureStatus *>(status)))
+FORWARD(cuEventRecordWithFlags, (CUevent event, CUstream stream, unsigned flags), cudaEventRecordWithFlags(event, stream, flags))
+FORWARD(cuGraphUpload, (CUgraphExec runnable, CUstream stream), cudaGraphUpload(runnable, stream))
+FORWARD(cuProfilerStart, (), cudaProfilerStart())
+FORWARD(cuProfilerStop, (), cudaProfilerStop())
 // clang-format on
 
 CUresult cuDevicePrimaryCtxReset(CUdevice device) { return onDevice(device, cudaDeviceReset); }
@@ -83,7 +109,7 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdev
     require(value, "the result is null");
     const Allocation allocation = allocationAt(pointer, cudaErrorInvalidValue);
     cudaPointerAttributes all{};
-    const cudaError_t code = cudaPointerGetAttributes(&all, reinterpret_cast<void *>(pointer));
+    const cudaError_t code = cudaPointerGetAttributes(&all, at(pointer));
     auto give = [&](auto field) {
       std::memcpy(value, static_cast<const void *>(&field), sizeof field);
       return code;

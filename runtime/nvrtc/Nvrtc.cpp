@@ -1,31 +1,26 @@
 // NVRTC as a call of the compiler in another process, so that programs still link no LLVM.
-#include <nvrtc.h>
+#include "runtime/nvrtc/Compiler.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <cuda.h>
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <filesystem>
 #include <fstream>
 #include <map>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <system_error>
-#include <unistd.h>
-#include <vector>
+#include <nvrtc.h>
 
 struct _nvrtcProgram {
   std::string source, name;
   std::map<std::string, std::string> headers;
   std::string log, image;
+  std::string object;                              ///< With -dlto, in the image's place.
   std::map<std::string, std::string> loweredNames; ///< By expression.
+
+  bool isCompiled() const { return !image.empty() || !object.empty(); }
 };
 
-namespace {
+using namespace cuport::nvrtc;
 
-namespace fs = std::filesystem;
+namespace {
 
 /// Any is accepted, and none changes the image.
 constexpr int kArchitectures[] = {75, 80, 86, 87, 89, 90, 100, 103, 120};
@@ -51,57 +46,6 @@ bool isIdle(std::string_view option) {
          std::ranges::count(kIdleOptions, option.substr(option.starts_with("--") ? 2 : 1)) > 0;
 }
 
-class TemporaryFolder {
-public:
-  TemporaryFolder() {
-    std::string pattern = fs::temp_directory_path() / "cuport-nvrtc-XXXXXX";
-    if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), pattern);
-    path = pattern;
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
-void writeFile(const fs::path &path, const std::string &text) {
-  fs::create_directories(path.parent_path());
-  if (!(std::ofstream(path) << text << std::flush))
-    throw std::runtime_error("cannot write " + path.string());
-}
-
-std::string readFile(const fs::path &path) {
-  std::ifstream file(path);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-/// This library lies in the toolkit's lib64.
-fs::path compilerPath() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void *>(&compilerPath), &self);
-  return fs::canonical(self.dli_fname).parent_path().parent_path() / "bin" / "nvcc";
-}
-
-void runWithLog(const std::vector<std::string> &command, const fs::path &log) {
-  std::vector<char *> arguments;
-  for (const std::string &word : command) arguments.push_back(const_cast<char *>(word.c_str()));
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error)
-    throw std::system_error(error, std::generic_category(),
-                            "cannot run the compiler " + command[0]);
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
-}
-
 /// The name as a string literal of the preprocessor.
 std::string asLiteral(const std::string &name) {
   std::string text = "\"";
@@ -125,15 +69,17 @@ std::string namingProgram(const _nvrtcProgram &program) {
   return text + "}\n";
 }
 
-void findLoweredNames(_nvrtcProgram &program, std::vector<std::string> command,
+bool findLoweredNames(_nvrtcProgram &program, std::vector<std::string> command,
                       const fs::path &folder) {
+  if (program.loweredNames.empty()) return true;
   command.insert(command.end(), {"-w", "-o", folder / "namer"});
   runWithLog(command, folder / "naming log");
   program.log += readFile(folder / "naming log");
   if (fs::exists(folder / "namer")) runWithLog({folder / "namer"}, folder / "names");
   std::ifstream names(folder / "names");
   for (auto &[expression, lowered] : program.loweredNames)
-    if (!std::getline(names, lowered)) program.image.clear();
+    if (!std::getline(names, lowered)) return false;
+  return true;
 }
 
 void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
@@ -141,13 +87,15 @@ void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
   const fs::path sources = folder.path / "sources", image = folder.path / "image";
   std::vector<std::string> command = {compilerPath(), "-std=c++17", "-I", sources};
   std::string prologue, epilogue;
-  bool searchesBesideName = true;
+  bool searchesBesideName = true, isForLinking = false;
   for (const std::string &option : options) {
     if (option == "-default-device" || option == "--device-as-default-execution-space") {
       prologue = "#pragma clang force_cuda_host_device begin\n";
       epilogue = "\n#pragma clang force_cuda_host_device end\n";
     } else if (option == "-no-source-include" || option == "--no-source-include") {
       searchesBesideName = false;
+    } else if (option == "-dlto" || option == "--dlink-time-opt") {
+      isForLinking = true;
     } else if (!isIdle(option)) {
       command.push_back(option);
     }
@@ -161,12 +109,12 @@ void compile(_nvrtcProgram &program, const std::vector<std::string> &options) {
                         epilogue + namingProgram(program));
   command.push_back(source);
   std::vector<std::string> imageCommand = command;
-  imageCommand.insert(imageCommand.end(), {"-fatbin", "-o", image});
+  imageCommand.insert(imageCommand.end(), {isForLinking ? "-dc" : "-fatbin", "-o", image});
   runWithLog(imageCommand, folder.path / "log");
   program.log = readFile(folder.path / "log");
-  program.image = readFile(image);
-  if (!program.image.empty() && !program.loweredNames.empty())
-    findLoweredNames(program, command, folder.path);
+  std::string compiled = readFile(image);
+  if (!compiled.empty() && findLoweredNames(program, command, folder.path))
+    (isForLinking ? program.object : program.image) = std::move(compiled);
 }
 
 /// Headers become files, which must lie in the temporary folder.
@@ -257,20 +205,20 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) {
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int optionCount, const char *const *options) {
   if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
   if (optionCount < 0 || (optionCount && !options)) return NVRTC_ERROR_INVALID_INPUT;
-  program->image.clear();
+  program->image = program->object = {};
   try {
     compile(*program, {options, options + optionCount});
   } catch (const std::exception &error) {
     program->log = std::string("cuport: ") + error.what() + "\n";
     return NVRTC_ERROR_INTERNAL_ERROR;
   }
-  return program->image.empty() ? NVRTC_ERROR_COMPILATION : NVRTC_SUCCESS;
+  return program->isCompiled() ? NVRTC_SUCCESS : NVRTC_ERROR_COMPILATION;
 }
 
 nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression) {
   if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
   if (!expression || !expression[std::strspn(expression, "& ")]) return NVRTC_ERROR_INVALID_INPUT;
-  if (!program->image.empty()) return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
+  if (program->isCompiled()) return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
   program->loweredNames.try_emplace(expression);
   return NVRTC_SUCCESS;
 }
@@ -278,7 +226,7 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *expression)
 nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *expression, const char **name) {
   if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
   if (!expression || !name) return NVRTC_ERROR_INVALID_INPUT;
-  if (program->image.empty()) return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
+  if (!program->isCompiled()) return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
   const auto entry = program->loweredNames.find(expression);
   if (entry == program->loweredNames.end()) return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
   *name = entry->second.c_str();
@@ -306,3 +254,11 @@ nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *bytes) {
 }
 
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image) { return nvrtcGetPTX(program, image); }
+
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t *bytes) {
+  return giveSize(program, &_nvrtcProgram::object, bytes);
+}
+
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char *object) {
+  return giveText(program, &_nvrtcProgram::object, object);
+}

@@ -36,6 +36,9 @@ cuport_add_link_script(libcudart_static.a
   "GROUP(libcuport-static.a AS_NEEDED(-l:libOpenCL.so.1 -l:libzstd.so.1 -lstdc++ -lm -lpthread -ldl))")
 # Builds link this whether or not they launch kernels from the device.
 cuport_add_link_script(libcudadevrt.a "!<arch>")
+# NVIDIA's static libraries need the first. What there is of the second is in its header.
+cuport_add_link_script(libculibos.a "!<arch>")
+cuport_add_link_script(libnvToolsExt.so "!<arch>")
 # What it has of NVML is in the runtime.
 cuport_add_link_script(libnvidia-ml.so "INPUT(AS_NEEDED(libcudart.so))")
 # What cuport has of the driver API is in the runtime.
@@ -43,8 +46,12 @@ if(NOT TARGET cuda)
   cuport_add_link_script(libcuda.so "INPUT(AS_NEEDED(libcudart.so))")
 endif()
 
+cuport_add_link_script(libnvJitLink.so "INPUT(AS_NEEDED(libnvrtc.so))")
+
 if(TARGET cublas)
-  cuport_add_link_script(libcublasLt.so "INPUT(AS_NEEDED(libcublas.so))")
+  foreach(name libcublasLt.so libcublasLt_static.a)
+    cuport_add_link_script(${name} "INPUT(AS_NEEDED(libcublas.so))")
+  endforeach()
 endif()
 
 # Programs load our libraries by names of their own, so that a real toolkit on LD_LIBRARY_PATH cannot
@@ -58,6 +65,10 @@ foreach(product IN LISTS products)
     endforeach()
     list(APPEND link_scripts ${toolkit_libraries}/lib${product}.so)
     list(APPEND loaded_names ${toolkit_libraries}/lib${product}.so.${version})
+    # Only the runtime has a static build.
+    if(NOT product STREQUAL cudart)
+      cuport_add_link_script(lib${product}_static.a "INPUT(AS_NEEDED(lib${product}.so))")
+    endif()
   endif()
 endforeach()
 
@@ -77,6 +88,9 @@ foreach(path IN LISTS link_scripts ITEMS libcuport-static.a libcuport-cudart.so.
     file(CREATE_LINK ../lib64/${name} ${link_folder}/${name} SYMBOLIC)
   endif()
 endforeach()
+
+# Older makefiles name this folder.
+file(CREATE_LINK lib64 ${CUPORT_TOOLKIT_DIR}/lib SYMBOLIC)
 
 file(CONFIGURE OUTPUT ${CUPORT_TOOLKIT_DIR}/nvvm/libdevice/README CONTENT
   "CMake recognises a CUDA toolkit by this folder. cuport-cc has its math library built in.\n")

@@ -1,5 +1,6 @@
 #include "translator/driver/DeviceLink.h"
 
+#include "runtime/image/ImageText.h"
 #include "translator/driver/CompileCuda.h"
 #include "translator/driver/LinkedImageObject.h"
 #include "translator/driver/Registration.h"
@@ -207,6 +208,7 @@ std::optional<std::string> linkDeviceCode(const NvccCommand &command,
   options.runsKeptSource = command.translate.runsKeptSource;
   auto image = buildImage(*linkUnits(units, context), options, errs());
   if (!image) throw Failure();
+  if (command.goal == Goal::Module) return image::toText(packImage(*image, command));
   std::vector<std::string> ids;
   for (const Unit &unit : units) ids.push_back(unit.id);
   return linkedImageObject(packImage(*image, command), ids);

@@ -17,6 +17,7 @@ void embedDeviceUnit(llvm::Module &host, llvm::Module &device, llvm::StringRef u
 
 /// The bytes of the object that registers the device code of the objects and static libraries in
 /// `operands`. Nothing if they hold none that another of them does not register already.
+/// For a module, the kernel image's text takes the object's place.
 std::optional<std::string> linkDeviceCode(const NvccCommand &command,
                                           const std::vector<Operand> &operands);
 

@@ -37,7 +37,8 @@ void run(const NvccCommand &command, const Arguments &commandLine) {
 
 void refuseNvidiaLibrary(const std::string &name) {
   if (any_of(kNvidiaLibraries, [&](StringRef prefix) { return name.starts_with(prefix); }) &&
-      !sys::fs::exists(libraryFolder() + "/lib" + name + ".so"))
+      !sys::fs::exists(libraryFolder() + "/lib" + name + ".so") &&
+      !sys::fs::exists(libraryFolder() + "/lib" + name + ".a"))
     throw Failure("cannot link -l" + name + ": cuport has no version of this NVIDIA library");
 }
 

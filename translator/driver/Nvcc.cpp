@@ -42,6 +42,7 @@ public:
         compile(file, outputOr(sys::path::filename(file).str() + ".cpp.ii"));
       return 0;
     case Goal::Module:
+      if (sources.empty()) return linkModule();
       for (const std::string &file : sources)
         compile(file, outputOr(withExtension(sys::path::filename(file), command.moduleExtension)));
       return 0;
@@ -72,7 +73,8 @@ private:
     if (needsCuda && !all_of(sources, isCuda))
       throw Failure("-cuda, -fatbin, -cubin and -ptx take only CUDA sources");
     if (command.goal != Goal::Object && !needsCuda) return;
-    if (sources.empty()) throw Failure("there is no source file to compile");
+    if (sources.empty() && command.goal != Goal::Module)
+      throw Failure("there is no source file to compile");
     if (sources.size() > 1 && !command.output.empty())
       throw Failure("-o names one file, but there are several sources to compile");
   }
@@ -175,6 +177,15 @@ private:
     if (command.dryRun) return;
     const std::optional<std::string> object = linkDeviceCode(command, operands);
     writeFile(output, object ? *object : linkedImageObject({}, {}));
+  }
+
+  /// `-dlink -fatbin`
+  int linkModule() {
+    if (command.dryRun) return 0;
+    const std::optional<std::string> text = linkDeviceCode(command, command.operands);
+    if (!text) throw Failure("there is no source file, and no object from -dc");
+    writeFile(outputOr("a_dlink." + command.moduleExtension), *text);
+    return 0;
   }
 
   void archive() {

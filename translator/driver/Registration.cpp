@@ -1,8 +1,9 @@
 #include "translator/driver/Registration.h"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -33,6 +34,34 @@ void registerFirst(Module &host) {
   list->setInitializer(ConstantArray::get(entries->getType(), changed));
 }
 
+/// A makefile may link with gcc and -L/usr/local/cuda/lib64. NVIDIA's runtime then fails every
+/// launch, which few programs check. So the file looks for a function that only ours has.
+void requireOwnRuntime(Module &host) {
+  Function *registration = host.getFunction("__cuda_module_ctor");
+  if (!registration) return;
+  IRBuilder<> builder(&*registration->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  constexpr StringRef kOwnFunction = "__cudaVariableNamed";
+  Function *own = host.getFunction(kOwnFunction);
+  if (!own)
+    own = Function::Create(FunctionType::get(builder.getVoidTy(), /*isVarArg=*/false),
+                           GlobalValue::ExternalWeakLinkage, kOwnFunction, host);
+  Value *isMissing = builder.CreateIsNull(own);
+  builder.SetInsertPoint(
+      SplitBlockAndInsertIfThen(isMissing, builder.GetInsertPoint(), /*Unreachable=*/true));
+  const std::string message =
+      "cuport: " + host.getSourceFileName() +
+      " was compiled by cuport-cc, but the program has NVIDIA's CUDA runtime; link with cuport-cc, "
+      "or name cuport's lib64 with the first -L\n";
+  const auto call = [&](StringRef name, ArrayRef<Value *> arguments) {
+    builder.CreateCall(
+        host.getOrInsertFunction(name, FunctionType::get(builder.getInt32Ty(), /*isVarArg=*/true)),
+        arguments);
+  };
+  call("dprintf", {builder.getInt32(2), builder.CreateGlobalString("%s"),
+                   builder.CreateGlobalString(message)});
+  call("_Exit", {builder.getInt32(1)});
+}
+
 /// Clang gives a kernel's host stub a name of its own. C++ files, which know nothing of kernels,
 /// refer to it by the kernel's name.
 void aliasStubs(Module &host) {
@@ -59,6 +88,7 @@ void prepareRegistration(Module &host, StringRef unitId) {
     if (variable.getSection().starts_with(".nv") || variable.getSection().starts_with("__nv_"))
       variable.setSection("");
   registerFirst(host);
+  requireOwnRuntime(host);
   aliasStubs(host);
   if (unitId.empty()) return;
   // Clang's names here depend on the file's name alone, which two objects may share.

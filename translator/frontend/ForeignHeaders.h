@@ -7,7 +7,7 @@ namespace cuport {
 
 bool isNvidiaHeaderFolder(const std::string &folder);
 
-/// Replaces the errors of a compilation that failed in one of them, which would not show the cause.
+/// Gives the cause where a compilation failed for lack of one of them, or inside one.
 void explainNvidiaHeaders(FrontendResult &failed);
 
 } // namespace cuport

@@ -2,6 +2,7 @@
 
 #include "translator/frontend/ArgumentOrder.h"
 #include "translator/frontend/ConstantSpellings.h"
+#include "translator/frontend/ExternVariables.h"
 #include "translator/frontend/ForeignHeaders.h"
 #include "translator/frontend/Instantiations.h"
 #include "translator/frontend/LaunchChevrons.h"
@@ -14,6 +15,7 @@
 #include "translator/frontend/SharedObjects.h"
 #include "translator/frontend/SourceMends.h"
 #include "translator/frontend/StackLimit.h"
+#include "translator/frontend/UserMacros.h"
 #include "translator/lower/calls/StackSize.h"
 #include "translator/system/Installation.h"
 
@@ -124,6 +126,7 @@ private:
     if (!generator) return nullptr;
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(makeSharedObjectRestorer());
+    consumers.push_back(makeExternVariableDefiner(compiler));
     if (compiler.getTarget().getTriple().isX86()) consumers.push_back(makeArgumentReorderer());
     consumers.push_back(std::move(generator));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
@@ -133,6 +136,7 @@ private:
     acceptNvccSyntax(getCompilerInstance());
     acceptNvccDeclarations(getCompilerInstance());
     offerOlderNames(getCompilerInstance());
+    hideUserMacrosFromToolkit(getCompilerInstance().getPreprocessor());
     EmitLLVMOnlyAction::ExecuteAction();
   }
 

@@ -27,6 +27,7 @@ const Arguments kLeniency = {"-Wno-c++11-narrowing",
                              "-Wno-invalid-constexpr",
                              "-Wno-missing-template-arg-list-after-template-kw",
                              "-Wno-vla-cxx-extension",
+                             "-Wno-gnu-folding-constant",
                              "-Wno-c99-designator",
                              "-Wno-c++20-extensions",
                              "-Wno-c++17-extensions",
@@ -95,6 +96,13 @@ void appendUserFlags(Arguments &arguments, Half half, const Arguments &flags) {
   }
 }
 
+/// The toolkit's headers need C++11, which takes nearly all older code.
+std::string standardOf(const SourceOptions &options) {
+  const StringRef asked = options.standard;
+  if (asked.ends_with("98") || asked.ends_with("03")) return "gnu++11";
+  return asked.empty() ? "gnu++17" : asked.str();
+}
+
 void appendInternal(Arguments &arguments, const Arguments &flags) {
   for (const std::string &internal : flags) append(arguments, {"-Xclang", internal});
 }
@@ -127,7 +135,7 @@ Arguments clangArguments(Half half, const SourceOptions &options) {
                          "-fbracket-depth=2048",
                          "-fconstexpr-steps=33554432",
                          "-ffp-contract=off",
-                         "-std=" + (options.standard.empty() ? "gnu++17" : options.standard)};
+                         "-std=" + standardOf(options)};
   // The release decides which runtime functions a launch calls.
   appendInternal(arguments, {"-target-sdk-version=12.5", "-fcuda-allow-variadic-functions"});
   append(arguments, toolkitFlags(options));

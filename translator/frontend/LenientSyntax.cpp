@@ -83,8 +83,10 @@ private:
 /// Clang leaves a sound syntax tree after each of these.
 constexpr unsigned kOnlyWarnings[] = {diag::err_pragma_loop_precedes_nonloop,
                                       diag::err_switch_into_protected_scope};
-constexpr unsigned kHarmless[] = {diag::err_pragma_loop_compatibility,
-                                  diag::err_cuda_nonstatic_constdev}; // `__device__ __shared__`
+constexpr unsigned kHarmless[] = {
+    diag::err_pragma_loop_compatibility,
+    diag::err_cuda_vla,                 // To nvcc, `const float`s give a constant bound.
+    diag::err_cuda_nonstatic_constdev}; // `__device__ __shared__`
 
 } // namespace
 

@@ -44,6 +44,10 @@ private:
     case diag::err_template_kw_missing: return markTemplate(token.start());
     case diag::err_ovl_unresolvable: return markOverloadedTemplate();
     case diag::err_variable_object_no_init: return clearAfterDeclaring(token);
+    case diag::err_init_conversion_failed: return castToDeclared(token);
+    case diag::err_missing_type_specifier:
+      if (token.text == "main") replace(token.start(), "int ");
+      return;
     case diag::err_cuda_extern_shared: return defineShared();
     case diag::err_expected_expression: return nameLaunchShape(token);
     case diag::err_explicit_instantiation_not_known: return instantiateOnDevice(token);
@@ -113,6 +117,19 @@ private:
             llvm::formatv("; static_assert(__is_trivial(__typeof__({0}))); "
                           "__builtin_memset({0}, 0, sizeof {0})",
                           name[1]));
+  }
+
+  /// `float (*rows)[n] = (float (*)[n])data`. To Clang the two bounds make two types.
+  void castToDeclared(const Span &name) {
+    const std::optional<Span> value = operand(0);
+    static const llvm::Regex cast(R"(^\([^()]*\( *\*[^()]*\) *\[)");
+    if (!value || !cast.match(value->text)) return;
+    const auto typeAt = [&](unsigned index) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): this is how a diagnostic holds a type.
+      return QualType::getFromOpaquePtr(reinterpret_cast<void *>(error.getRawArg(index)));
+    };
+    if (typeAt(1)->isVariablyModifiedType() && typeAt(1).getAsString() == typeAt(3).getAsString())
+      replace(value->start(), llvm::formatv("(__typeof__({0}))", name.text));
   }
 
   /// To nvcc, `extern __shared__ int a[4]` defines an array of its own, with that size. A size of

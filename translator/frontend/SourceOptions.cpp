@@ -25,8 +25,6 @@ Arguments toolkitFlags(const SourceOptions &options) {
                      "-D__CUDA_API_VER_MINOR__=" + minor,
                      "-isystem",
                      includeFolder()};
-  // With fp8, CCCL would also want the exponent-only type and the fp6 and fp4 headers.
-  flags.emplace_back("-DCCCL_DISABLE_NVFP8_SUPPORT");
   if (const std::string folder = ccclFolder(); !folder.empty()) append(flags, {"-isystem", folder});
   if (options.perThreadDefaultStream) flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   return flags;

@@ -150,3 +150,5 @@ extern "C++" inline CUresult cuCtxCreate(CUcontext *context, unsigned int flags,
   return cuCtxCreate(context, NULL, flags, device);
 }
 #endif
+
+#include "cuport/absent/cuda.h"

@@ -16,6 +16,8 @@
 
 #ifdef __cplusplus
 extern "C++" {
+#include <utility>
+
 #include "cuport/api/overloads.h"
 #ifdef __CUDA__
 #include <cuport/device/older_names.h>

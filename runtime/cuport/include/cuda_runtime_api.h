@@ -20,3 +20,11 @@
 #include "cuport/api/memory.h"
 #include "cuport/api/refused.h"
 #include "cuport/api/texture.h"
+
+#include "cuport/absent/cuda_runtime_api.h"
+
+/* With fp8, CCCL would also want the exponent-only type and the fp6 and fp4 headers. It reads this
+ * header before it decides. */
+#ifndef CCCL_DISABLE_NVFP8_SUPPORT
+#define CCCL_DISABLE_NVFP8_SUPPORT 1
+#endif

@@ -12,6 +12,7 @@
  * runtime must keep equal to their host copies. */
 #define __managed__ __attribute__((device, section("cuport_managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) _Pragma("GCC error \"cuport has no thread block clusters\"")
 #else
 #ifndef __host__
 #define __host__
@@ -37,6 +38,7 @@
 #define __grid_constant__
 #define __maxnreg__(n)
 #define __inline_hint__
+#define __nv_pure__
 #define __device_builtin__
 #define __cudart_builtin__
 

@@ -42,6 +42,9 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t *bytes);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *image);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *bytes);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image);
+/* With -dlto, an object for nvJitLink. */
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t *bytes);
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char *object);
 
 #ifdef __cplusplus
 }
@@ -69,3 +72,5 @@ template <class T> nvrtcResult nvrtcGetTypeName(std::string *result) {
 }
 #endif
 #endif
+
+#include "cuport/absent/nvrtc.h"

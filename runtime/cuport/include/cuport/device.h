@@ -10,6 +10,7 @@
 
 #include "device/c_library.h"
 
+#include "device/absent.h"
 #include "device/atomics.h"
 #include "device/builtin_variables.h"
 #include "device/conversions.h"

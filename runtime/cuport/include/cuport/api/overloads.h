@@ -221,6 +221,16 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *b
                                               blockSizeLimit);
 }
 
+template <class SharedBytesOf, class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *minGridSize,
+                                                                    int *blockSize, T kernel,
+                                                                    SharedBytesOf sharedBytesOf,
+                                                                    int blockSizeLimit = 0,
+                                                                    unsigned int /*flags*/ = 0) {
+  return ::cudaOccupancyMaxPotentialBlockSizeVariableSMem(minGridSize, blockSize, kernel,
+                                                          sharedBytesOf, blockSizeLimit);
+}
+
 #define cudaDevicePropDontCare                                                                     \
   {                                                                                                \
   }

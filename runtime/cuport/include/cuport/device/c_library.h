@@ -32,6 +32,20 @@ __assert_fail(const char *condition, const char *file, unsigned line, const char
   __assertfail(condition, file, line, function, sizeof(char));
 }
 
+// With --expt-relaxed-constexpr, nvcc lets kernels call `at` and `value`, which would throw.
+namespace std {
+#define CUPORT_THROWER(name, ...)                                                                  \
+  template <class... Rest>                                                                         \
+  CUPORT_DEVICE_FN __attribute__((noreturn)) void __throw_##name(__VA_ARGS__) {                    \
+    __builtin_trap();                                                                              \
+  }
+CUPORT_THROWER(out_of_range_fmt, const char *, Rest...)
+CUPORT_THROWER(out_of_range, const char *)
+CUPORT_THROWER(bad_optional_access, )
+CUPORT_THROWER(bad_variant_access, Rest...)
+#undef CUPORT_THROWER
+} // namespace std
+
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>

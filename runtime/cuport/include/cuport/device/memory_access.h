@@ -103,3 +103,8 @@ CUPORT_SPACE(__isConstant, constant, const)
 CUPORT_SPACE(__isLocal, local, local)
 #undef CUPORT_SPACE
 CUPORT_DEVICE_FN unsigned __isCtaShared(const void *pointer) { return __isShared(pointer); }
+
+/// What `cuda::annotated_ptr` calls. The property is a hint to the cache.
+CUPORT_DEVICE_FN void *__nv_associate_access_property(const void *pointer, unsigned long long) {
+  return (void *)pointer;
+}

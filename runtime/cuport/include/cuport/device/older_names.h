@@ -15,8 +15,6 @@ namespace __cuport_older {
 using __cuport::surface;
 using __cuport::texture;
 
-enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
-
 #define CUPORT_ROUNDED(name, ...)                                                                  \
   (mode == cudaRoundNearest  ? __##name##_rn(__VA_ARGS__)                                          \
    : mode == cudaRoundZero   ? __##name##_rz(__VA_ARGS__)                                          \

@@ -22,6 +22,11 @@ namespace cooperative_groups {
 
 template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
 
+CUPORT_ABSENT_TYPES("has no thread block clusters", cluster_group)
+CUPORT_ABSENT_FUNCTIONS("has no thread block clusters", this_cluster)
+CUPORT_ABSENT_TYPES("has no grids that span devices", multi_grid_group)
+CUPORT_ABSENT_FUNCTIONS("has no grids that span devices", this_multi_grid)
+
 /// Any group. The classes derived from it know their kind at compile time.
 class thread_group {
 public:

@@ -260,7 +260,8 @@ CUPORT_DEVICE_FN coalesced_group binary_partition(const Group &parent, bool pred
 
 template <class Group, class Function, class... Arguments>
 CUPORT_DEVICE_FN auto invoke_one_broadcast(const Group &group, Function &&function,
-                                           Arguments &&...arguments) {
+                                           Arguments &&...arguments) ->
+    typename std::decay<decltype(function(static_cast<Arguments &&>(arguments)...))>::type {
   const auto call = [&] { return function(static_cast<Arguments &&>(arguments)...); };
   return group.shfl(group.thread_rank() == 0 ? call() : decltype(call())(), 0);
 }

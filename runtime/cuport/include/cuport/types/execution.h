@@ -31,6 +31,8 @@ typedef struct CUkern_st *cudaKernel_t;
 
 typedef void (*cudaHostFn_t)(void *userData);
 
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
 typedef enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout = 9,

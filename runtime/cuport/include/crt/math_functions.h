@@ -1,0 +1,2 @@
+/* An inner name of the header one folder up. */
+#include "../math_functions.h"

@@ -1,0 +1,2 @@
+/* NVIDIA keeps the definitions in a header of this name. */
+#include "cuda_bf16.h"

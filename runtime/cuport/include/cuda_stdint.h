@@ -1,0 +1,2 @@
+/* The integer types, for compilers that once lacked them. */
+#include <stdint.h>

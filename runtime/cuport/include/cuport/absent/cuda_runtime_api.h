@@ -1,0 +1,188 @@
+/* Written by tools/absent-names. */
+/* clang-format off */
+#pragma once
+
+#include "../absent.h"
+typedef struct cudaAsyncCallbackEntry *cudaAsyncCallbackHandle_t;
+typedef struct CUgraphDeviceUpdatableNode_st *cudaGraphDeviceNode_t;
+typedef struct CUlib_st *cudaLibrary_t;
+typedef struct CUlogsCallbackEntry_st *cudaLogsCallbackHandle;
+typedef struct CUuserObject_st *cudaUserObject_t;
+
+CUPORT_ABSENT_FUNCTIONS("does not provide it",
+  cudaArrayGetMemoryRequirements, cudaArrayGetPlane, cudaArrayGetSparseProperties,
+  cudaDeviceFlushGPUDirectRDMAWrites, cudaDeviceGetHostAtomicCapabilities,
+  cudaDeviceGetP2PAtomicCapabilities, cudaDeviceGetTexture1DLinearMaxWidth,
+  cudaDeviceRegisterAsyncNotification, cudaDeviceUnregisterAsyncNotification,
+  cudaGetDriverEntryPoint, cudaGetDriverEntryPointByVersion, cudaGetExportTable, cudaGetKernel,
+  cudaGraphChildGraphNodeGetGraph, cudaGraphEventRecordNodeGetEvent,
+  cudaGraphEventRecordNodeSetEvent, cudaGraphEventWaitNodeGetEvent, cudaGraphEventWaitNodeSetEvent,
+  cudaGraphExecGetFlags, cudaGraphExecMemcpyNodeSetParamsFromSymbol,
+  cudaGraphExecMemcpyNodeSetParamsToSymbol, cudaGraphKernelNodeCopyAttributes,
+  cudaGraphKernelNodeGetAttribute, cudaGraphMemcpyNodeSetParamsFromSymbol,
+  cudaGraphMemcpyNodeSetParamsToSymbol, cudaGraphReleaseUserObject, cudaGraphRetainUserObject,
+  cudaKernelSetAttributeForDevice, cudaLibraryEnumerateKernels, cudaLibraryGetGlobal,
+  cudaLibraryGetKernel, cudaLibraryGetKernelCount, cudaLibraryGetManaged,
+  cudaLibraryGetUnifiedFunction, cudaLibraryLoadData, cudaLibraryLoadFromFile, cudaLibraryUnload,
+  cudaLogsCurrent, cudaLogsDumpToFile, cudaLogsDumpToMemory, cudaLogsRegisterCallback,
+  cudaLogsUnregisterCallback, cudaMemDiscardAndPrefetchBatchAsync, cudaMemDiscardBatchAsync,
+  cudaMemGetDefaultMemPool, cudaMemGetMemPool, cudaMemPoolGetAccess, cudaMemPrefetchBatchAsync,
+  cudaMemRangeGetAttribute, cudaMemRangeGetAttributes, cudaMemSetMemPool, cudaMemcpy3DBatchAsync,
+  cudaMemcpyBatchAsync, cudaMipmappedArrayGetMemoryRequirements,
+  cudaMipmappedArrayGetSparseProperties, cudaStreamCopyAttributes, cudaStreamGetAttribute,
+  cudaUserObjectCreate, cudaUserObjectRelease, cudaUserObjectRetain)
+
+CUPORT_ABSENT_TYPES("does not provide it",
+  cudaArrayMemoryRequirements, cudaArraySparseProperties, cudaAsyncCallback,
+  cudaAsyncNotificationInfo, cudaAsyncNotificationInfo_t, cudaAsyncNotificationType,
+  cudaAtomicOperation, cudaAtomicOperationCapability, cudaCGScope, cudaDeviceNumaConfig,
+  cudaDriverEntryPointQueryResult, cudaFlushGPUDirectRDMAWritesOptions,
+  cudaFlushGPUDirectRDMAWritesScope, cudaFlushGPUDirectRDMAWritesTarget,
+  cudaGPUDirectRDMAWritesOrdering, cudaGetDriverEntryPointFlags, cudaGraphDependencyType,
+  cudaGraphKernelNodeField, cudaGraphKernelNodeUpdate, cudaJitOption, cudaJit_CacheMode,
+  cudaJit_Fallback, cudaLaunchMemSyncDomain, cudaLaunchMemSyncDomainMap, cudaLibraryOption,
+  cudaLogIterator, cudaLogLevel, cudaLogsCallback_t, cudaMemRangeAttribute, cudaMemcpy3DBatchOp,
+  cudaMemcpy3DOperand, cudaMemcpy3DOperandType, cudaMemcpyAttributes, cudaMemcpyFlags,
+  cudaMemcpySrcAccessOrder, cudaOffset3D, cudaSurfaceFormatMode, cudaUserObjectFlags,
+  cudaUserObjectRetainFlags, cudalibraryHostUniversalFunctionAndDataTable)
+
+CUPORT_ABSENT_VALUES("does not provide it",
+  CUDART_DEVICE, cudaArrayColorAttachment, cudaArrayDeferredMapping, cudaArraySparse,
+  cudaArraySparsePropertiesSingleMipTail, cudaAsyncNotificationTypeOverBudget,
+  cudaAtomicCapabilityReduction, cudaAtomicCapabilityScalar128, cudaAtomicCapabilityScalar32,
+  cudaAtomicCapabilityScalar64, cudaAtomicCapabilitySigned, cudaAtomicCapabilityUnsigned,
+  cudaAtomicCapabilityVector32x4, cudaAtomicOperationAnd, cudaAtomicOperationCAS,
+  cudaAtomicOperationExchange, cudaAtomicOperationFloatAdd, cudaAtomicOperationFloatMax,
+  cudaAtomicOperationFloatMin, cudaAtomicOperationIntegerAdd, cudaAtomicOperationIntegerDecrement,
+  cudaAtomicOperationIntegerIncrement, cudaAtomicOperationIntegerMax,
+  cudaAtomicOperationIntegerMin, cudaAtomicOperationOr, cudaAtomicOperationXOR, cudaCGScopeGrid,
+  cudaCGScopeInvalid, cudaCGScopeReserved, cudaChannelFormatKindNV12,
+  cudaChannelFormatKindSignedNormalized16X1, cudaChannelFormatKindSignedNormalized16X2,
+  cudaChannelFormatKindSignedNormalized16X4, cudaChannelFormatKindSignedNormalized8X1,
+  cudaChannelFormatKindSignedNormalized8X2, cudaChannelFormatKindSignedNormalized8X4,
+  cudaChannelFormatKindUnsignedNormalized1010102, cudaChannelFormatKindUnsignedNormalized16X1,
+  cudaChannelFormatKindUnsignedNormalized16X2, cudaChannelFormatKindUnsignedNormalized16X4,
+  cudaChannelFormatKindUnsignedNormalized8X1, cudaChannelFormatKindUnsignedNormalized8X2,
+  cudaChannelFormatKindUnsignedNormalized8X4, cudaDevAttrReserved122, cudaDevAttrReserved123,
+  cudaDevAttrReserved124, cudaDevAttrReserved127, cudaDevAttrReserved128, cudaDevAttrReserved129,
+  cudaDevAttrReserved132, cudaDevAttrReserved141, cudaDevAttrReserved145, cudaDevAttrReserved92,
+  cudaDevAttrReserved93, cudaDevAttrReserved94, cudaDevAttrReserved96, cudaDeviceNumaConfigNone,
+  cudaDeviceNumaConfigNumaNode, cudaDriverEntryPointSuccess, cudaDriverEntryPointSymbolNotFound,
+  cudaDriverEntryPointVersionNotSufficent, cudaEnableDefault, cudaEnableLegacyStream,
+  cudaEnablePerThreadDefaultStream, cudaFlushGPUDirectRDMAWritesOptionHost,
+  cudaFlushGPUDirectRDMAWritesOptionMemOps, cudaFlushGPUDirectRDMAWritesTargetCurrentDevice,
+  cudaFlushGPUDirectRDMAWritesToAllDevices, cudaFlushGPUDirectRDMAWritesToOwner,
+  cudaFormatModeAuto, cudaFormatModeForced, cudaGPUDirectRDMAWritesOrderingAllDevices,
+  cudaGPUDirectRDMAWritesOrderingNone, cudaGPUDirectRDMAWritesOrderingOwner,
+  cudaGraphDebugDotFlagsConditionalNodeParams, cudaGraphDebugDotFlagsEventNodeParams,
+  cudaGraphDebugDotFlagsHandles, cudaGraphDebugDotFlagsKernelNodeAttributes,
+  cudaGraphDependencyTypeDefault, cudaGraphDependencyTypeProgrammatic,
+  cudaGraphInstantiateConditionalHandleUnused, cudaGraphInstantiateInvalidStructure,
+  cudaGraphInstantiateMultipleDevicesNotSupported, cudaGraphInstantiateNodeOperationNotSupported,
+  cudaGraphKernelNodeFieldEnabled, cudaGraphKernelNodeFieldGridDim,
+  cudaGraphKernelNodeFieldInvalid, cudaGraphKernelNodeFieldParam, cudaGraphKernelNodePortDefault,
+  cudaGraphKernelNodePortLaunchCompletion, cudaGraphKernelNodePortProgrammatic,
+  cudaGraphUserObjectMove, cudaJitCacheMode, cudaJitCacheOptionCA, cudaJitCacheOptionCG,
+  cudaJitCacheOptionNone, cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes,
+  cudaJitFallbackStrategy, cudaJitGenerateDebugInfo, cudaJitGenerateLineInfo, cudaJitInfoLogBuffer,
+  cudaJitInfoLogBufferSizeBytes, cudaJitLogVerbose, cudaJitMaxRegisters, cudaJitMaxThreadsPerBlock,
+  cudaJitMinCtaPerSm, cudaJitOptimizationLevel, cudaJitOverrideDirectiveValues,
+  cudaJitPositionIndependentCode, cudaJitThreadsPerBlock, cudaJitWallTime,
+  cudaKernelNodeAttributeDeviceUpdatableKernelNode, cudaKernelNodeAttributeMemSyncDomain,
+  cudaKernelNodeAttributeMemSyncDomainMap, cudaKernelNodeAttributeNvlinkUtilCentricScheduling,
+  cudaKernelNodeAttributePreferredSharedMemoryCarveout, cudaLaunchMemSyncDomainDefault,
+  cudaLaunchMemSyncDomainRemote, cudaLibraryBinaryIsPreserved,
+  cudaLibraryHostUniversalFunctionAndDataTable, cudaLogLevelError, cudaLogLevelWarning,
+  cudaMemPoolCreateUsageHwDecompress, cudaMemRangeAttributeAccessedBy,
+  cudaMemRangeAttributeLastPrefetchLocation, cudaMemRangeAttributeLastPrefetchLocationId,
+  cudaMemRangeAttributeLastPrefetchLocationType, cudaMemRangeAttributePreferredLocation,
+  cudaMemRangeAttributePreferredLocationId, cudaMemRangeAttributePreferredLocationType,
+  cudaMemRangeAttributeReadMostly, cudaMemcpyFlagDefault, cudaMemcpyFlagPreferOverlapWithCompute,
+  cudaMemcpyOperandTypeArray, cudaMemcpyOperandTypeMax, cudaMemcpyOperandTypePointer,
+  cudaMemcpySrcAccessOrderAny, cudaMemcpySrcAccessOrderDuringApiCall,
+  cudaMemcpySrcAccessOrderInvalid, cudaMemcpySrcAccessOrderMax, cudaMemcpySrcAccessOrderStream,
+  cudaPreferBinary, cudaPreferPtx, cudaStreamAttributeMemSyncDomain,
+  cudaStreamAttributeMemSyncDomainMap, cudaUserObjectNoDestructorSync)
+
+CUPORT_ABSENT_FUNCTIONS("has no graphics interoperability; copy through the host",
+  cudaDeviceGetNvSciSyncAttributes, cudaGraphAddExternalSemaphoresSignalNode,
+  cudaGraphAddExternalSemaphoresWaitNode, cudaGraphExecExternalSemaphoresSignalNodeSetParams,
+  cudaGraphExecExternalSemaphoresWaitNodeSetParams, cudaGraphExternalSemaphoresSignalNodeGetParams,
+  cudaGraphExternalSemaphoresSignalNodeSetParams, cudaGraphExternalSemaphoresWaitNodeGetParams,
+  cudaGraphExternalSemaphoresWaitNodeSetParams, cudaGraphicsResourceGetMappedMipmappedArray)
+
+CUPORT_ABSENT_TYPES("has no graphics interoperability; copy through the host",
+  cudaExternalMemoryBufferDesc, cudaExternalMemoryHandleDesc, cudaExternalMemoryHandleType,
+  cudaExternalMemoryMipmappedArrayDesc, cudaExternalSemaphoreHandleDesc,
+  cudaExternalSemaphoreHandleType, cudaExternalSemaphoreSignalNodeParams,
+  cudaExternalSemaphoreSignalNodeParamsV2, cudaExternalSemaphoreSignalParams,
+  cudaExternalSemaphoreWaitNodeParams, cudaExternalSemaphoreWaitNodeParamsV2,
+  cudaExternalSemaphoreWaitParams, cudaGraphicsCubeFace)
+
+CUPORT_ABSENT_VALUES("has no graphics interoperability; copy through the host",
+  cudaExternalMemoryDedicated, cudaExternalMemoryHandleTypeD3D11Resource,
+  cudaExternalMemoryHandleTypeD3D11ResourceKmt, cudaExternalMemoryHandleTypeD3D12Heap,
+  cudaExternalMemoryHandleTypeD3D12Resource, cudaExternalMemoryHandleTypeNvSciBuf,
+  cudaExternalMemoryHandleTypeOpaqueFd, cudaExternalMemoryHandleTypeOpaqueWin32,
+  cudaExternalMemoryHandleTypeOpaqueWin32Kmt, cudaExternalSemaphoreHandleTypeD3D11Fence,
+  cudaExternalSemaphoreHandleTypeD3D12Fence, cudaExternalSemaphoreHandleTypeKeyedMutex,
+  cudaExternalSemaphoreHandleTypeKeyedMutexKmt, cudaExternalSemaphoreHandleTypeNvSciSync,
+  cudaExternalSemaphoreHandleTypeOpaqueFd, cudaExternalSemaphoreHandleTypeOpaqueWin32,
+  cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt,
+  cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd,
+  cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32,
+  cudaExternalSemaphoreSignalSkipNvSciBufMemSync, cudaExternalSemaphoreWaitSkipNvSciBufMemSync,
+  cudaGraphDebugDotFlagsExtSemasSignalNodeParams, cudaGraphDebugDotFlagsExtSemasWaitNodeParams,
+  cudaGraphicsCubeFaceNegativeX, cudaGraphicsCubeFaceNegativeY, cudaGraphicsCubeFaceNegativeZ,
+  cudaGraphicsCubeFacePositiveX, cudaGraphicsCubeFacePositiveY, cudaGraphicsCubeFacePositiveZ,
+  cudaNvSciSyncAttrSignal, cudaNvSciSyncAttrWait)
+
+CUPORT_ABSENT_FUNCTIONS("has no resource views or compressed textures",
+  cudaGetTextureObjectResourceViewDesc)
+
+CUPORT_ABSENT_TYPES("has no resource views or compressed textures",
+  cudaResourceViewFormat)
+
+CUPORT_ABSENT_VALUES("has no resource views or compressed textures",
+  cudaChannelFormatKindSignedBlockCompressed4, cudaChannelFormatKindSignedBlockCompressed5,
+  cudaChannelFormatKindSignedBlockCompressed6H, cudaChannelFormatKindUnsignedBlockCompressed1,
+  cudaChannelFormatKindUnsignedBlockCompressed1SRGB, cudaChannelFormatKindUnsignedBlockCompressed2,
+  cudaChannelFormatKindUnsignedBlockCompressed2SRGB, cudaChannelFormatKindUnsignedBlockCompressed3,
+  cudaChannelFormatKindUnsignedBlockCompressed3SRGB, cudaChannelFormatKindUnsignedBlockCompressed4,
+  cudaChannelFormatKindUnsignedBlockCompressed5, cudaChannelFormatKindUnsignedBlockCompressed6H,
+  cudaChannelFormatKindUnsignedBlockCompressed7, cudaChannelFormatKindUnsignedBlockCompressed7SRGB,
+  cudaResViewFormatFloat1, cudaResViewFormatFloat2, cudaResViewFormatFloat4,
+  cudaResViewFormatHalf1, cudaResViewFormatHalf2, cudaResViewFormatHalf4, cudaResViewFormatNone,
+  cudaResViewFormatSignedBlockCompressed4, cudaResViewFormatSignedBlockCompressed5,
+  cudaResViewFormatSignedBlockCompressed6H, cudaResViewFormatSignedChar1,
+  cudaResViewFormatSignedChar2, cudaResViewFormatSignedChar4, cudaResViewFormatSignedInt1,
+  cudaResViewFormatSignedInt2, cudaResViewFormatSignedInt4, cudaResViewFormatSignedShort1,
+  cudaResViewFormatSignedShort2, cudaResViewFormatSignedShort4,
+  cudaResViewFormatUnsignedBlockCompressed1, cudaResViewFormatUnsignedBlockCompressed2,
+  cudaResViewFormatUnsignedBlockCompressed3, cudaResViewFormatUnsignedBlockCompressed4,
+  cudaResViewFormatUnsignedBlockCompressed5, cudaResViewFormatUnsignedBlockCompressed6H,
+  cudaResViewFormatUnsignedBlockCompressed7, cudaResViewFormatUnsignedChar1,
+  cudaResViewFormatUnsignedChar2, cudaResViewFormatUnsignedChar4, cudaResViewFormatUnsignedInt1,
+  cudaResViewFormatUnsignedInt2, cudaResViewFormatUnsignedInt4, cudaResViewFormatUnsignedShort1,
+  cudaResViewFormatUnsignedShort2, cudaResViewFormatUnsignedShort4)
+
+CUPORT_ABSENT_FUNCTIONS("has no thread block clusters",
+  cudaOccupancyMaxActiveClusters, cudaOccupancyMaxPotentialClusterSize)
+
+CUPORT_ABSENT_TYPES("has no thread block clusters",
+  cudaClusterSchedulingPolicy)
+
+CUPORT_ABSENT_VALUES("has no thread block clusters",
+  cudaClusterSchedulingPolicyDefault, cudaClusterSchedulingPolicyLoadBalancing,
+  cudaClusterSchedulingPolicySpread, cudaKernelNodeAttributeClusterDimension,
+  cudaKernelNodeAttributeClusterSchedulingPolicyPreference)
+
+CUPORT_ABSENT_FUNCTIONS("shares nothing between processes",
+  cudaMemPoolExportPointer, cudaMemPoolExportToShareableHandle,
+  cudaMemPoolImportFromShareableHandle, cudaMemPoolImportPointer)
+
+CUPORT_ABSENT_TYPES("shares nothing between processes",
+  cudaMemFabricHandle_t, cudaMemPoolPtrExportData)
+
+CUPORT_ABSENT_VALUES("shares nothing between processes",
+  CUDA_IPC_HANDLE_SIZE)
