@@ -37,7 +37,7 @@ int main() {
   show("narrow", [&] { addUp<<<1, dim3(12, 3)>>>(sums, terms, 3); });
   // LOG: launch addUp {{.*}} 'block, flat'
   // CHECK-NEXT: thin: 8 136
-  show("thin", [&] { addUp<<<1, dim3(3, 13)>>>(sums, terms, 3); });
+  show("thin", [&] { addUp<<<1, dim3(2, 20)>>>(sums, terms, 3); });
   // CHECK-NEXT: repeats: 7 34
   show("repeats", [&] { ignoreY<<<1, dim3(32, 8)>>>(sums); });
   // A warp is four rows here, so its last lane is thread (7, 3), or (7, 7).

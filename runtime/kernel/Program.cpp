@@ -118,6 +118,9 @@ std::string Program::options(bool flushesDenormals) const {
       (device.isCpu && (variant.features & image::WarpOperations)))
     text += " -cl-opt-disable";
   if (device.isCpu) text += " -DCUPORT_CPU";
+  // A kernel has several arrays, and other programs share the cache.
+  if (device.isCpu && device.cacheBytes)
+    text += " -DCUPORT_CACHED_BYTES=" + std::to_string(device.cacheBytes / 4);
   // Other programs stay in the caches when the number changes.
   if (mentions("CUPORT_PROCESSORS")) text += join(" -DCUPORT_PROCESSORS=", device.computeUnits);
   if (const auto &[x, y, z] = specialization.blockShape; x)

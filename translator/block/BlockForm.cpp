@@ -3,6 +3,7 @@
 #include "translator/block/AddForgottenBarriers.h"
 
 #include "translator/analyze/Convergence.h"
+#include "translator/block/GangCosts.h"
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
@@ -17,6 +18,8 @@
 #include "translator/thread/LowerAtomics.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+
+#include <cmath>
 
 using namespace llvm;
 
@@ -62,6 +65,18 @@ bool worksInPlace(Function &kernel) {
   });
 }
 
+/// A narrow tile leaves lanes idle, where the flat layout has none idle but must gather.
+uint32_t narrowestTileOf(const block::Regions &regions) {
+  auto costIn = [&](Layout layout) {
+    double cost = 1;
+    for (const auto &shapes : block::Plan(regions, layout, false).divergence)
+      cost += block::gangCostOf(shapes->flow.blocks(), *shapes);
+    return cost;
+  };
+  return std::clamp<uint32_t>(
+      std::lround(kPartLanes * costIn(Layout::Tiles) / costIn(Layout::Flat)), 3, kPartLanes);
+}
+
 PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose) {
   PreparedKernel kernel{&code, facts};
   bool isSharp = purpose == Purpose::FewLaunches;
@@ -77,6 +92,7 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
         block::deferAtomics(block::deferrableAtomicsOf(code, facts), kernel.memory.bytes);
   kernel.needsSeparateAllocations |= !kernel.atomicTables.empty();
   block::markStreams(code);
+  if (isSharp && !facts.hasSignals && !facts.hasGridBarriers) block::markOutputs(code);
   bool yields = facts.hasWaitingLoops;
   if (yields) block::insertYields(code);
   if (facts.hasWarpOperations) {
@@ -149,6 +165,8 @@ private:
           layout, layout == Layout::Single ? needsLockstep || isInPlace : facts.seesWarps());
     else if (unsigned axis = kernel.regrouping->laneAxis)
       variant.label += std::string(" along ") + "xyz"[axis];
+    if (layout == Layout::Tiles && !kernel.regrouping && !facts.seesWarps())
+      variant.blockShapes.front().minX = narrowestTileOf(kernel.regions);
     if (kernel.splitsByQuotients) variant.label += ", split by quotients";
     if (kernel.needsSeparateAllocations) variant.label += ", separate allocations";
     bool fits = true;

@@ -1,6 +1,7 @@
 #include "translator/block/DeferAtomics.h"
 
 #include "translator/analyze/GpuOperations.h"
+#include "translator/block/CombineLanes.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/Markers.h"
 #include "translator/block/Plan.h"
@@ -82,9 +83,8 @@ void forEachEntry(Emitter &emit, const AtomicTable &table, Term memory,
 }
 
 bool isDeferrable(const AtomicRMWInst &update) {
-  using enum AtomicRMWInst::BinOp;
   return update.use_empty() && update.getType()->getScalarSizeInBits() >= 32 &&
-         is_contained({Add, Sub, And, Or, Xor, Max, Min, UMax, UMin, FAdd}, update.getOperation());
+         (canCombine(update.getOperation()) || update.getOperation() == AtomicRMWInst::FAdd);
 }
 
 /// All that is done through `parameter`, if that is deferrable atomics of one kind.
@@ -132,10 +132,10 @@ void AtomicTable::add(Emitter &emit, Term memory, Term address, Term operand) co
   emit.ifThen(isTaken, [&] {
     entry.flush();
     entry.tag.store(place);
-    entry.slot.store(isQueue ? emit.i32(0) : identityOf(*this));
+    entry.slot.store(isQueue ? emit.i32(0) : identityOf(operation, *type));
     callHelper(emit, "prefetch", emit.getVoidTy(), {address}, Effects::Any);
   });
-  if (!isQueue) return entry.slot.store(combined(emit, *this, entry.slot.load(type), operand));
+  if (!isQueue) return entry.slot.store(combined(emit, operation, entry.slot.load(type), operand));
   Term count = entry.count();
   entry.queued(count).store(operand);
   entry.slot.store(count + 1);
@@ -189,22 +189,6 @@ std::optional<AtomicTable> tableOf(const Instruction &access) {
   std::optional<uint64_t> offset = numberOf(access, kTable);
   if (!offset) return std::nullopt;
   return AtomicTable{cast<AtomicRMWInst>(access).getOperation(), access.getType(), *offset};
-}
-
-Value *identityOf(const AtomicTable &table) {
-  unsigned bits = table.type->getIntegerBitWidth();
-  switch (table.operation) {
-  case AtomicRMWInst::And:
-  case AtomicRMWInst::UMin: return Constant::getAllOnesValue(table.type);
-  case AtomicRMWInst::Min: return ConstantInt::get(table.type, APInt::getSignedMaxValue(bits));
-  case AtomicRMWInst::Max: return ConstantInt::get(table.type, APInt::getSignedMinValue(bits));
-  default: return Constant::getNullValue(table.type);
-  }
-}
-
-Term combined(Emitter &emit, const AtomicTable &table, Term first, Term second) {
-  if (table.operation == AtomicRMWInst::Sub) return first + second;
-  return emit(updatedValue(emit, table.operation, first, second, true));
 }
 
 void updateAtomically(Emitter &emit, Term address, Type *type, function_ref<void(Term)> update) {

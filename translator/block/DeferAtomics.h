@@ -29,11 +29,6 @@ std::vector<AtomicTable> deferAtomics(llvm::ArrayRef<llvm::AtomicRMWInst *> atom
 
 std::optional<AtomicTable> tableOf(const llvm::Instruction &access);
 
-/// The integer that changes nothing.
-llvm::Value *identityOf(const AtomicTable &table);
-/// The one operand that does what the two would.
-Term combined(Emitter &emit, const AtomicTable &table, Term first, Term second);
-
 /// Replaces the word at `address` with what `update` leaves in the variable that it is given.
 void updateAtomically(Emitter &emit, Term address, llvm::Type *type,
                       llvm::function_ref<void(Term current)> update);

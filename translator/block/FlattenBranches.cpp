@@ -1,5 +1,6 @@
 #include "translator/block/FlattenBranches.h"
 
+#include "translator/block/GangCosts.h"
 #include "translator/block/Plan.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/HelperCalls.h"
@@ -17,9 +18,8 @@ constexpr size_t kMaxSideSize = 12;
 
 bool isCheap(const Instruction &instruction) {
   return instruction.isTerminator() ||
-         (!instruction.mayReadOrWriteMemory() && helperNameOf(instruction).empty() &&
-          instruction.getOpcode() != Instruction::FDiv &&
-          isSafeToSpeculativelyExecute(&instruction));
+         (isShortArithmetic(instruction) &&
+          (!helperNameOf(instruction).empty() || isSafeToSpeculativelyExecute(&instruction)));
 }
 
 /// Where lanes are after `side`, if that is a short piece of arithmetic, and otherwise `side`.

@@ -40,7 +40,7 @@ std::vector<image::BlockShapes> blockShapesOf(Layout layout, bool seesWarps) {
     return {{.maxY = 1, .maxZ = 1}, {.minX = kPartLanes, .multipleOfX = seesWarps ? kWarpSize : 1}};
   case Layout::Tiles:
     if (seesWarps) return {{.minX = kPartLanes, .maxX = kPartLanes, .maxZ = 1}};
-    return {{.minX = kPartLanes / 2, .maxX = kPartLanes, .maxZ = 16}};
+    return {{.maxX = kPartLanes, .maxZ = 16}};
   case Layout::Single:
     if (seesWarps) return {{.maxX = 1, .maxY = 1, .maxZ = 1}};
     return {{.maxX = 4, .maxY = 1, .maxZ = 1}};

@@ -3,11 +3,14 @@
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/analyze/KernelFacts.h"
+#include "translator/block/CombineLanes.h"
 #include "translator/block/Markers.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/thread/LowerAtomics.h"
 
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 using namespace llvm;
@@ -36,22 +39,24 @@ Term sourceLaneOf(Emitter &emit, CallInst &shuffle) {
       .choose(source, lane);
 }
 
+AtomicRMWInst::BinOp combinationOf(const CallInst &reduction) {
+  return StringSwitch<AtomicRMWInst::BinOp>(reductionOf(reduction))
+      .Case("min", AtomicRMWInst::Min)
+      .Case("max", AtomicRMWInst::Max)
+      .Case("umin", AtomicRMWInst::UMin)
+      .Case("umax", AtomicRMWInst::UMax)
+      .Case("and", AtomicRMWInst::And)
+      .Case("or", AtomicRMWInst::Or)
+      .Case("xor", AtomicRMWInst::Xor)
+      .Default(AtomicRMWInst::Add);
+}
+
 /// Adds what `lane` contributes to a ballot, match or reduction.
-Term combined(CallInst &call, Term result, Term lane, Term other) {
+Term combined(Emitter &emit, CallInst &call, Term result, Term lane, Term other) {
   if (operationOf(call) == Ballot) return result | (other << lane);
   if (operationOf(call) == Match)
     return result | ((other == contributionOf(call)).resize(32) << lane);
-  StringRef kind = reductionOf(call);
-  if (kind.ends_with("min")) return result.min(other, kind == "min");
-  if (kind.ends_with("max")) return result.max(other, kind == "max");
-  if (kind == "add") return result + other;
-  return kind == "and" ? result & other : kind == "or" ? result | other : result ^ other;
-}
-
-uint32_t neutralValueOf(const CallInst &call) {
-  StringRef kind = reductionOf(call);
-  if (kind == "umin" || kind == "and") return UINT32_MAX;
-  return kind == "min" ? INT32_MAX : kind == "max" ? INT32_MIN : 0;
+  return emit(updatedValue(emit, combinationOf(call), result, other, false));
 }
 
 Value *lower(CallInst &call) {
@@ -60,6 +65,10 @@ Value *lower(CallInst &call) {
   if (operation == WarpBarrier) return mark(emit, Marker::Lockstep, emit.getVoidTy());
   if (operation == Ballot) return voteOf(emit, contributionOf(call)) & membersOf(call);
   if (operation == ActiveMask) return voteOf(emit, emit.getTrue());
+  if (auto *members = dyn_cast<ConstantInt>(membersOf(call));
+      operation == Reduce && members && members->isMinusOne())
+    return mark(emit, Marker::Combine, call.getType(),
+                {contributionOf(call), emit.i32(combinationOf(call))});
   return resultFromLanes(
       emit, call,
       [&](Term lane) {
@@ -88,12 +97,13 @@ Term resultFromLanes(Emitter &emit, CallInst &call, function_ref<Term(Term)> rea
                      function_ref<Term(Term)> takesPart) {
   if (isShuffle(operationOf(call))) return read(sourceLaneOf(emit, call));
   Term result = emit.variable(emit.getInt32Ty(), "combined");
-  result.store(emit.i32(neutralValueOf(call)));
+  result.store(operationOf(call) == Reduce ? identityOf(combinationOf(call), *emit.getInt32Ty())
+                                           : emit.i32(0));
   emit.loop(
       emit.i32(0), [](Term lane) { return lane < kWarpSize; },
       [&](Term lane) {
         Term before = result.load(emit.getInt32Ty()),
-             after = combined(call, before, lane, read(lane));
+             after = combined(emit, call, before, lane, read(lane));
         Term isMember = ((emit(membersOf(call)) >> lane) & 1) != 0;
         result.store((isMember & takesPart(lane)).choose(after, before));
         return lane + 1;

@@ -1,8 +1,12 @@
 #include "translator/block/MarkStreams.h"
 
 #include "translator/analyze/GpuOperations.h"
+#include "translator/block/Layout.h"
+#include "translator/block/Markers.h"
+#include "translator/support/AddressSpaces.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -13,6 +17,7 @@ namespace cuport::block {
 namespace {
 
 constexpr StringLiteral kStream = "cuport.stream";
+constexpr StringLiteral kOutput = "cuport.output";
 
 } // namespace
 
@@ -35,6 +40,25 @@ void markStreams(Function &kernel) {
             isa<AtomicRMWInst>(access) ? access.getOperand(0) : getLoadStorePointerOperand(&access);
         address && indices.lookup(address) == all)
       access.setMetadata(kStream, MDNode::get(kernel.getContext(), {}));
+}
+
+void markOutputs(Function &kernel) {
+  DenseSet<const Value *> loaded;
+  for (const Instruction &load : instructions(kernel))
+    if (isa<LoadInst>(load)) loaded.insert(getUnderlyingObject(load.getOperand(0), 0));
+  for (Instruction &store : instructions(kernel)) {
+    if (!isa<StoreInst>(store) || !isStream(store) ||
+        store.getDataLayout().getTypeStoreSize(getLoadStoreType(&store)) * kPartLanes < kCacheLine)
+      continue;
+    const auto *array = dyn_cast<Argument>(getUnderlyingObject(store.getOperand(1), 0));
+    if (array && isPointerInto(*array, kGlobalSpace) && !loaded.contains(array))
+      setNumber(store, kOutput, array->getArgNo());
+  }
+}
+
+Argument *outputArrayOf(const Instruction &store) {
+  std::optional<uint64_t> number = numberOf(store, kOutput);
+  return number ? store.getFunction()->getArg(*number) : nullptr;
 }
 
 bool isStream(const Instruction &access) { return access.hasMetadata(kStream); }

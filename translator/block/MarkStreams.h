@@ -1,6 +1,7 @@
 #pragma once
 
 namespace llvm {
+class Argument;
 class Function;
 class Instruction;
 } // namespace llvm
@@ -12,5 +13,10 @@ namespace cuport::block {
 /// cache already, and fetching it again only costs time.
 void markStreams(llvm::Function &kernel);
 bool isStream(const llvm::Instruction &access);
+
+/// Marks the streams into arrays that the kernel never reads, which need not pass through a cache.
+/// Such stores are not ordered with others, so no thread may signal another.
+void markOutputs(llvm::Function &kernel);
+llvm::Argument *outputArrayOf(const llvm::Instruction &store);
 
 } // namespace cuport::block

@@ -13,13 +13,6 @@ namespace {
 constexpr StringLiteral kPrefix = "marker";
 constexpr StringLiteral kWorkerLocal = "cuport.local";
 
-constexpr StringLiteral kObject = "cuport.object";
-
-bool mayOverlapAcrossLanes(const Instruction &one, const Instruction &other) {
-  std::optional<uint64_t> first = numberOf(one, kObject), second = numberOf(other, kObject);
-  return first != 0 && second != 0 && (!first || !second || first == second);
-}
-
 Effects effectsOf(Marker marker) {
   if (marker <= Marker::ParameterField || marker == Marker::Saved) return Effects::None;
   return marker <= Marker::Vote ? Effects::AcrossLanes : Effects::Any;
@@ -65,21 +58,6 @@ std::optional<uint64_t> numberOf(const Instruction &access, StringRef kind) {
   const MDNode *node = access.getMetadata(kind);
   if (!node) return std::nullopt;
   return mdconst::extract<ConstantInt>(node->getOperand(0))->getZExtValue();
-}
-
-void setObjectNumber(Instruction &access, unsigned number) { setNumber(access, kObject, number); }
-
-bool passesValues(ArrayRef<BasicBlock *> blocks, function_ref<bool(const Instruction &)> counts) {
-  SmallVector<const Instruction *> accesses;
-  for (const BasicBlock *block : blocks)
-    for (const Instruction &each : *block)
-      if (isa<LoadInst, StoreInst>(each)) accesses.push_back(&each);
-  return any_of(accesses, [&](const Instruction *store) {
-    return isa<StoreInst>(store) && counts(*store) &&
-           any_of(accesses, [&](const Instruction *load) {
-             return isa<LoadInst>(load) && mayOverlapAcrossLanes(*store, *load);
-           });
-  });
 }
 
 bool needsWholeGang(const Instruction &instruction) {

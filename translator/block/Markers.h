@@ -30,6 +30,7 @@ enum class Marker : uint8_t {
   ParameterField, ///< (parameter, offset): part of a struct argument.
   Leading,        ///< (value): that of the first active lane.
   Permute,        ///< (value, lane): that lane's value, or zero if it is idle.
+  Combine,        ///< (value, AtomicRMWInst::BinOp): the one result of all active lanes' values.
   Vote,           ///< (condition): a bit for each active lane where it holds.
   Lockstep,       ///< (): has no code; the lanes of a warp must pass it together.
   YieldSpinning,  ///< (): lets other threads run.
@@ -56,12 +57,6 @@ bool isWorkerLocal(const llvm::Instruction &access);
 void setNumber(llvm::Instruction &access, llvm::StringRef kind, uint64_t number);
 std::optional<uint64_t> numberOf(const llvm::Instruction &access, llvm::StringRef kind);
 
-/// Records which variable or parameter `access` reaches, before all lie in one scratch memory.
-/// Private variables are number zero.
-void setObjectNumber(llvm::Instruction &access, unsigned number);
-/// Whether a lane may load in `blocks` what another puts there with a store that `counts`.
-bool passesValues(llvm::ArrayRef<llvm::BasicBlock *> blocks,
-                  llvm::function_ref<bool(const llvm::Instruction &)> counts);
 /// Whether lanes could tell if they ran `instruction` in several groups.
 bool needsWholeGang(const llvm::Instruction &instruction);
 

@@ -1,6 +1,7 @@
 #include "translator/block/PlaceMemory.h"
 
 #include "translator/block/Markers.h"
+#include "translator/block/PassedValues.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"

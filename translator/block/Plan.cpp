@@ -54,7 +54,8 @@ std::optional<Shape> seedOf(Layout layout, const Instruction &value, ShapeLookup
   default: break;
   }
   Marker marker = markerOf(value);
-  if (marker == Marker::Vote || marker == Marker::Leading) return Shape::uniform();
+  if (marker == Marker::Vote || marker == Marker::Leading || marker == Marker::Combine)
+    return Shape::uniform();
   if (marker == Marker::Origin && numberIn(value) == 0)
     return Shape::uniform(Log2_32(layout == Layout::Tiles ? kPartLanes : kWarpSize));
   if (marker == Marker::Permute)

@@ -1,31 +1,14 @@
 #include "translator/block/RunPerLane.h"
 
-#include "translator/block/GangCosts.h"
 #include "translator/block/Markers.h"
 #include "translator/block/ScalarCopy.h"
 
 #include <llvm/ADT/SetVector.h>
 
-#include <cmath>
-
 using namespace llvm;
 
 namespace cuport::block {
 namespace {
-
-/// Entering the lane loop, and passing values through memory.
-constexpr Cost kOverhead{0, 2};
-
-/// `a[to[i]] = a[i]` is a race, but one that a GPU's lockstep settles: all lanes load before any
-/// stores. Not so in a loop through global memory whose length each lane has of its own, as in the
-/// search of a graph.
-bool mayPassValues(const Piece &piece, const Divergence &divergence) {
-  return passesValues(piece.blocks, [&](const Instruction &store) {
-    const Loop *loop = divergence.flow.loops.getLoopFor(store.getParent());
-    return isWorkerLocal(store) || !loop || loop->contains(piece.predecessor) ||
-           !divergence.isDivergent(loop) || !isIrregular(*store.getOperand(1), divergence);
-  });
-}
 
 class PerLaneRunner {
 public:
@@ -34,6 +17,7 @@ public:
         members(piece.blocks.begin(), piece.blocks.end()) {}
 
   SmallVector<PieceExit> run(Value *mask, function_ref<void(Instruction &, Value *)> widen) {
+    for (PHINode &phi : piece.blocks.front()->phis()) inputs.insert(&phi);
     for (BasicBlock *block : piece.blocks) {
       for (Instruction &instruction : *block) {
         if (isGiven(instruction)) widen(instruction, mask);
@@ -87,6 +71,7 @@ private:
 
   void copyBlocks(Term lane) {
     for (Value *input : inputs) copies[input] = loop.at(*input, lane);
+    DenseMap<const Value *, Value *> starts = copies;
     BasicBlock *end = emit.splitBlock("lane.end");
     DenseMap<const BasicBlock *, BasicBlock *> blocks{{piece.predecessor, emit.GetInsertBlock()}};
     DenseMap<const BasicBlock *, BasicBlock *> ends = blocks;
@@ -120,7 +105,9 @@ private:
       for (PHINode &phi : block->phis())
         for (auto [value, source] : zip(phi.incoming_values(), phi.blocks())) {
           emit.moveTo(*ends[source]->getTerminator());
-          cast<PHINode>(copies[&phi])->addIncoming(scalarOf(*value), ends[source]);
+          cast<PHINode>(copies[&phi])
+              ->addIncoming(source == piece.predecessor ? starts[&phi] : scalarOf(*value),
+                            ends[source]);
         }
     emit.moveTo(end->front());
   }
@@ -137,29 +124,6 @@ private:
 };
 
 } // namespace
-
-bool isFasterPerLane(const Piece &piece, const Divergence &divergence) {
-  DenseSet<const BasicBlock *> members(piece.blocks.begin(), piece.blocks.end());
-  const LoopInfo &loops = divergence.flow.loops;
-  Cost total = kOverhead;
-  for (BasicBlock *block : piece.blocks) {
-    if (!isa<BranchInst>(block->getTerminator())) return false;
-    double weight =
-        std::pow(kIterations, loops.getLoopDepth(block) - loops.getLoopDepth(piece.predecessor));
-    for (const Instruction &instruction : *block) {
-      if (needsWholeGang(instruction) || markerOf(instruction) == Marker::Leading) return false;
-      // Only vectors can be put together from lanes.
-      for (const User *user : instruction.users())
-        if (!members.contains(cast<Instruction>(user)->getParent()) &&
-            divergence.shapeOf(*user).isAffine)
-          return false;
-    }
-    Cost cost = costOf(*block, divergence);
-    total = {total.gang + weight * cost.gang, total.lane + weight * cost.lane};
-  }
-  return total.lane * piece.lanes < total.gang &&
-         (piece.lanes == 1 || !mayPassValues(piece, divergence));
-}
 
 SmallVector<PieceExit> runPerLane(GangValues &values, LaneArrays &arrays, const Piece &piece,
                                   Value *mask, function_ref<void(Instruction &, Value *)> widen) {

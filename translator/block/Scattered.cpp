@@ -168,6 +168,14 @@ void Scattered::scatter(Value *lanes, int64_t offset, Term bits) const {
   call("scatter", lanes->getType()->getScalarType(), offset, lanes, bits);
 }
 
+Term Scattered::startOfRun(int64_t size, Term bits) const {
+  Emitter &emit = values.emit;
+  if (!base) return emit.helper("start_of_run", emit.getInt64Ty(), {places, emit.i64(size), bits});
+  if (!mayBeNeighbours || size < unit) return emit.i64(0);
+  return emit.helper("start_of_indices", emit.getInt64Ty(),
+                     {base, places, emit.i32(unit), emit.i32(size), bits});
+}
+
 void Scattered::fillIdleLanes(const Scattered &other, Value *mask) {
   if (GangValues::isFull(mask)) return;
   Emitter &emit = values.emit;

@@ -14,6 +14,8 @@ public:
 
   Term gather(llvm::Type *element, int64_t offset, Term bits) const;
   void scatter(llvm::Value *lanes, int64_t offset, Term bits) const;
+  /// The address that lane 0 has if the active lanes are `size` bytes apart, and otherwise zero.
+  Term startOfRun(int64_t size, Term bits) const;
   /// Gives idle lanes the address of an active one, of `other` if they have none.
   void fillIdleLanes(const Scattered &other, llvm::Value *mask);
   Term addressOf(unsigned lane) const;

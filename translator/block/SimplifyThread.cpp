@@ -2,6 +2,7 @@
 
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/FlattenBranches.h"
+#include "translator/block/TransposeSharedArrays.h"
 #include "translator/block/UnrollLoops.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
@@ -137,6 +138,7 @@ void simplifyThread(Function &kernel, const KernelFacts &facts) {
   narrowConversions(kernel);
   if (!facts.hasWaitingLoops) {
     flattenBranches(kernel);
+    if (transposeSharedArrays(kernel)) runStandardPasses(kernel, "instsimplify,early-cse,adce");
     hoistInvariants(kernel);
     if (unrollArrayLoops(kernel)) hoistInvariants(kernel);
     preferUnsigned(kernel);

@@ -3,6 +3,7 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/GangCosts.h"
 #include "translator/block/Markers.h"
+#include "translator/block/PassedValues.h"
 #include "translator/block/Plan.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/Kernels.h"
@@ -144,7 +145,7 @@ std::optional<Blocks> cutOutScope(Instruction &first, ArrayRef<Instruction *> ga
   scope.insert(end);
   for (BasicBlock *block : scope)
     if (any_of(*block, needsWholeGang)) return std::nullopt;
-  if (passesValues(scope.getArrayRef(), isWorkerLocal)) return std::nullopt;
+  if (passesValues(scope.getArrayRef(), nullptr, isWorkerLocal)) return std::nullopt;
   return scope;
 }
 

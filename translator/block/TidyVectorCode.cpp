@@ -1,5 +1,7 @@
 #include "translator/block/TidyVectorCode.h"
 
+#include "translator/block/GangCosts.h"
+#include "translator/block/KeepMasksWide.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/HelperCalls.h"
@@ -50,6 +52,8 @@ void tidyVectorCode(Function &kernel) {
   foldSplats(kernel);
   runStandardPasses(kernel, "early-cse,instsimplify,adce");
   zeroUndefined(kernel);
+  keepMasksWide(kernel);
+  runStandardPasses(kernel, "early-cse,adce");
   outlineGathers(kernel);
 }
 
@@ -60,12 +64,14 @@ size_t buildEffortOf(const Function &kernel) {
     if (call && !call->getCalledFunction()->isDeclaration())
       return buildEffortOf(*call->getCalledFunction());
     effort += StringSwitch<size_t>(helperNameOf(instruction))
-                  .Cases("", kVectorLiteral, "prefetch", 1)
+                  .Cases("", kVectorLiteral, "prefetch", "wide_mask", 1)
+                  .StartsWith("choose_", 3)
                   .Cases("gather", "scatter", "load_strided", 80)
                   .Cases("gather_indexed", "scatter_indexed", 40)
                   .Case("lane_bits", 5)
                   .EndsWith("_outlined", 5)
-                  .Default(15);
+                  .StartsWith("flush", 1)
+                  .Default(isShortArithmetic(instruction) ? 4 : 15);
   }
   return effort;
 }

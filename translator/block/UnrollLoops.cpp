@@ -3,6 +3,7 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/analyze/KernelFacts.h"
 #include "translator/analyze/LoopCounts.h"
+#include "translator/block/GangCosts.h"
 #include "translator/block/Plan.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/optimize/LoopHints.h"
@@ -14,7 +15,6 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -89,7 +89,7 @@ struct LoopFacts : LoopCounts {
           growth += isa<AllocaInst>(getUnderlyingObject(address, 0)) ? 0 : 2 * (copies - 1);
         else if (!isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst>(each) &&
                  !each.isTerminator() && divergence.shapeOf(each).needsVector())
-          growth += (isa<CallInst>(each) && !isa<IntrinsicInst>(each) ? 10 : 1) * (copies - 1);
+          growth += (isa<CallInst>(each) && !isShortArithmetic(each) ? 10 : 1) * (copies - 1);
     }
     return growth;
   }

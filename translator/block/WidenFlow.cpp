@@ -16,16 +16,18 @@ constexpr unsigned kMaxNestedCopies = 3;
 /// Larger code gets no copy for a full mask, since drivers take long enough over one.
 constexpr size_t kMaxCopiedSize = 4000;
 
-/// Larger pieces stay vectors, which keeps the search for pieces linear.
-constexpr size_t kMaxPieceBlocks = 64;
-/// Guesses at the share of lanes that take one side of a branch, and that are still in a loop which
-/// they leave one by one.
-constexpr double kShareInBranch = 0.7;
-constexpr double kShareInLoop = 0.5;
+/// The instructions of a region that may have a second copy, for gangs with few active lanes.
+constexpr size_t kMaxScalarCopies = 2500;
+/// A cheaper side of a branch, or round of a loop, gains less than the choice costs.
+constexpr double kLeastCostOfSide = 120;
+constexpr double kLeastCostOfRound = 50;
+/// With so many lanes at a time, vectors would gain too little to keep a copy for them.
+constexpr unsigned kNearlyAllLanes = 22;
 
 struct Mask {
   Value *lanes = nullptr;
-  unsigned copiesLeft = 0; ///< Zero where the mask is known not to be full.
+  unsigned copiesLeft = 0;  ///< Zero where the mask is known not to be full.
+  bool mayComeLate = false; ///< Other lanes may have arrived already wherever these go.
 };
 
 class FlowWidener {
@@ -155,11 +157,14 @@ private:
                                          emit.variable(emit.getInt1Ty(), "reached"), mask.lanes};
     emit(fresh.lanes).store(emit.i32(0));
     emit(fresh.isReached).store(emit.getFalse());
-    // Otherwise an old value would seem to live on around an outer loop.
+    forgetPhis(block);
+  }
+
+  /// Otherwise old values would seem to live on around a loop.
+  void forgetPhis(BasicBlock *block) {
     for (const PHINode &phi : block->phis())
       for (Value *variable : variablesOf(phi))
-        emit(variable).store(
-            Constant::getNullValue(cast<AllocaInst>(variable)->getAllocatedType()));
+        emit(variable).store(PoisonValue::get(cast<AllocaInst>(variable)->getAllocatedType()));
   }
 
   /// With `keptBy`, lanes outside that mask keep their values.
@@ -180,8 +185,8 @@ private:
     Arrivals &own = arrivals[to];
     bool leavesLoop = loop && !loop->contains(to), isJoin = divergence.isJoin(to);
     if (!own.firstSource) own.firstSource = from;
-    bool isAlone =
-        !isJoin || GangValues::isFull(mask.lanes) || (own.firstSource == from && !leavesLoop);
+    bool isAlone = !isJoin || GangValues::isFull(mask.lanes) ||
+                   (own.firstSource == from && !leavesLoop && !mask.mayComeLate);
     assignPhis(from, to, isAlone ? nullptr : mask.lanes);
     own.isAllOrNone &= mask.lanes == own.ownersMask;
     emit(own.lanes).store(isJoin ? read(emit, own.lanes) | mask.lanes : emit(mask.lanes));
@@ -194,39 +199,26 @@ private:
     if (after) jumpTo(after);
   }
 
-  /// Runs `first`, and the blocks that it dominates in `within`, lane by lane if that is faster.
-  bool tryPerLane(BasicBlock *predecessor, BasicBlock *first, const Loop *within, double lanes,
-                  Mask mask) {
-    Piece piece{{first}, predecessor, lanes};
-    for (size_t i = 0; i < piece.blocks.size(); ++i) {
-      if (i > kMaxPieceBlocks) return false;
-      for (const DomTreeNode *child : flow.dominators.getNode(piece.blocks[i])->children())
-        if (!within || within->contains(child->getBlock()))
-          piece.blocks.push_back(child->getBlock());
-    }
-    sort(piece.blocks, [&](BasicBlock *one, BasicBlock *other) {
-      return flow.indexOf(one) < flow.indexOf(other);
-    });
-    if (!isFasterPerLane(piece, divergence)) return false;
-    const Loop *level = flow.loops.getLoopFor(predecessor);
+  void runEachLane(const Piece &piece, Mask mask) {
+    const Loop *level = flow.loops.getLoopFor(piece.predecessor);
+    readPhis(piece.blocks.front());
     for (const PieceExit &exit : runPerLane(values, arrays, piece, mask.lanes, widen))
-      emit.ifThen(emit(exit.mask) != 0,
-                  [&] { follow(exit.from, exit.to, level, {exit.mask, mask.copiesLeft}); });
+      emit.ifThen(emit(exit.mask) != 0, [&] {
+        follow(exit.from, exit.to, level, {exit.mask, mask.copiesLeft, mask.mayComeLate});
+      });
+  }
+
+  /// Whether `piece` gets a second copy, to run whenever few lanes are active.
+  bool getsScalarCopy(const std::optional<Piece> &piece, double leastCost) {
+    if (!piece || piece->mostLanes == 0 || piece->gangCost < leastCost ||
+        piece->size > scalarCopiesLeft)
+      return false;
+    scalarCopiesLeft -= piece->size;
     return true;
   }
 
-  /// A guess at the active lanes. Tests of indices mostly let whole gangs pass; tests of data do
-  /// not.
-  double lanesIn(const BasicBlock *block) const {
-    constexpr double kFewest = 8;
-    double lanes = kWarpSize;
-    for (const DomTreeNode *node = flow.dominators.getNode(block); node && lanes > kFewest;
-         node = node->getIDom())
-      if (arms.contains(node->getBlock())) {
-        const auto *jump = cast<BranchInst>(node->getIDom()->getBlock()->getTerminator());
-        if (isIrregular(*jump->getCondition(), divergence)) lanes *= kShareInBranch;
-      }
-    return lanes;
+  Term areTooManyFor(const Piece &piece, Value *lanes) {
+    return emit.intrinsic(Intrinsic::ctpop, emit.getInt32Ty(), {lanes}) > piece.mostLanes;
   }
 
   /// Whether just one lane gives this outcome, as at `threadIdx.x == 0`.
@@ -245,15 +237,24 @@ private:
     return first.isAffine && second.isAffine && first.stride != second.stride;
   }
 
+  void runDivergentArm(BasicBlock *from, BasicBlock *arm, const Loop *level, Mask mask) {
+    const auto *jump = cast<BranchInst>(from->getTerminator());
+    const Value &condition = *jump->getCondition();
+    std::optional<Piece> piece = pieceFrom(from, arm, level, divergence);
+    bool isForOne = holdsForOneLane(condition, jump->getSuccessor(0) == arm);
+    if (piece && piece->mostLanes >= (isForOne ? 1 : kNearlyAllLanes))
+      return runEachLane(*piece, mask);
+    if (!isIrregular(condition, divergence) || !getsScalarCopy(piece, kLeastCostOfSide))
+      return enter(arm, level, mask);
+    branch(
+        areTooManyFor(*piece, mask.lanes), [&] { enter(arm, level, mask); },
+        [&] { runEachLane(*piece, {mask.lanes, 0, true}); });
+  }
+
   void follow(BasicBlock *from, BasicBlock *to, const Loop *level, Mask mask) {
     if (arms.contains(to)) {
-      const auto *jump = cast<BranchInst>(from->getTerminator());
-      bool isForOne = holdsForOneLane(*jump->getCondition(), jump->getSuccessor(0) == to);
-      if (isDivergent(*from) &&
-          tryPerLane(from, to, level, isForOne ? 1 : lanesIn(from) * kShareInBranch, mask))
-        return;
       assignPhis(from, to, nullptr);
-      return isDivergent(*from) ? enter(to, level, mask) : run(to, level, mask);
+      return isDivergent(*from) ? runDivergentArm(from, to, level, mask) : run(to, level, mask);
     }
     if (!level || to != level->getHeader()) return arrive(from, to, level, mask);
     assignPhis(from, to, nullptr);
@@ -261,12 +262,17 @@ private:
     jumpTo(openLoops.at(level).top);
   }
 
-  void runBlock(BasicBlock *block, const Loop *level, Mask mask) {
+  void readPhis(BasicBlock *block) {
     for (PHINode &phi : block->phis())
       values.setComponents(phi,
                            to_vector(map_range(variablesOf(phi), [&](Value *variable) -> Value * {
                              return read(emit, variable);
                            })));
+  }
+
+  void runBlock(BasicBlock *block, const Loop *level, Mask mask) {
+    readPhis(block);
+    if (flow.loops.isLoopHeader(block)) forgetPhis(block);
     for (Instruction &instruction :
          make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
       emit.SetCurrentDebugLocation(instruction.getDebugLoc());
@@ -307,11 +313,25 @@ private:
     });
   }
 
+  /// Whether the lanes leave `loop` within a round of each other, as they do a grid-stride loop.
+  bool endsAtOnce(const Loop &loop) const {
+    return all_of(loop.blocks(), [&](const BasicBlock *block) {
+      if (!loop.isLoopExiting(block) || !isDivergent(*block)) return true;
+      const auto *test =
+          dyn_cast<ICmpInst>(cast<BranchInst>(block->getTerminator())->getCondition());
+      return test && all_of(test->operand_values(),
+                            [&](const Value *each) { return divergence.shapeOf(*each).isAffine; });
+    });
+  }
+
   void runLoop(const Loop &loop, Mask mask) {
     bool isDivergent = divergence.isDivergent(&loop);
-    if (isDivergent && tryPerLane(loop.getLoopPreheader(), loop.getHeader(), &loop,
-                                  lanesIn(loop.getLoopPreheader()) * kShareInLoop, mask))
-      return;
+    BasicBlock *preheader = loop.getLoopPreheader();
+    std::optional<Piece> piece =
+        isDivergent ? pieceFrom(preheader, loop.getHeader(), &loop, divergence) : std::nullopt;
+    if (piece && piece->mostLanes >= (endsAtOnce(loop) ? kNearlyAllLanes : kWarpSize / 2))
+      return runEachLane(*piece, mask);
+    if (endsAtOnce(loop) || !getsScalarCopy(piece, kIterations * kLeastCostOfRound)) piece.reset();
     Value *next = nullptr;
     if (isDivergent) {
       next = emit.variable(emit.getInt32Ty(), "looping");
@@ -325,9 +345,16 @@ private:
     openLoops[&loop] = {top, after, next};
     if (isDivergent) {
       Term lanes = read(emit, next);
-      emit(next).store(emit.i32(0));
-      enter(loop.getHeader(), &loop, {lanes, mask.copiesLeft});
-      emit.ifThen(read(emit, next) != 0, [&] { jumpTo(top); });
+      auto runRound = [&] {
+        emit(next).store(emit.i32(0));
+        enter(loop.getHeader(), &loop, {lanes, mask.copiesLeft});
+        emit.ifThen(read(emit, next) != 0, [&] { jumpTo(top); });
+      };
+      if (piece)
+        branch(areTooManyFor(*piece, lanes), runRound,
+               [&] { runEachLane(*piece, {lanes, 0, true}); });
+      else
+        runRound();
     } else {
       run(loop.getHeader(), &loop, mask);
     }
@@ -362,6 +389,7 @@ private:
   InstructionWidener widen;
   const Turn &turn;
   BasicBlock *regionEnd = nullptr;
+  size_t scalarCopiesLeft = kMaxScalarCopies;
   DenseSet<const BasicBlock *> arms; ///< Reached only by one side of a branch.
   DenseMap<Step, SmallVector<BasicBlock *>> followers;
   DenseMap<const BasicBlock *, Arrivals> arrivals;

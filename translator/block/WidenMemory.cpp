@@ -1,6 +1,5 @@
 #include "translator/block/WidenMemory.h"
 
-#include "translator/block/DeferAtomics.h"
 #include "translator/block/GangCosts.h"
 #include "translator/block/Layout.h"
 #include "translator/block/MarkStreams.h"
@@ -8,7 +7,6 @@
 #include "translator/block/ScalarCopy.h"
 #include "translator/block/WidenRows.h"
 #include "translator/support/HelperCalls.h"
-#include "translator/thread/LowerAtomics.h"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -127,6 +125,13 @@ Term MemoryWidener::affineAddress(const Instruction &access, Value *mask, unsign
                                [&](unsigned each) { return values.base(address, each); });
 }
 
+Term MemoryWidener::startOfRun(Instruction &access, Value *mask, unsigned part) {
+  if (Shape shape = values.shapeOf(addressOf(access)); shape.isAffine)
+    return shape.stride == sizeOf(access) ? affineAddress(access, nullptr, part).asInteger()
+                                          : emit.i64(0);
+  return scattered(access, part).startOfRun(sizeOf(access), values.partOf(mask, part));
+}
+
 ArrayRef<Instruction *> MemoryWidener::runOf(Instruction &access) {
   auto [entry, isNew] = runs.try_emplace(access.getParent());
   if (isNew) entry->second = adjacentAccessesIn(*access.getParent());
@@ -185,33 +190,37 @@ SmallVector<Value *> MemoryWidener::loadFields(LoadInst &load, ArrayRef<Instruct
   int64_t size = sizeOf(load), start = -(find(row, &load) - row.begin()) * size;
   Type *element = values.vectorTypeOf(load.getType())->getScalarType();
   unsigned bits = element->getScalarSizeInBits();
-  auto split = [&](Term words) {
+  auto split = [&](ArrayRef<Value *> words) {
     SmallVector<Value *> fields;
-    for (unsigned index = 0; index < row.size(); ++index)
-      fields.push_back(
-          emit.CreateTrunc(words >> index * bits, values.vectorTypeOf(emit.getIntNTy(bits))));
+    for (Value *word : words)
+      for (unsigned low = 0; low < emit(word).bits() && fields.size() < row.size(); low += bits)
+        fields.push_back(
+            emit.CreateTrunc(emit(word) >> low, values.vectorTypeOf(emit.getIntNTy(bits))));
     return fields;
+  };
+  // Narrow fields move as words, since threads mostly widen them anyway.
+  auto loadEachRow = [&](function_ref<Value *(unsigned)> addressOf) {
+    if (size >= 4 || row.size() * size < 8) return loadRows(values, element, row.size(), addressOf);
+    return split(loadRows(values, emit.getInt32Ty(), row.size() * size / 4, addressOf));
   };
   if (shape.isAffine && GangValues::isFull(mask)) {
     Term first = affineAddress(load, nullptr, part).offset(start);
     if (!isStruct(row))
-      return loadRows(values, element, row.size(),
-                      [&](unsigned lane) { return first.offset(lane * shape.stride); });
+      return loadEachRow([&](unsigned lane) { return first.offset(lane * shape.stride); });
     // An aligned word lies in one page, so its unread bytes exist.
     if (size < 4 && shape.stride <= 8 && getLoadStoreAlignment(row.front()) >= shape.stride &&
         isPowerOf2_64(shape.stride))
-      return split(emit(emit.CreateAlignedLoad(
-          values.vectorTypeOf(emit.getIntNTy(shape.stride * 8)), first, Align())));
+      return split({emit.CreateAlignedLoad(values.vectorTypeOf(emit.getIntNTy(shape.stride * 8)),
+                                           first, Align())});
     return loadDense(values, first, element, shape.stride / size, row.size());
   }
   Scattered places = scattered(load, part);
   // A short row is one wider element, and those may turn out to be neighbours.
   if (row.size() * bits <= 64)
-    return split(
-        places.gather(emit.getIntNTy(row.size() * bits), start, values.partOf(mask, part)));
+    return split({static_cast<Value *>(
+        places.gather(emit.getIntNTy(row.size() * bits), start, values.partOf(mask, part)))});
   places.fillIdleLanes(scattered(load, 1 - part), mask);
-  return loadRows(values, element, row.size(),
-                  [&](unsigned lane) { return places.addressOf(lane).offset(start); });
+  return loadEachRow([&](unsigned lane) { return places.addressOf(lane).offset(start); });
 }
 
 bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
@@ -330,6 +339,14 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
     return;
   }
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
+  if (Argument *array = outputArrayOf(store);
+      array && GangValues::isFull(mask) && shape.isAffine && shape.stride == sizeOf(store)) {
+    call("store_output", value.getType(),
+         {values.base(*array), affineAddress(store, nullptr, 0), values.vector(value, 0),
+          affineAddress(store, nullptr, 1), values.vector(value, 1)},
+         true);
+    return;
+  }
   prefetch(store);
   if (!shape.isAffine || shape.stride != sizeOf(store)) {
     if (storeAsRow(store, mask) || storeWithRun(store, mask) || storeAsWords(store, mask)) return;
@@ -350,43 +367,6 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
     else
       call(storeSome, value.getType(), {affineAddress(store, nullptr, part), lanes, bits}, true);
   }
-}
-
-/// All lanes update one word, so one compare-and-swap serves them all.
-void MemoryWidener::combineAtomics(AtomicRMWInst &update, Value *mask) {
-  Value &operand = *update.getValOperand();
-  Term address = values.base(addressOf(update));
-  Type *type = update.getType();
-  LaneLoop loop(values, arrays);
-  loop.prepare(operand);
-  if (std::optional<AtomicTable> table = tableOf(update)) {
-    Term total = emit.variable(type, "total");
-    total.store(identityOf(*table));
-    if (table->operation == AtomicRMWInst::Add && values.shapeOf(operand).isUniform())
-      total.store(values.base(operand) * emit.intrinsic(Intrinsic::ctpop, mask->getType(), {mask})
-                                             .resize(type->getIntegerBitWidth()));
-    else
-      loop.run(mask, [&](Term lane) {
-        total.store(combined(emit, *table, total.load(type), loop.at(operand, lane)));
-      });
-    return table->add(emit, emit(values.workerMemory), address, total.load(type));
-  }
-  updateAtomically(emit, address, type, [&](Term current) {
-    loop.run(mask, [&](Term lane) {
-      Term old = current.load(type);
-      current.store(updatedValue(emit, update.getOperation(), old, loop.at(operand, lane), true));
-      if (!update.use_empty()) loop.keep(update, lane, old);
-    });
-  });
-  if (!update.use_empty()) loop.collect(update);
-}
-
-void MemoryWidener::atomic(Instruction &access, Value *mask) {
-  auto *update = dyn_cast<AtomicRMWInst>(&access);
-  if (update && !isWorkerLocal(access) && values.shapeOf(addressOf(access)).isUniform() &&
-      !update->getType()->isPointerTy() && (update->getType()->isIntegerTy() || !tableOf(access)))
-    return combineAtomics(*update, mask);
-  LaneLoop(values, arrays).runEach(access, mask);
 }
 
 } // namespace cuport::block

@@ -1,4 +1,4 @@
-// Loads, stores and atomics for a gang. Idle lanes change nothing, and cannot fault.
+// Loads and stores for a gang. Idle lanes change nothing, and cannot fault.
 #pragma once
 
 #include "translator/analyze/AdjacentAccesses.h"
@@ -20,7 +20,8 @@ public:
 
   void load(llvm::LoadInst &load, llvm::Value *mask);
   void store(llvm::StoreInst &store, llvm::Value *mask);
-  void atomic(llvm::Instruction &access, llvm::Value *mask);
+  /// The address of a part's first lane if the active ones are neighbours, and otherwise zero.
+  Term startOfRun(llvm::Instruction &access, llvm::Value *mask, unsigned part);
   /// Whether neighbouring lanes access neighbouring elements.
   static bool isContiguous(const llvm::Instruction &access, const Divergence &divergence);
 
@@ -45,7 +46,6 @@ private:
   Term affineAddress(const llvm::Instruction &access, llvm::Value *mask, unsigned part);
   Term call(llvm::StringRef helper, llvm::Type *element, llvm::ArrayRef<llvm::Value *> arguments,
             bool isStore = false);
-  void combineAtomics(llvm::AtomicRMWInst &update, llvm::Value *mask);
 
   GangValues &values;
   Emitter &emit;

@@ -1,7 +1,9 @@
 #include "translator/block/WidenOperations.h"
 
+#include "translator/block/CombineLanes.h"
 #include "translator/block/Markers.h"
 #include "translator/block/ScalarCopy.h"
+#include "translator/block/WidenAtomics.h"
 #include "translator/support/Diagnostics.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
@@ -150,12 +152,18 @@ void OperationWidener::permute(CallInst &call, Value *mask) {
 void OperationWidener::widen(Instruction &instruction, Value *mask) {
   if (auto *load = dyn_cast<LoadInst>(&instruction)) return memory.load(*load, mask);
   if (auto *store = dyn_cast<StoreInst>(&instruction)) return memory.store(*store, mask);
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return memory.atomic(instruction, mask);
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return widenAtomic(values, arrays, memory, instruction, mask);
   if (auto *fence = dyn_cast<FenceInst>(&instruction)) {
     emit.CreateFence(fence->getOrdering(), fence->getSyncScopeID());
     return;
   }
   if (markerOf(instruction) == Marker::Permute) return permute(cast<CallInst>(instruction), mask);
+  if (markerOf(instruction) == Marker::Combine)
+    return values.setUniform(
+        instruction,
+        combineLanes(values, static_cast<AtomicRMWInst::BinOp>(numberIn(instruction, 1)),
+                     *instruction.getOperand(0), mask));
   if (markerOf(instruction) == Marker::Leading)
     return values.setUniform(instruction,
                              LaneLoop(values, arrays).atFirstOf(*instruction.getOperand(0), mask));

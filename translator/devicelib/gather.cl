@@ -7,7 +7,7 @@
 /// Gives idle lanes the value of an active one, so that all can load.
 cuport_inline ELEMENTN cuport_fill_idle_lanes(ELEMENTN places, uint bits) {
   if (bits == 0xFFFF) return places;
-  return cuport_convert(cuport_lane_mask(bits), ELEMENTN) != 0 ? places : (ELEMENTN)(cuport_first_of(places, bits));
+  return cuport_choose_by_bits(bits, places, (ELEMENTN)(cuport_first_of(places, bits)));
 }
 
 /// The address that lane 0 would have if the active lanes are neighbours, and otherwise zero.
@@ -140,4 +140,50 @@ cuport_outline void cuport_scatter_outlined(ulongN addresses, ELEMENTN value, ui
 /// One copy for a kernel with many scatters.
 cuport_outline void cuport_scatter_indexed_outlined(ulong base, uintN indices, uint unit, ELEMENTN value, uint bits) {
   cuport_scatter_indexed(base, indices, unit, value, bits);
+}
+
+/// Adds to the elements from `start` on, in a worker's own memory. Returns the lanes that it has not
+/// added, which are all if `start` is zero.
+cuport_inline uint cuport_add_to_own_run(ulong start, ELEMENTN addends, uint bits) {
+  if (!start || !bits) return bits;
+  cuport_blend_into((__global uchar *)start, *(__global const cuport_loose *)start + addends, bits);
+  return 0;
+}
+
+/// The same atomically, in global memory, 16 bytes at a time. It leaves sums so small that NVIDIA's
+/// flushing of denormals might change them.
+cuport_outline uint cuport_add_to_run(ulong start, ELEMENTN addends, uint bits) {
+#if defined(CUPORT_CPU) && defined(__AVX2__)
+  if (!start || start % sizeof(ELEMENT)) return bits;
+  const int width = 16 / sizeof(ELEMENT), lead = start % 16 / sizeof(ELEMENT);
+  ELEMENT padded[24];
+  *(cuport_loose *)(padded + 4) = addends;
+  uint left = 0;
+  for (int lane = -lead; lane < 16; lane += width) {
+    const uint own = bits << 4 >> (lane + 4) & ((1 << width) - 1);
+    if (!own) continue;
+    const int4 isActive = ((int4)(own) & (width == 4 ? (int4)(1, 2, 4, 8) : (int4)(1, 1, 2, 2))) != 0;
+    const int4 added = as_int4(*(cuport_loose<4><uint> *)(padded + 4 + lane)) & isActive;
+    const ulong place = start + lane * (long)sizeof(ELEMENT);
+    ulong2 seen = *(volatile __global ulong2 *)place;
+    for (bool isDone = false; !isDone;) {
+      int4 sum = as_int4(as_float4(seen) + as_float4(added));
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+      if (width == 2) sum = as_int4(as_double2(seen) + as_double2(added));
+#endif
+      const ulong2 wanted = as_ulong2(isActive ? sum : as_int4(seen));
+      if (width == 4 && __builtin_ia32_movmskps(as_float4((sum & 0x7F800000) <= 0x0E000000)) & own) {
+        left |= own << (lane + 4) >> 4;
+        break;
+      }
+      ulong low = seen.x, high = seen.y;
+      __asm__ volatile("lock cmpxchg16b (%3)" : "=@ccz"(isDone), "+a"(low), "+d"(high) : "r"(place), "b"(wanted.x), "c"(wanted.y) : "memory");
+      seen = (ulong2)(low, high);
+    }
+  }
+  return left;
+#else
+  return bits;
+#endif
 }

@@ -71,6 +71,50 @@ cuport_inline long4 cuport_wide_signs(uint bits) {
 /// A vector that may alias anything, at any address.
 typedef ELEMENTN __attribute__((may_alias, aligned(1))) cuport_loose;
 
+/// The same at the start of a cache line.
+typedef ELEMENTN __attribute__((may_alias, aligned(64))) cuport_line;
+
+/// A comparison's result, of which the compiler then does not know that it is one.
+cuport_inline int16 cuport_wide_mask(int16 holds) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  int8 low = holds.lo, high = holds.hi;
+  __asm__("" : "+x"(low));
+  __asm__("" : "+x"(high));
+  return (int16)(low, high);
+#else
+  return holds;
+#endif
+}
+
+/// `signs < 0 ? chosen : other`
+cuport_inline ELEMENTN cuport_choose_lanes(int16 signs, ELEMENTN chosen, ELEMENTN other) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  if (sizeof(ELEMENT) == 4) {
+    const float16 yes = *(cuport_loose<float> *)&chosen, no = *(cuport_loose<float> *)&other;
+    const float16 both = (float16)(__builtin_ia32_blendvps256(no.lo, yes.lo, as_float8(signs.lo)),
+                                   __builtin_ia32_blendvps256(no.hi, yes.hi, as_float8(signs.hi)));
+    return *(cuport_loose *)&both;
+  }
+  if (sizeof(ELEMENT) == 8) {
+    const long16 wide = cuport_convert(signs, long16);
+    float8 both[4];
+    _Pragma("unroll") for (uint i = 0; i < 4; i++)
+      both[i] = __builtin_ia32_blendvps256(((cuport_loose<8><float> *)&other)[i], ((cuport_loose<8><float> *)&chosen)[i], ((cuport_loose<8><float> *)&wide)[i]);
+    return *(cuport_loose *)both;
+  }
+#endif
+  return cuport_convert(signs < 0, ELEMENTN) != (ELEMENTN)0 ? chosen : other;
+}
+
+/// The same for the lanes in `bits`.
+cuport_inline ELEMENTN cuport_choose_by_bits(uint bits, ELEMENTN chosen, ELEMENTN other) {
+#ifdef __AVX512F__
+  return cuport_choose_lanes(__builtin_ia32_selectd_512(bits, (int16)(-1), (int16)(0)), chosen, other);
+#else
+  return cuport_choose_lanes(sizeof(ELEMENT) == 8 ? cuport_wide_mask(cuport_lane_mask(bits)) : cuport_lane_signs(bits), chosen, other);
+#endif
+}
+
 /// Loads the lanes in `bits` one by one.
 __attribute__((noinline)) void cuport_load_each(__global const uchar *first, ELEMENTN *lanes, uint bits) {
   for (; bits; bits &= bits - 1) {
@@ -147,7 +191,7 @@ cuport_inline void cuport_store_some(__global uchar *first, ELEMENTN value, uint
 cuport_inline void cuport_blend_into(__global uchar *first, ELEMENTN value, uint bits) {
   if (!bits) return;
   __global cuport_loose *place = (__global cuport_loose *)first;
-  *place = cuport_convert(cuport_lane_mask(bits), ELEMENTN) != (ELEMENTN)0 ? value : *place;
+  *place = cuport_choose_by_bits(bits, value, *place);
 }
 
 /// A vector of `load(lane, index)` for each lane.
@@ -171,6 +215,27 @@ cuport_inline void cuport_prefetch(__global const uchar *address) {
 #elif defined(CUPORT_CPU)
   prefetch(address, 1);
 #endif
+}
+
+/// Stores into an array that the kernel does not read. What lies beyond a cache's worth goes straight
+/// to memory, which spares reading it first. The worker's last ticket waits for such stores.
+cuport_inline void cuport_store_output(__global const uchar *array, __global uchar *first, ELEMENTN low,
+                                       __global uchar *second, ELEMENTN high) {
+#if defined(CUPORT_CACHED_BYTES) && defined(__x86_64__)
+  if (first - array >= CUPORT_CACHED_BYTES && ((ulong)first | (ulong)second) % 64 == 0) {
+    __builtin_nontemporal_store(low, (__global cuport_line *)first);
+    __builtin_nontemporal_store(high, (__global cuport_line *)second);
+    // The compiler would join these with the stores below, and forget the hint.
+    __asm__ volatile("");
+    return;
+  }
+#endif
+  for (uint line = 0; line < sizeof(ELEMENTN); line += 64) {
+    cuport_prefetch(first + 512 + line);
+    cuport_prefetch(second + 512 + line);
+  }
+  *(__global cuport_loose *)first = low;
+  *(__global cuport_loose *)second = high;
 }
 
 /// Swaps each lane with the one whose number differs in the bits of `flips`.

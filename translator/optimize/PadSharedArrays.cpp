@@ -3,9 +3,7 @@
 #include "translator/analyze/AdjacentAccesses.h"
 #include "translator/analyze/KernelFacts.h"
 #include "translator/lower/builder/Emitter.h"
-#include "translator/optimize/MemoryAccess.h"
-#include "translator/optimize/Polynomial.h"
-#include "translator/support/AddressSpaces.h"
+#include "translator/optimize/SharedArray.h"
 #include "translator/support/Draft.h"
 #include "translator/support/StandardPasses.h"
 
@@ -23,59 +21,16 @@ constexpr double kWorthwhile = 0.9;
 /// The driver joins a thread's neighbouring accesses, which does more against so few conflicts.
 constexpr double kWaysThatWideningMends = 8;
 
-/// All accesses to the array, or none if it may not be padded.
-std::vector<MemoryAccess> accessesOf(Function &kernel, const GlobalVariable &array) {
-  std::vector<MemoryAccess> accesses;
-  SmallVector<const Use *> uses(make_pointer_range(array.uses()));
-  while (!uses.empty()) {
-    const Use *use = uses.pop_back_val();
-    auto *user = dyn_cast<Instruction>(use->getUser());
-    if (!user || user->getFunction() != &kernel) continue;
-    if (isa<GetElementPtrInst>(user)) {
-      append_range(uses, make_pointer_range(user->uses()));
-      continue;
-    }
-    MemoryAccess access(*user);
-    if (access.pointer != use || (access.bytes != 4 && access.bytes != 8) ||
-        (!accesses.empty() && access.bytes != accesses[0].bytes) ||
-        (isa<LoadInst, StoreInst>(user) && getLoadStoreAlignment(user) != access.bytes))
-      return {};
-    accesses.push_back(access);
-  }
-  return accesses;
-}
-
-bool pad(Function &kernel, GlobalVariable &array, unsigned rowBytes) {
-  std::vector<MemoryAccess> accesses = accessesOf(kernel, array);
-  Polynomials polynomials;
-  std::vector<Polynomial> indices;
-  for (const MemoryAccess &access : accesses) {
-    Polynomial &index =
-        indices.emplace_back(polynomials.of(access.address()) - polynomials.of(array));
-    for (auto &[product, factor] : index.terms) {
-      // Other factors would lose their top bits in the division.
-      if (factor % access.bytes != 0 || !isInt<24>(static_cast<int32_t>(factor))) return false;
-      factor = static_cast<int32_t>(factor) / static_cast<int32_t>(access.bytes);
-    }
-  }
-  if (accesses.empty()) return false;
-  unsigned bytes = accesses[0].bytes;
-  uint64_t count = divideCeil(kernel.getDataLayout().getTypeAllocSize(array.getValueType()), bytes);
-  Type *element = Type::getIntNTy(kernel.getContext(), bytes * 8);
-  Type *type = ArrayType::get(element, count + count * bytes / rowBytes);
-  auto *padded = new GlobalVariable(*kernel.getParent(), type, false, GlobalValue::InternalLinkage,
-                                    UndefValue::get(type), accesses[0].objectName(), nullptr,
-                                    GlobalValue::NotThreadLocal, kSharedSpace);
-  padded->setAlignment(Align(bytes));
-  for (auto [access, polynomial] : zip(accesses, indices)) {
-    Emitter emit(*access.instruction);
-    Term index = emit(polynomials.emit(emit, polynomial));
-    index = index + index.signedShiftRight(Log2_32(rowBytes / bytes));
-    access.pointer->set(emit.Insert(
-        GetElementPtrInst::Create(element, padded, {index.resize(64, /*isSigned=*/true)})));
-  }
+void pad(Function &kernel, GlobalVariable &variable, unsigned rowBytes) {
+  std::optional<SharedArray> array = SharedArray::of(kernel, variable);
+  if (!array) return;
+  unsigned length = rowBytes / array->bytes;
+  array->rearrange(array->count + array->count / length,
+                   [&](Emitter &emit, const Polynomial &polynomial) {
+                     Term index = emit(array->polynomials.emit(emit, polynomial));
+                     return index + index.signedShiftRight(Log2_32(length));
+                   });
   runStandardPasses(kernel, "instsimplify,early-cse,adce");
-  return true;
 }
 
 /// Whether a thread also takes the next element: in the same block, or in a loop's next round.
@@ -103,13 +58,16 @@ void padSharedArrays(Function &kernel, const SampleLaunch &launch, Notes &notes)
   if (arrays.empty()) return;
   Costs costs = estimateCosts(kernel, launch, Effort::Quick);
   for (GlobalVariable *array : arrays) {
-    std::vector<MemoryAccess> accesses = accessesOf(kernel, *array);
+    std::optional<SharedArray> indexed = SharedArray::of(kernel, *array);
+    if (!indexed) continue;
+    std::vector<MemoryAccess> accesses;
+    for (const SharedArray::Use &use : indexed->uses) accesses.push_back(use.access);
     auto excess = [&](const MemoryAccess &access) {
       Cost cost = costs.lookup(access.instruction);
       return cost.transactions - cost.leastTransactions;
     };
     auto worst = std::ranges::max_element(accesses, {}, excess);
-    if (worst == accesses.end() || excess(*worst) == 0) continue;
+    if (excess(*worst) == 0) continue;
     if (Cost cost = costs.lookup(worst->instruction);
         cost.transactions <= kWaysThatWideningMends * cost.leastTransactions &&
         takesNeighbour(*worst))
@@ -118,7 +76,7 @@ void padSharedArrays(Function &kernel, const SampleLaunch &launch, Notes &notes)
     unsigned bestRow = 0;
     for (unsigned rowBytes : {128, 256, 512}) {
       Draft trial(kernel);
-      if (!pad(*trial, *array, rowBytes)) break;
+      pad(*trial, *array, rowBytes);
       double weight = weightOf(*trial, estimateCosts(*trial, launch, Effort::Quick));
       if (weight >= bestWeight) continue;
       bestWeight = weight;

@@ -76,6 +76,7 @@ Polynomial Polynomials::of(Value &value) {
 }
 
 std::optional<Polynomial> Polynomials::expand(Value &value) {
+  if (auto *generic = dyn_cast<AddrSpaceCastInst>(&value)) return of(*generic->getPointerOperand());
   if (auto *element = dyn_cast<GetElementPtrInst>(&value)) {
     const DataLayout &layout = element->getDataLayout();
     Polynomial sum = of(*element->getPointerOperand());

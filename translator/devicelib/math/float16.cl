@@ -8,6 +8,8 @@ cuport_inline floatN cuport_f16_to_f32(ushortN x) {
   return wide;
 #elif defined(__AVX512F__) && LANES == 16
   return __builtin_ia32_vcvtph2ps512_mask(as_short16(x), (float16)0, -1, 4);
+#elif defined(__F16C__) && LANES == 16
+  return (float16)(__builtin_ia32_vcvtph2ps256(as_short8(x.lo)), __builtin_ia32_vcvtph2ps256(as_short8(x.hi)));
 #else
   const uintN bits = cuport_cast(uintN, x), size = (bits & 0x7fff) << 13;
   const floatN normal =
@@ -26,6 +28,9 @@ cuport_inline ushortN cuport_f32_to_f16(floatN x) {
 #elif defined(__AVX512F__) && LANES == 16
   x = x == x ? x : (float16)as_float(0x7fffffff);
   return as_ushort16(__builtin_ia32_vcvtps2ph512_mask(x, 0, (short16)0, -1));
+#elif defined(__F16C__) && LANES == 16
+  x = x == x ? x : (float16)as_float(0x7fffffff);
+  return as_ushort16((short16)(__builtin_ia32_vcvtps2ph256(x.lo, 0), __builtin_ia32_vcvtps2ph256(x.hi, 0)));
 #else
   const uintN size = as_uintN(x) & 0x7fffffff;
   const uintN normal = min((size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13, (uintN)0x7c00);
