@@ -23,7 +23,7 @@ endforeach()
 
 install(DIRECTORY ${CUPORT_TOOLKIT_DIR}/bin ${CUPORT_TOOLKIT_DIR}/nvvm ${link_folder}
   runtime/cuport/include DESTINATION ${CUPORT_TOOLKIT_SUBDIR} COMPONENT compiler)
-install(FILES ${CUPORT_TOOLKIT_DIR}/lib DESTINATION ${CUPORT_TOOLKIT_SUBDIR} COMPONENT compiler)
+install(FILES ${CUPORT_TOOLKIT_DIR}/lib DESTINATION ${CUPORT_TOOLKIT_SUBDIR} COMPONENT runtime)
 install(TARGETS cuport-static ARCHIVE DESTINATION ${libraries} COMPONENT compiler)
 install(DIRECTORY ${toolkit_libraries}/stubs DESTINATION ${libraries} COMPONENT compiler)
 install(FILES ${loaded_names} DESTINATION ${libraries} COMPONENT runtime)

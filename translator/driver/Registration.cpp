@@ -51,7 +51,7 @@ void requireOwnRuntime(Module &host) {
   const std::string message =
       "cuport: " + host.getSourceFileName() +
       " was compiled by cuport-cc, but the program has NVIDIA's CUDA runtime; link with cuport-cc, "
-      "or name cuport's lib64 with the first -L\n";
+      "name cuport's lib64 with the first -L, or give CMake -DCUDAToolkit_ROOT\n";
   const auto call = [&](StringRef name, ArrayRef<Value *> arguments) {
     builder.CreateCall(
         host.getOrInsertFunction(name, FunctionType::get(builder.getInt32Ty(), /*isVarArg=*/true)),
@@ -87,6 +87,10 @@ void prepareRegistration(Module &host, StringRef unitId) {
   for (GlobalVariable &variable : host.globals())
     if (variable.getSection().starts_with(".nv") || variable.getSection().starts_with("__nv_"))
       variable.setSection("");
+  // -fsanitize=address would pad it, before the image is put in.
+  GlobalValue::SanitizerMetadata unchecked;
+  unchecked.NoAddress = true;
+  wrapper->setSanitizerMetadata(unchecked);
   registerFirst(host);
   requireOwnRuntime(host);
   aliasStubs(host);

@@ -71,13 +71,24 @@ bool shapesSource(const opt::Option &option) {
                                           flag::OPT_fno_char8__t,
                                           flag::OPT__sysroot_EQ,
                                           flag::OPT_fno_access_control};
-  return any_of(kShaping, [&](flag::ID id) { return option.matches(id); });
+  return !option.matches(flag::OPT_mfpmath_EQ) &&
+         any_of(kShaping, [&](flag::ID id) { return option.matches(id); });
 }
 
 /// Clang warns of other things than GCC does, so `-Werror` would fail builds that nvcc passes.
 bool isAboutGccWarnings(StringRef spelling) {
   return spelling.starts_with("-Werror") || spelling == "-pedantic-errors" ||
          spelling == "-fpermissive";
+}
+
+/// GCC has many ways to tune its code that Clang lacks, and links only its own coverage library.
+bool isForGccAlone(const opt::Arg &argument) {
+  const opt::Option &option = argument.getOption();
+  if (option.matches(flag::OPT_UNKNOWN))
+    return StringRef(argument.getValue()).starts_with("-f") ||
+           StringRef(argument.getValue()).starts_with("-m");
+  return option.matches(flag::OPT_coverage) || option.matches(flag::OPT_fprofile_arcs) ||
+         option.matches(flag::OPT_ftest_coverage);
 }
 
 void appendUserFlags(Arguments &arguments, Half half, const Arguments &flags) {
@@ -89,6 +100,7 @@ void appendUserFlags(Arguments &arguments, Half half, const Arguments &flags) {
   for (const opt::Arg *argument : parsed) {
     const opt::Option &option = argument->getOption();
     if (isAboutGccWarnings(parsed.getArgString(argument->getIndex()))) continue;
+    if (isForGccAlone(*argument)) continue;
     if (half == Half::Device && !shapesSource(option)) continue;
     opt::ArgStringList rendered;
     argument->render(parsed, rendered);
