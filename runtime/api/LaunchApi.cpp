@@ -6,6 +6,9 @@
 #include "runtime/kernel/Selection.h"
 #include "runtime/texture/References.h"
 
+#include <unistd.h>
+#include <utility>
+
 using namespace cuport::runtime;
 
 namespace {
@@ -25,11 +28,36 @@ thread_local size_t nesting = 0;
 /// OpenCL does not tell; this many leave a processor full.
 constexpr int kAssumedRegisters = kProcessorRegisters / kProcessorThreads;
 
+/// PoCL compiles a kernel as it starts it, and crashes if LLVM's static objects are destroyed
+/// meanwhile. Those may be younger than any exit handler, but a thread's objects go before them
+/// all.
+class WaitBeforeExit {
+public:
+  ~WaitBeforeExit() {
+    // A static destructor may be what tells a waiting kernel to end.
+    if (gettid() != getpid() || mayWait) return;
+    for (Device *device : startedDevices())
+      if (device->context.info.quirks.isThreadSafe) device->quiesce();
+  }
+
+  void note(const Kernel &kernel) {
+    if (std::exchange(last, &kernel) == &kernel) return;
+    for (const cuport::image::Variant &variant : kernel.variants) mayWait |= waitsInLoop(variant);
+  }
+
+private:
+  const Kernel *last = nullptr;
+  bool mayWait = false;
+};
+
 void launch(const void *stub, const Configuration &configuration, void **arguments) {
+  thread_local WaitBeforeExit waitBeforeExit;
   const std::shared_ptr<Stream> stream = streamOf(configuration.stream);
   refreshTextureReferences(stream->device);
   try {
-    submit(*stream, KernelLaunch(kernelOf(stub), configuration.grid, configuration.block,
+    const std::shared_ptr<Kernel> kernel = kernelOf(stub);
+    waitBeforeExit.note(*kernel);
+    submit(*stream, KernelLaunch(kernel, configuration.grid, configuration.block,
                                  configuration.sharedBytes, arguments));
   } catch (const Error &) {
     // Few programs check a launch, and a graph without it would be wrong.

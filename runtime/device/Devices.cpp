@@ -4,6 +4,7 @@
 #include "runtime/support/KeptRandomState.h"
 
 #include <cstdlib>
+#include <pthread.h>
 
 namespace cuport::runtime {
 namespace {
@@ -13,8 +14,11 @@ constexpr size_t kMostDevices = 64;
 
 std::atomic<bool> exiting = false;
 
+void forgetDevicesInChild();
+
 struct Devices {
   Devices() {
+    pthread_atfork(nullptr, nullptr, forgetDevicesInChild);
     try {
       const std::vector<DeviceInfo> all = findDevices();
       for (const size_t index : selectDevices(all, settings())) {
@@ -40,6 +44,15 @@ std::atomic<Devices *> foundDevices = nullptr;
 Devices &devices() {
   if (!foundDevices) foundDevices = &immortal<Devices>();
   return *foundDevices;
+}
+
+/// The driver's threads are not forked, so work would wait for ever. CUDA fails in the same way.
+void forgetDevicesInChild() {
+  Devices *found = foundDevices;
+  if (!found) return;
+  found->failure = Error{cudaErrorInitializationError, "the process was forked after CUDA started"};
+  for (std::atomic<Device *> &slot : found->started)
+    if (Device *device = slot.exchange(nullptr)) device->noteFailure(cudaErrorInitializationError);
 }
 
 /// Drivers crash if their libraries shut down under a running kernel.

@@ -37,15 +37,19 @@ std::optional<size_t> Module::findKernel(const std::string &name) {
   return indexOf(outline().kernels, name);
 }
 
+bool waitsInLoop(const image::Variant &variant) {
+  for (const image::HiddenParameter &hidden : variant.hiddenParameters)
+    if (hidden.kind == image::HiddenParameter::Kind::BlocksPerWorker) return true;
+  return false;
+}
+
 bool Module::hasWaitingKernel() {
   const std::lock_guard lock(mutex);
   if (mayWait) return *mayWait;
   for (size_t index = 0; index < outline().kernels.size(); ++index) {
     if (outline().kernels[index].usesGridSync) return mayWait.emplace(true);
     for (const image::Variant &variant : reader().readVariants(index))
-      for (const image::HiddenParameter &hidden : variant.hiddenParameters)
-        if (hidden.kind == image::HiddenParameter::Kind::BlocksPerWorker)
-          return mayWait.emplace(true);
+      if (waitsInLoop(variant)) return mayWait.emplace(true);
   }
   return mayWait.emplace(false);
 }

@@ -40,4 +40,7 @@ private:
   std::map<std::pair<Device *, size_t>, OwnedAllocation> symbols;
 };
 
+/// Whether a variant of the block form waits for another block, or for the host.
+bool waitsInLoop(const image::Variant &variant);
+
 } // namespace cuport::runtime

@@ -29,10 +29,8 @@ std::string cacheFolder() {
 }
 
 std::string ccclFolder() {
-  const std::string fromConda = cacheFolder() + "/conda/cccl/include";
-  for (const std::string &folder : {includeFolder() + "/cccl", fromConda})
-    if (sys::fs::exists(folder + "/thrust/version.h")) return folder;
-  return {};
+  const std::string folder = includeFolder() + "/cccl";
+  return sys::fs::exists(folder + "/thrust/version.h") ? folder : "";
 }
 
 const char *clangProgram() { return CUPORT_LLVM_PROGRAMS "/clang++"; }
