@@ -38,13 +38,21 @@ Shape Divergence::shapeOf(const Value &value) const {
   return isa<Instruction>(value) ? shapes.lookup(&value) : Shape::uniform();
 }
 
-Shape Divergence::shapeOfPhi(const PHINode &phi) const {
-  if (isJoin(phi.getParent())) {
-    const Value *only = phi.hasConstantValue();
-    const auto *definition = dyn_cast_or_null<Instruction>(only);
+bool Divergence::mixesValues(const PHINode &phi) const {
+  SmallDenseMap<Edge, const Value *> values;
+  for (const auto &[value, from] : zip(phi.incoming_values(), phi.blocks())) {
+    const auto *definition = dyn_cast<Instruction>(value);
     const Loop *loop = definition ? flow.loops.getLoopFor(definition->getParent()) : nullptr;
-    return only && (!loop || loop->contains(&phi)) ? shapeOf(*only) : Shape::varying();
+    if (loop && !loop->contains(&phi)) return true;
+    if (auto leader = rivals.findLeader(Edge(from, phi.getParent()));
+        leader != rivals.member_end() && values.try_emplace(*leader, value).first->second != value)
+      return true;
   }
+  return false;
+}
+
+Shape Divergence::shapeOfPhi(const PHINode &phi) const {
+  if (isJoin(phi.getParent()) && mixesValues(phi)) return Shape::varying();
   std::optional<Shape> shape;
   for (const Value *incoming : phi.incoming_values())
     if (!isa<Instruction>(incoming) || shapes.contains(incoming))
@@ -70,28 +78,39 @@ Shape Divergence::transfer(const Instruction &instruction, ShapeSeeds seeds) con
 
 /// Lanes go different ways from `block`, which is a branch of `level` or a loop inside it.
 void Divergence::part(BasicBlock *block, const Loop *level) {
-  // For each block that lanes are heading for, the way that they took.
-  std::map<unsigned, const BasicBlock *> frontier;
+  struct Arrival {
+    const BasicBlock *way; ///< That the lanes took.
+    Edge first;
+  };
+  // The blocks that lanes are heading for.
+  std::map<unsigned, Arrival> frontier;
   bool leavesLevel = false;
-  auto step = [&](BasicBlock *to, const BasicBlock *way) {
+  auto step = [&](Edge edge, const BasicBlock *way) {
+    const BasicBlock *to = edge.second;
     if (FlowOrder::endsIteration(to, level)) {
       leavesLevel = true;
       return;
     }
-    auto [entry, isNew] = frontier.try_emplace(flow.indexOf(to), way);
-    if (isNew || entry->second == way) return;
+    auto [entry, isNew] = frontier.try_emplace(flow.indexOf(to), Arrival{way, edge});
+    if (isNew) return;
+    rivals.unionSets(entry->second.first, edge);
+    if (entry->second.way == way) return;
     joins.insert(to);
-    entry->second = to;
+    entry->second.way = to;
   };
-  for (BasicBlock *next : flow.stepsFrom(block, level)) step(next, next);
+  for (BasicBlock *next : flow.stepsFrom(block, level)) step({block, next}, next);
   while (frontier.size() > 1) {
-    auto [index, way] = *frontier.begin();
+    BasicBlock *from = flow.blocks()[frontier.begin()->first];
+    const BasicBlock *way = frontier.begin()->second.way;
     frontier.erase(frontier.begin());
-    for (BasicBlock *next : flow.stepsFrom(flow.blocks()[index], level)) step(next, way);
+    for (BasicBlock *next : flow.stepsFrom(from, level)) step({from, next}, way);
   }
   if (!leavesLevel || !divergentLoops.insert(level).second) return;
-  for (BasicBlock *exit : flow.stepsFrom(level->getHeader(), level->getParentLoop()))
+  for (BasicBlock *exit : flow.stepsFrom(level->getHeader(), level->getParentLoop())) {
     joins.insert(exit);
+    for (const BasicBlock *from : predecessors(exit))
+      rivals.unionSets({*pred_begin(exit), exit}, {from, exit});
+  }
   part(level->getHeader(), level->getParentLoop());
 }
 

@@ -4,6 +4,8 @@
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/Shape.h"
 
+#include <llvm/ADT/EquivalenceClasses.h>
+
 namespace cuport {
 
 /// The shape of a value that the caller knows best, such as a thread index. Without one,
@@ -26,6 +28,9 @@ public:
   const FlowOrder flow;
 
 private:
+  using Edge = std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>;
+
+  bool mixesValues(const llvm::PHINode &phi) const;
   Shape shapeOfPhi(const llvm::PHINode &phi) const;
   Shape transfer(const llvm::Instruction &instruction, ShapeSeeds seeds) const;
   void part(llvm::BasicBlock *block, const llvm::Loop *level);
@@ -34,6 +39,8 @@ private:
   llvm::DenseMap<const llvm::Value *, Shape> shapes;
   llvm::DenseSet<const llvm::BasicBlock *> divergentBranches;
   llvm::DenseSet<const llvm::BasicBlock *> joins;
+  /// Lanes that arrive at a join together have all come by edges of one class.
+  llvm::EquivalenceClasses<Edge> rivals;
   llvm::DenseSet<const llvm::Loop *> divergentLoops;
   llvm::DenseSet<const llvm::BasicBlock *> partialBlocks;
 };
