@@ -2,14 +2,13 @@
 
 #include "translator/block/GangCosts.h"
 #include "translator/block/KeepMasksWide.h"
+#include "translator/block/OutlineHelpers.h"
 #include "translator/lower/PromoteLocals.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -17,32 +16,12 @@ using namespace llvm;
 namespace cuport::block {
 namespace {
 
-constexpr size_t kMaxInlineGathers = 24;
-
 void foldSplats(Function &kernel) {
   for (CallInst *call : instructionsOf<CallInst>(kernel))
     if (helperNameOf(*call) == kVectorLiteral && call->arg_size() == 1)
       if (auto *scalar = dyn_cast<Constant>(call->getArgOperand(0)))
         replace(*call, ConstantVector::getSplat(
                            cast<VectorType>(call->getType())->getElementCount(), scalar));
-}
-
-void outlineGathers(Function &kernel) {
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  std::multimap<unsigned, CallInst *, std::greater<>> byDepth;
-  for (CallInst *call : instructionsOf<CallInst>(kernel))
-    if (is_contained({"gather", "scatter", "gather_indexed", "scatter_indexed"},
-                     helperNameOf(*call)))
-      byDepth.emplace(loops.getLoopDepth(call->getParent()), call);
-  if (byDepth.size() <= kMaxInlineGathers) return;
-  for (CallInst *call : make_second_range(drop_begin(byDepth, kMaxInlineGathers))) {
-    Emitter emit(*call);
-    replace(*call, callHelper(emit, helperNameOf(*call).str() + "_outlined", call->getType(),
-                              SmallVector<Value *>(call->args()),
-                              call->mayWriteToMemory() ? Effects::Any : Effects::ReadsMemory,
-                              helperUseOf(*call)));
-  }
 }
 
 } // namespace
@@ -54,7 +33,7 @@ void tidyVectorCode(Function &kernel) {
   zeroUndefined(kernel);
   keepMasksWide(kernel);
   runStandardPasses(kernel, "early-cse,adce");
-  outlineGathers(kernel);
+  outlineHelpers(kernel);
 }
 
 size_t buildEffortOf(const Function &kernel) {

@@ -116,16 +116,42 @@ HelperUse readCalleeUse(std::string_view text, size_t &position, HelperUse use) 
   return use;
 }
 
+/// Any function with this after its name is one that calls it, and that is never inlined.
+constexpr std::string_view kOutlined = "_outlined";
+
+std::string_view withoutOutlined(std::string_view name) {
+  return name.ends_with(kOutlined) ? name.substr(0, name.size() - kOutlined.size()) : name;
+}
+
+std::string outlinedDefinition(const HelperSignature &inner) {
+  std::string parameters, arguments;
+  for (size_t i = 0; i < inner.parameters.size(); ++i) {
+    const std::string comma = i ? ", " : "", name = "x" + std::to_string(i);
+    parameters.append(comma).append(inner.parameters[i]).append(" ").append(name);
+    arguments += comma + name;
+  }
+  return "__attribute__((noinline)) " + inner.result + " " + inner.name + std::string(kOutlined) +
+         "(" + parameters + ") {\n  " + (inner.result == "void" ? "" : "return ") + inner.name +
+         "(" + arguments + ");\n}\n\n";
+}
+
 } // namespace
 
-bool isHelper(std::string_view name) { return library().contains(name); }
+bool isHelper(std::string_view name) { return library().contains(withoutOutlined(name)); }
 
 bool hasVectorForm(std::string_view name) {
-  const auto found = library().find(name);
+  const auto found = library().find(withoutOutlined(name));
   return found != library().end() && found->second.vector.has_value();
 }
 
 HelperSignature HelperSet::use(std::string_view name, const HelperUse &use) {
+  if (name.ends_with(kOutlined)) {
+    const HelperSignature inner = this->use(withoutOutlined(name), use);
+    auto [outer, isNew] = printed.try_emplace(inner.name + std::string(kOutlined), inner);
+    outer->second.name = outer->first;
+    if (isNew) text += outlinedDefinition(inner);
+    return outer->second;
+  }
   const HelperText &helper = chooseForm(name, use.lanes);
   const HelperUse own = relevantPart(helper, use);
   const std::string ownName = printedName(name, own);

@@ -122,26 +122,6 @@ cuport_inline void cuport_scatter_indexed(ulong base, uintN indices, uint unit, 
     cuport_scatter_apart(base, indices, unit, value, bits);
 }
 
-/// One copy for a kernel with many gathers.
-cuport_outline ELEMENTN cuport_gather_outlined(ulongN addresses, uint bits) {
-  return cuport_gather(addresses, bits);
-}
-
-/// One copy for a kernel with many gathers.
-cuport_outline ELEMENTN cuport_gather_indexed_outlined(ulong base, uintN indices, uint unit, uint bits) {
-  return cuport_gather_indexed(base, indices, unit, bits);
-}
-
-/// One copy for a kernel with many scatters.
-cuport_outline void cuport_scatter_outlined(ulongN addresses, ELEMENTN value, uint bits) {
-  cuport_scatter(addresses, value, bits);
-}
-
-/// One copy for a kernel with many scatters.
-cuport_outline void cuport_scatter_indexed_outlined(ulong base, uintN indices, uint unit, ELEMENTN value, uint bits) {
-  cuport_scatter_indexed(base, indices, unit, value, bits);
-}
-
 /// Adds to the elements from `start` on, in a worker's own memory. Returns the lanes that it has not
 /// added, which are all if `start` is zero.
 cuport_inline uint cuport_add_to_own_run(ulong start, ELEMENTN addends, uint bits) {
