@@ -143,7 +143,11 @@ public:
       if (facts.readsThreadIndex[1]) add(plain, Layout::Tiles);
     }
     // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
-    add(plain, Layout::Single);
+    // Blocks that are not whole warps are rarer still for a large kernel with warp operations.
+    if (!facts.hasWarpOperations)
+      add(plain, Layout::Single);
+    else
+      plain.isCompact |= firstEffort > kMaxBuildEffort / 4;
     if (!plain.isCompact) add(plain, Layout::Rows);
     if (plain.needsWholeRows) {
       PreparedKernel flat = prepare(*original, facts, Purpose::AnyLaunch);
@@ -176,6 +180,7 @@ private:
         constexpr auto kAxis = image::Bound::Factor::Kind::BlockDim;
         made.bounds.push_back({{{kAxis, 0}, {kAxis, 1}, {kAxis, 2}}, kWarpSize + 1});
       }
+      if (!firstEffort) firstEffort = block::buildEffortOf(code);
       fits = !mayBeTooLarge || block::buildEffortOf(code) <= kMaxBuildEffort;
       if (fits) sink(code, std::move(made));
     });
@@ -226,6 +231,7 @@ private:
   Draft general;
   VariantSink sink;
   PreparedKernel plain;
+  size_t firstEffort = 0;
   bool needsLockstep = false;
   bool isInPlace = false;
   bool mayRunAlone = false;

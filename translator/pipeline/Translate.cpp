@@ -5,6 +5,7 @@
 #include "translator/pipeline/Describe.h"
 #include "translator/pipeline/ExactDivision.h"
 #include "translator/pipeline/KeptForm.h"
+#include "translator/pipeline/KernelShares.h"
 #include "translator/pipeline/Lowering.h"
 #include "translator/print/Names.h"
 #include "translator/print/ProgramPrinter.h"
@@ -136,13 +137,15 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
     keptSymbols = describeSymbols(*kept.module);
     for (Function *kernel : kernelsOf(*kept.module)) giveParameter(kernel);
   }
-  for (Function *kernel : kernelsOf(module)) {
+  const std::vector<Function *> kernels = kernelsOf(module);
+  image.kernels.resize(kernels.size());
+  auto translate = [&](Function *kernel, size_t number) {
     giveParameter(kernel);
     KernelFacts facts = factsOf(*kernel);
-    image::Kernel &description = image.kernels.emplace_back(describeKernel(*kernel, facts));
+    image::Kernel &description = image.kernels[number] = describeKernel(*kernel, facts);
     std::optional<KeptForm> form;
     auto add = [&](Function &code, image::Variant variant) {
-      bool isKept = code.getParent() != &module;
+      bool isKept = code.getParent() != kernel->getParent();
       ProgramPrinter printer(isKept ? Audience::People : Audience::Runtime);
       if (facts.dividesFloats && !isKept) divideThroughHelpers(code);
       if ((facts.dividesFloats && isKept) || countsOnExactDivision(code))
@@ -160,7 +163,11 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
       makeThreadForm(*kernel, Wanted::All, add);
     }
     makeBlockForm(*kernel, Wanted::All, add);
-  }
+  };
+  if (kept.module)
+    for (auto [number, kernel] : enumerate(kernels)) translate(kernel, number);
+  else
+    shareKernels(module, translate);
   return image;
 }
 

@@ -130,6 +130,7 @@ private:
       Expr value;
       std::string target;
       const Instruction *rounding;
+      size_t readers = 0; ///< Among the other copies that are still to come.
     };
     std::vector<Copy> pending;
     for (const PHINode &phi : to.phis()) {
@@ -141,14 +142,16 @@ private:
     // The first phi is most often a loop's counter, which reads best as the last assignment.
     std::ranges::reverse(pending);
     PrintedBlock::Edge edge{&to, {}, {}};
-    auto isRead = [&](const Copy &copy) {
-      return any_of(pending, [&](const Copy &other) {
-        return &other != &copy && StringRef(other.value.text).contains(copy.target);
-      });
+    auto countReads = [&](const Copy &reader, int change) {
+      for (Copy &copy : pending)
+        if (&copy != &reader && StringRef(reader.value.text).contains(copy.target))
+          copy.readers += change;
     };
+    for (const Copy &copy : pending) countReads(copy, 1);
     while (!pending.empty()) {
-      auto next = find_if_not(pending, isRead);
+      auto next = find_if(pending, [](const Copy &copy) { return copy.readers == 0; });
       if (next != pending.end()) {
+        countReads(*next, -1);
         expressions.lastRounding = next->rounding;
         edge.copies.push_back(marked(expressions.assignment(*next->phi, next->value)));
         pending.erase(next);
@@ -158,6 +161,7 @@ private:
         Expr saved = expressions.variable(variables.addTemporary(copy.value.type, "saved"));
         edge.copies.push_back(marked(expressions.assignment(saved, copy.value)));
         copy.value = saved;
+        copy.readers = 0;
       }
     }
     return edge;
