@@ -52,7 +52,7 @@ __global__ void lanes(int *out) {
 }
 
 // KEPT-LABEL: __kernel void repeat(
-// KEPT: if (get_local_id(1) > 0 || get_local_id(2) > 0) return;
+// KEPT: if (get_local_id(1) > 0) return;
 __global__ void repeat(int *out) { out[threadIdx.x] += 5; }
 
 // KEPT-LABEL: __kernel void overlap(__global any_int *bits, __global float *real) {

@@ -32,7 +32,7 @@ __global__ void loops(int *a, int n) {
 // CHECK-LABEL: __kernel void choices(
 __global__ void choices(int *a, const unsigned char *bytes, int n) {
   // CHECK-NEXT: bool isInside = n < 100 && bytes[n] > 3;
-  // CHECK-NEXT: int k = isInside ? a[n] / n : bytes[0];
+  // CHECK-NEXT: int k = isInside ? cuport_quotient_int(a[n], n) : bytes[0];
   bool isInside = n < 100 && bytes[n] > 3;
   int k = isInside ? a[n] / n : bytes[0];
   // CHECK-NEXT: switch (a[1]) {

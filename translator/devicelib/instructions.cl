@@ -18,7 +18,7 @@ ulong cuport_clock64(void) {
 }
 
 /// Zero, which NVIDIA's compiler does not see through, though its assembler does.
-cuport_inline ulong cuport_hidden_zero(ulong number) {
+cuport_inline long cuport_hidden_zero(long number) {
 #ifdef CUPORT_NVIDIA
   __asm__("and.b64 %0, %0, 0;" : "+l"(number));
   return number;

@@ -17,8 +17,17 @@ float cuport_saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 #define cuport_whole_warps
 #endif
 
+/// Intel's CPU runtime gets some kernels like this one wrong when it widens them into vectors.
+#if defined(cl_intel_vec_len_hint) || defined(CUPORT_SPIRV)
+#define cuport_not_widened __attribute__((vec_type_hint(float16)))
+#else
+#define cuport_not_widened
+#endif
+
 /// PoCL miscompiles barriers under conditions, unless it is release 3 and does not optimise.
-#if !defined(POCL_DEVICE_ADDRESS_BITS)
+#if defined(CUPORT_SPIRV)
+#define cuport_conditional_barriers __attribute__((section("conditional-barriers")))
+#elif !defined(POCL_DEVICE_ADDRESS_BITS)
 #define cuport_conditional_barriers
 #elif __clang_major__ <= 15
 #define cuport_conditional_barriers __attribute__((optnone))
@@ -30,7 +39,7 @@ float cuport_saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #error "PoCL miscompiles barriers under conditions; translate these kernels with --form=block"
 #endif
-#define cuport_parts_after_barriers
+#define cuport_parts_after_barriers cuport_conditional_barriers
 
 /// PoCL 7 may skip the last work of a kernel that can return before its barriers, unless one follows.
 void cuport_rejoin(void) {
@@ -38,6 +47,36 @@ void cuport_rejoin(void) {
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 }
+
+/// PoCL miscompiles barriers under conditions. So there, and in SPIR-V, a kernel that has them jumps to
+/// one barrier at its start, and back. The phase is volatile to keep PoCL from adding others.
+#if defined(POCL_DEVICE_ADDRESS_BITS) || defined(CUPORT_SPIRV)
+#define cuport_next_phase(n) do { cuportPhase = n; goto cuportMeet; cuportPhase##n:; } while (0)
+#define CUPORT_PHASE(n) case n: goto cuportPhase##n;
+#define CUPORT_PHASES(jumps) \
+  volatile int cuportPhase = 0; \
+  goto cuportStart; \
+  cuportMeet: barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); \
+  if (cuportPhase < 0) return; \
+  cuportStart: switch (cuportPhase) { jumps }
+#else
+#define cuport_next_phase(n)
+#define CUPORT_PHASES(jumps)
+#endif
+
+/// __syncthreads, in a kernel that starts with CUPORT_PHASES.
+#ifdef CUPORT_PHASE
+#define cuport_barrier(n) cuport_next_phase(n)
+#else
+#define cuport_barrier(n) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
+/// Ends a kernel that starts with CUPORT_PHASES.
+#ifdef CUPORT_PHASE
+#define cuport_end_phases() do { cuportPhase = -1; goto cuportMeet; } while (0)
+#else
+#define cuport_end_phases()
+#endif
 
 /// The body of a function that puts each `word` of its `value` through `shuffle`.
 #define cuport_by_words(type, shuffle) \

@@ -142,7 +142,9 @@ void translate(const Request &request, const NvccCommand &command, const std::st
   PassContext context{command.translate, diagnostics};
   if (request.report.isWanted)
     return writeFile(output, request.report.run(*device.module, context, file, output));
-  const std::optional<SourceFile> source = translateToSource(*device.module, request.form, context);
+  const std::optional<SourceFile> source =
+      translateToSource(*device.module, request.form,
+                        request.emit == "spirv" ? Reader::Compiler : Reader::Person, context);
   if (!source) throw Failure();
   if (source->description.kernels.empty()) {
     errs() << warningsAbout(device.unusedTemplates);

@@ -10,8 +10,7 @@ class Module;
 
 namespace cuport {
 
-/// Notes in `device` the kernels that the file may launch in blocks of more than one row; see
-/// support/SeveralRows.h.
+/// Notes in `device` what the file's launches show of its kernels; see support/SingleAxes.h.
 void recordLaunchShapes(const clang::ASTContext &context, llvm::Module &device);
 
 } // namespace cuport

@@ -114,8 +114,11 @@ struct Hook : ParsedAttrInfo {
   AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
                                    const ParsedAttr &) const override {
     if (auto *variable = dyn_cast<VarDecl>(declaration)) hideSharedConstruction(sema, *variable);
-    if (auto *function = dyn_cast<FunctionDecl>(declaration);
-        function && !sema.getSourceManager().isInSystemHeader(function->getLocation()))
+    // A deduction guide runs nowhere, but Clang takes it for a host function.
+    if (auto *guide = dyn_cast<CXXDeductionGuideDecl>(declaration))
+      setSpaces(*guide, Both);
+    else if (auto *function = dyn_cast<FunctionDecl>(declaration);
+             function && !sema.getSourceManager().isInSystemHeader(function->getLocation()))
       adjustFunction(sema, *function);
     return AttributeApplied;
   }

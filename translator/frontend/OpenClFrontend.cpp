@@ -1,5 +1,6 @@
 #include "translator/frontend/OpenClFrontend.h"
 
+#include "translator/frontend/MeetAtOneBarrier.h"
 #include "translator/system/Failure.h"
 #include "translator/system/Installation.h"
 #include "translator/system/Process.h"
@@ -74,6 +75,7 @@ std::string compileOpenClToBitcode(const std::string &source) {
   if (!compiler.ExecuteAction(action))
     throw Failure("these kernels do not build for a device of no particular vendor");
   const std::unique_ptr<llvm::Module> module = action.takeModule();
+  meetAtOneBarrier(*module);
   for (llvm::Function &function : *module)
     if (!function.isDeclaration()) dropOddLoopHints(function);
   std::string bitcode;

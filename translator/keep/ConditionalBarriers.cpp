@@ -6,6 +6,7 @@
 #include "translator/support/KeptCalls.h"
 #include "translator/support/KeptSource.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/StandardPasses.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SetVector.h>
@@ -21,6 +22,9 @@ using namespace llvm;
 
 namespace cuport::keep {
 namespace {
+
+/// On a kernel: how many numbered barriers it has.
+constexpr StringLiteral kPhases = "cuport-phases";
 
 class Shapes {
 public:
@@ -64,7 +68,52 @@ public:
     emit.service("rejoin", emit.getVoidTy());
   }
 
+  /// Numbers the barriers of a kernel that calls no function with one.
+  bool splitIntoPhases() {
+    std::vector<CallInst *> barriers = instructionsOf<CallInst>(function);
+    std::erase_if(barriers, [&](CallInst *each) { return !meetings.isMeeting(*each); });
+    if (!isKernel(function) || any_of(barriers, [](CallInst *each) {
+          return operationOf(*each) != GpuOperation::BlockBarrier;
+        }))
+      return false;
+    unsigned phases = 0;
+    for (Instruction &each : instructions(function)) {
+      const bool isReal = meetings.isMeeting(each);
+      if (!isReal && !startsRoundWithoutBarrier(each, barriers)) continue;
+      Emitter emit(each);
+      if (!isReal) emit.SetCurrentDebugLocation({});
+      emit.service(isReal ? "barrier" : "next_phase", emit.getVoidTy(), {emit.i32(++phases)});
+    }
+    for (CallInst *barrier : barriers) barrier->eraseFromParent();
+    runStandardPasses(function, "mergereturn");
+    for (ReturnInst *end : instructionsOf<ReturnInst>(function)) {
+      Emitter emit(*end);
+      emit.SetCurrentDebugLocation({});
+      emit.service("end_phases", emit.getVoidTy());
+    }
+    function.addFnAttr(kPhases, std::to_string(phases));
+    return true;
+  }
+
 private:
+  /// A jump into a loop that can still go round by itself would crash PoCL.
+  bool startsRoundWithoutBarrier(const Instruction &place, ArrayRef<CallInst *> barriers) const {
+    const BasicBlock *block = place.getParent();
+    const Loop *loop = loops.getLoopFor(block);
+    if (!loop || &place != block->getFirstNonPHI()) return false;
+    const BasicBlock *body = loop->getHeader();
+    // The test of a `for` or a `while` stays in its head.
+    if (succ_size(body) == 2 && loop->isLoopExiting(body))
+      for (const BasicBlock *next : successors(body))
+        if (next->getSinglePredecessor() && loop->contains(next)) body = next;
+    const auto isInside = [&](const CallInst *each) { return loop->contains(each); };
+    return block == body && any_of(barriers, isInside) &&
+           none_of(barriers, [&](const CallInst *each) {
+             return isInside(each) && loop->getLoopLatch() &&
+                    dominators.dominates(each->getParent(), loop->getLoopLatch());
+           });
+  }
+
   bool leavesLoop(const BasicBlock &block) {
     const Loop *loop = loops.getLoopFor(&block);
     if (!loop || !loop->isLoopExiting(&block)) return false;
@@ -145,9 +194,17 @@ void markConditionalBarriers(Module &module, bool warpsUseBarriers) {
       shapes.rejoin();
       continue;
     }
+    if (shapes.splitIntoPhases()) continue;
     function->addFnAttr(kHeadMacro, shapes.mayPartAfterBarrier() ? "parts_after_barriers"
                                                                  : "conditional_barriers");
   }
+}
+
+std::string phasesPrologueOf(const Function &kernel) {
+  std::string jumps;
+  for (uint64_t phase = 1; phase <= kernel.getFnAttributeAsParsedInteger(kPhases); ++phase)
+    jumps += (phase > 1 ? " CUPORT_PHASE(" : "CUPORT_PHASE(") + std::to_string(phase) + ")";
+  return jumps.empty() ? "" : "  CUPORT_PHASES(" + jumps + ");\n";
 }
 
 bool hasConditionalBarriers(Function &function) {

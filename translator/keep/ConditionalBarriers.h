@@ -1,6 +1,8 @@
 // The shapes of code with barriers that PoCL miscompiles.
 #pragma once
 
+#include <string>
+
 namespace llvm {
 class Function;
 class Module;
@@ -9,12 +11,16 @@ class Module;
 namespace cuport::keep {
 
 /// PoCL copies the code that follows a barrier under a condition, and lets one work-item choose
-/// among the copies for all. This starts each function that may be hit with a macro, which avoids
-/// the fault or stops the build. Barriers in plain loops are safe. So are those after a kernel's
-/// first returns, once it ends in one more.
+/// among the copies for all. Barriers in plain loops are safe. So are those after a kernel's first
+/// returns, once it ends in one more. A kernel with others gets macros by which PoCL sees a single
+/// barrier in a loop. If functions have them, a macro at their heads avoids the fault or stops the
+/// build.
 void markConditionalBarriers(llvm::Module &module, bool warpsUseBarriers);
 
-/// Whether `function`, or one that it calls, has that mark.
+/// What a kernel with that loop starts with; empty for any other.
+std::string phasesPrologueOf(const llvm::Function &kernel);
+
+/// Whether `function`, or one that it calls, has a macro at its head.
 bool hasConditionalBarriers(llvm::Function &function);
 
 /// Whether a lowered kernel still needs, after a barrier, what it has loaded before.

@@ -46,10 +46,4 @@ void divideThroughHelpers(Function &code) {
   }
 }
 
-bool countsOnExactDivision(Function &code) {
-  return any_of(reachedFrom(code), [](const Instruction *each) {
-    return is_contained({"fmod_f32", "remainder_f32", "remquo_quotient_f32"}, helperNameOf(*each));
-  });
-}
-
 } // namespace cuport

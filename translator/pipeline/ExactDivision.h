@@ -10,7 +10,4 @@ namespace cuport {
 /// operations where the runtime says that the device rounds them correctly.
 void divideThroughHelpers(llvm::Function &code);
 
-/// Whether `code` calls a helper whose result is exact only if the device's division is.
-bool countsOnExactDivision(llvm::Function &code);
-
 } // namespace cuport

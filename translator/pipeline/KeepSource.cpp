@@ -3,6 +3,7 @@
 #include "translator/analyze/Convergence.h"
 #include "translator/analyze/KernelFacts.h"
 #include "translator/keep/ConditionalBarriers.h"
+#include "translator/keep/Guards.h"
 #include "translator/keep/KeepFunctions.h"
 #include "translator/keep/KeepPrints.h"
 #include "translator/keep/KeepTables.h"
@@ -126,7 +127,7 @@ void noteIfPure(Function &function) {
   function.setWillReturn();
 }
 
-void finish(Function *body, SourceText &text) {
+void finish(Function *body, const Guards &guards, SourceText &text) {
   lowerThreadOperations(body);
   Function &function = *body;
   runStandardPasses(function, "mem2reg");
@@ -134,6 +135,7 @@ void finish(Function *body, SourceText &text) {
   expandConstantExpressions(function);
   restoreIdioms(function);
   runStandardPasses(function, "dce");
+  guards.apply(function);
   if (!isKernel(function)) noteIfPure(function);
   setKeepsShape(function, true);
   tidyFlow(function);
@@ -159,7 +161,7 @@ std::unique_ptr<Module> meetingInBlocks(const Module &kept, Module &lowered) {
 
 } // namespace
 
-KeptModule keepSource(Module &module, PassContext &context) {
+KeptModule keepSource(Module &module, Reader reader, PassContext &context) {
   module.setIsNewDbgInfoFormat(true);
   numberSites(module);
   std::unique_ptr<Module> source = CloneModule(module);
@@ -172,12 +174,13 @@ KeptModule keepSource(Module &module, PassContext &context) {
     specializeSpaces(*kept);
   }
   SourceText text;
-  for (Function *function : bodiesOf(*kept)) finish(function, text);
+  const Guards guards(module, /*trustsSizes=*/reader == Reader::Person);
+  for (Function *function : bodiesOf(*kept)) finish(function, guards, text);
   std::unique_ptr<Module> meeting = meetingInBlocks(*kept, module);
   bool meetsInBlocks = meeting != nullptr;
   if (meeting) kept = std::move(meeting);
   markConditionalBarriers(*kept, meetsInBlocks);
-  return {std::move(kept), meetsInBlocks};
+  return {std::move(kept), meetsInBlocks, reader};
 }
 
 } // namespace cuport

@@ -1,7 +1,7 @@
 // Lowers a module a second time, so that what is printed follows the source.
 #pragma once
 
-#include "translator/support/PassContext.h"
+#include "translator/pipeline/Translate.h"
 
 #include <memory>
 
@@ -14,10 +14,11 @@ struct KeptModule {
   /// All threads of a block come to each of its barriers and warp operations, which so need nothing
   /// of a device.
   bool meetsInBlocks = false;
+  Reader reader = Reader::Person;
 };
 
 /// `module` is lowered as it is for a program, and the result is checked against it: a call is
 /// inlined if keeping it would change how a number is rounded.
-KeptModule keepSource(llvm::Module &module, PassContext &context);
+KeptModule keepSource(llvm::Module &module, Reader reader, PassContext &context);
 
 } // namespace cuport

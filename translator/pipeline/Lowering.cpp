@@ -15,6 +15,7 @@
 #include "translator/lower/MatchNvidiaArithmetic.h"
 #include "translator/lower/PoolLiterals.h"
 #include "translator/lower/PromoteLocals.h"
+#include "translator/lower/RefuseLongDouble.h"
 #include "translator/lower/ScalarizeAccesses.h"
 #include "translator/lower/builder/Refusals.h"
 #include "translator/lower/calls/LowerDynamicStack.h"
@@ -27,6 +28,7 @@
 #include "translator/lower/ptx/LowerInlinePtx.h"
 #include "translator/lower/services/LowerDeviceLaunches.h"
 #include "translator/lower/services/LowerDeviceServices.h"
+#include "translator/lower/services/RefuseWaitsForChildren.h"
 #include "translator/lower/types/LowerWideAndSmallTypes.h"
 
 #include <llvm/IR/Module.h>
@@ -59,12 +61,14 @@ void lowerModule(llvm::Module &module, PassContext &context, llvm::function_ref<
   finishCalls(module, context);
   if (context.diagnostics.hasErrors()) return;
 
+  refuseWaitsForChildren(module, context);
   foldConstantTables(module, context);
   dropUnreachable(module, context);
   lowerNamedBarriers(module, context);
   lowerVotingBarriers(module, context);
   poolLiterals(module, context);
   bindParameters(module, context);
+  refuseLongDouble(module, context);
   if (context.diagnostics.hasErrors()) return;
 
   scalarizeAccesses(module, context);

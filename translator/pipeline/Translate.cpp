@@ -27,8 +27,8 @@ using print::Audience;
 using print::ProgramPrinter;
 
 /// Lowers `module`. With `keepsSource`, the result is a second version of it for people to read.
-KeptModule lower(Module &module, PassContext &context, bool keepsSource) {
-  if (keepsSource) return keepSource(module, context);
+KeptModule lower(Module &module, PassContext &context, bool keepsSource, Reader reader) {
+  if (keepsSource) return keepSource(module, reader, context);
   lowerModule(module, context);
   return {};
 }
@@ -55,8 +55,7 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
   if (variant.form == image::Form::Block)
     request.attributes = "__attribute__((vec_type_hint(float16)))\n";
   // It also gets some nested loops wrong when it widens threads, which only sub-groups need.
-  if (isForRuntime && variant.form == image::Form::Thread &&
-      !(variant.features & image::WarpOperations))
+  if (!kept && variant.form == image::Form::Thread && !(variant.features & image::WarpOperations))
     request.attributes = "#ifdef CUPORT_CPU\n__attribute__((vec_type_hint(float16)))\n#endif\n";
   // Knowing the block, the driver can tell how many registers a thread may have.
   if (variant.form == image::Form::Thread && variant.usesFixedBlockShape)
@@ -129,7 +128,7 @@ image::KernelImage describeModule(Module &module, const PassContext &context) {
 } // namespace
 
 std::optional<image::KernelImage> translateToImage(Module &module, PassContext &context) {
-  KeptModule kept = lower(module, context, context.options.runsKeptSource);
+  KeptModule kept = lower(module, context, context.options.runsKeptSource, Reader::Person);
   if (context.diagnostics.hasErrors()) return std::nullopt;
   image::KernelImage image = describeModule(module, context);
   std::vector<image::Symbol> keptSymbols;
@@ -148,8 +147,7 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
       bool isKept = code.getParent() != kernel->getParent();
       ProgramPrinter printer(isKept ? Audience::People : Audience::Runtime);
       if (facts.dividesFloats && !isKept) divideThroughHelpers(code);
-      if ((facts.dividesFloats && isKept) || countsOnExactDivision(code))
-        variant.features |= image::ExactDivide;
+      if (facts.dividesFloats && isKept) variant.features |= image::ExactDivide;
       addVariant(printer, true, code, std::move(variant), facts, description,
                  isKept ? &*form : nullptr);
       for (image::HiddenParameter &hidden : description.variants.back().hiddenParameters)
@@ -171,9 +169,9 @@ std::optional<image::KernelImage> translateToImage(Module &module, PassContext &
   return image;
 }
 
-std::optional<SourceFile> translateToSource(Module &module, image::Form form,
+std::optional<SourceFile> translateToSource(Module &module, image::Form form, Reader reader,
                                             PassContext &context) {
-  KeptModule kept = lower(module, context, form == image::Form::Thread);
+  KeptModule kept = lower(module, context, form == image::Form::Thread, reader);
   if (context.diagnostics.hasErrors()) return std::nullopt;
   SourceFile file{"", describeModule(kept.module ? *kept.module : module, context)};
   ProgramPrinter printer(Audience::People);
@@ -190,8 +188,7 @@ std::optional<SourceFile> translateToSource(Module &module, image::Form form,
     if (kept.module) own.emplace(*kernel, facts, kept);
     file.notes.push_back(own ? own->notes : KernelNotes());
     auto add = [&](Function &code, image::Variant variant) {
-      if (facts.dividesFloats || countsOnExactDivision(*kernel))
-        variant.features |= image::ExactDivide;
+      if (facts.dividesFloats) variant.features |= image::ExactDivide;
       addVariant(printer, false, code, std::move(variant), facts, description,
                  own ? &*own : nullptr);
     };

@@ -28,8 +28,11 @@ struct SourceFile {
   std::vector<KernelNotes> notes = {}; ///< For each kernel.
 };
 
+/// Who gets a SourceFile. Text that only becomes SPIR-V spares no guard for the sake of its looks.
+enum class Reader : uint8_t { Person, Compiler };
+
 /// The most general variant in `form` of every kernel in `module`, which is consumed.
-std::optional<SourceFile> translateToSource(llvm::Module &module, image::Form form,
+std::optional<SourceFile> translateToSource(llvm::Module &module, image::Form form, Reader reader,
                                             PassContext &context);
 
 } // namespace cuport

@@ -196,9 +196,9 @@ Expr ExpressionPrinter::intrinsic(const IntrinsicInst &call) {
   std::string bits = std::to_string(type->bits());
   HelperUse lanes{type->lanes, "", ""};
   if (StringRef name = realFunctionOf(id); !name.empty()) {
-    // The helpers that round only work around drivers, and would make a reader wonder.
+    // These helpers are only faster, and would make a reader wonder. PoCL 3.1 needs that for rint.
     if (style.audience == Audience::People && type->lanes == 1 &&
-        is_contained({"floor", "ceil", "trunc", "rint", "round"}, name))
+        is_contained({"floor", "ceil", "trunc", "round"}, name))
       return builtin(name.str(), {use(first)}, type);
     return helper(name.str() + "_f" + bits, call, lanes);
   }

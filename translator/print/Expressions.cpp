@@ -1,6 +1,7 @@
 #include "translator/print/ExpressionPrinter.h"
 #include "translator/print/Literals.h"
 #include "translator/support/Diagnostics.h"
+#include "translator/support/KeptCalls.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
@@ -204,7 +205,7 @@ Expr ExpressionPrinter::integerArithmetic(const BinaryOperator &operation) {
     }
   }
   const CType *type = first.type;
-  if (style.audience == Audience::Runtime && operation.isIntDivRem() && !isa<Constant>(right))
+  if (operation.isIntDivRem() && !isa<Constant>(right) && !operation.getMetadata(kPlainDivision))
     return builtin(helpers.use(*op == '/' ? "quotient" : "modulo", {1, type->name, ""}).name,
                    {first, second}, type);
   if (type->lanes > 1 || type->size >= 4) {

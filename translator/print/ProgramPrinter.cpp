@@ -239,8 +239,10 @@ const Callee &ProgramPrinter::calleeOf(Function &function, bool mayAlias) {
 }
 
 std::string ProgramPrinter::headMacroOf(const Function &function) {
-  StringRef macro = function.getFnAttribute(kHeadMacro).getValueAsString();
-  return macro.empty() ? "" : helpers.use(macro).name + " ";
+  std::string head;
+  for (StringRef macro : split(function.getFnAttribute(kHeadMacro).getValueAsString(), ' '))
+    if (!macro.empty()) head += helpers.use(macro).name + " ";
+  return head;
 }
 
 Expr ProgramPrinter::tableOf(const CallInst &read) {
@@ -286,6 +288,9 @@ std::string ProgramPrinter::text() const {
       StringRef(helpers.source() + functions).contains("CUPORT_NVIDIA"))
     text += "#if defined(cl_nv_pragma_unroll) && !defined(CUPORT_NVIDIA)\n#define CUPORT_NVIDIA "
             "1\n#endif\n";
+  if (audience == Audience::People && StringRef(helpers.source()).contains("CUPORT_EXACT_DIVIDE"))
+    text += "#if !defined(CUPORT_EXACT_DIVIDE) && (defined(__x86_64__) || "
+            "defined(cl_intel_vec_len_hint))\n#define CUPORT_EXACT_DIVIDE 1\n#endif\n";
   // A reader comes for the kernels.
   const HelperParts helperText =
       constants ? partHelpers(helpers.source(), functions) : HelperParts{helpers.source(), ""};

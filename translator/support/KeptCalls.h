@@ -5,6 +5,9 @@
 
 namespace cuport {
 
+/// On an integer division that is printed as an operator, with no test of its divisor.
+constexpr llvm::StringLiteral kPlainDivision = "cuport.plain";
+
 /// The helper that stands for OpenCL's printf. Its format is an attribute of the call.
 constexpr llvm::StringLiteral kPrint = "printf";
 constexpr llvm::StringLiteral kPrintFormat = "cuport-format";
@@ -20,7 +23,7 @@ inline bool isPrintersOwn(llvm::StringRef helper) {
   return helper == kPrint || helper == kTableElement;
 }
 
-/// On a function: the macro of the device library that its head starts with.
+/// On a function: the macros of the device library that its head starts with, parted by spaces.
 constexpr llvm::StringLiteral kHeadMacro = "cuport-head";
 
 /// On a sum: the position of the product to fuse into it, or any other node for none.

@@ -5,15 +5,12 @@
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/support/AddressSpaces.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 using namespace llvm;
 
 namespace cuport {
-namespace {
 
-/// The addresses to hide, each with the depth of the innermost loop that it stays fixed in.
 MapVector<Use *, unsigned> findFixedAddresses(Function &kernel) {
   LoopCounts counts(kernel);
   ScalarEvolution &evolution = counts.evolution;
@@ -39,8 +36,6 @@ MapVector<Use *, unsigned> findFixedAddresses(Function &kernel) {
   }
   return found;
 }
-
-} // namespace
 
 void hideFixedAddresses(Function &kernel) {
   // What is fixed in one loop may walk in an outer one, so each depth has a zero of its own.

@@ -77,7 +77,7 @@ realN cuport_ldexp(realN x, intN n) {
 
 /// rest modulo divisor, both positive, where the quotient is a whole number with bits to spare.
 cuport_inline realN cuport_short_modulo(realN rest, realN divisor) {
-  rest = fma(-cuport_trunc(rest / divisor), divisor, rest);
+  rest = fma(-cuport_trunc(cuport_divide(rest, divisor)), divisor, rest);
   return rest < 0 ? rest + divisor : rest;
 }
 
@@ -98,7 +98,7 @@ cuport_outline realN cuport_long_modulo(realN dividend, realN divisor) {
 cuport_inline realN cuport_fmod(realN x, realN y) {
   if (cuport_on_nvidia) return fmod(x, y);
   const realN dividend = fabs(x), divisor = fabs(y);
-  if (cuport_some_lane(!(dividend / divisor < EITHER(0x1p23, 0x1p52) && divisor < INFINITY)))
+  if (cuport_some_lane(!(cuport_divide(dividend, divisor) < EITHER(0x1p23, 0x1p52) && divisor < INFINITY)))
     return copysign(cuport_long_modulo(dividend, divisor), x);
   return copysign(cuport_short_modulo(dividend, divisor), x);
 }

@@ -43,7 +43,7 @@ real cuport_bessel_wave(int kind, int order, real x) {
   const word quadrant = (angle.quadrant & 3) - order - kind;
   const real sine = cuport_sine_in(quadrant, angle.high);
   const real cosine = cuport_sine_in(quadrant + 1, angle.high);
-  return ((p + q) * cosine + (p - q) * sine) * (0.56418958354775629 / sqrt(x));
+  return ((p + q) * cosine + (p - q) * sine) * cuport_divide(0.56418958354775629, cuport_root(x));
 }
 
 /// log(x) to the full precision of a pair, as Y cancels much of it.
@@ -74,7 +74,7 @@ real cuport_bessel(int kind, int order, real x) {
   cuport_pair weighted;
   const cuport_pair first = cuport_bessel_series(order, x, -1, &weighted);
   if (kind == 0) return first.high;
-  if (x == 0 || (order == 1 && x < 0x1p-60)) return -0.63661977236758134 / x;
+  if (x == 0 || (order == 1 && x < 0x1p-60)) return cuport_divide(-0.63661977236758134, x);
   const cuport_pair logarithm =
       cuport_pair_add(cuport_full_log(x), cuport_constant(cuport_euler_less_ln2));
   cuport_pair sum =
@@ -100,7 +100,7 @@ real cuport_bessel_upward(int kind, int order, real x) {
   real previous = cuport_bessel(kind, 0, x), current = cuport_bessel(kind, 1, x);
   if (order == 0) return previous;
   for (int k = 1; k < order && fabs(current) < INFINITY; ++k) {
-    const real next = fma(2 * (real)k / x, current, -previous);
+    const real next = fma(cuport_divide(2 * (real)k, x), current, -previous);
     previous = current, current = next;
   }
   return current;
@@ -115,7 +115,7 @@ real cuport_jn(int order, real x) {
   real result = cuport_bessel_upward(0, reached, size), ratio = 0;
   if (reached == order) return sign * result;
   for (long k = order + 16 + (long)sqrt(40.0 * order); k > reached; --k) {
-    ratio = size / fma(-size, ratio, 2 * (real)k);
+    ratio = cuport_divide(size, fma(-size, ratio, 2 * (real)k));
     if (k <= order) result *= ratio;
   }
   return sign * result;

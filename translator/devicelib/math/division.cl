@@ -38,3 +38,9 @@ floatN cuport_exact_sqrt_f32(floatN x) {
   return isOrdinary ? ldexp(convert_floatN(root), ((scale + 1) >> 1) - 24) : sqrt(x);
 }
 #endif
+
+/// x / y, where a math function needs every bit of it.
+#define cuport_divide(x, y) EITHER(cuport_exact_divide_f32((realN)(x), (realN)(y)), ((x) / (y)))
+
+/// The same for sqrt(x).
+#define cuport_root(x) EITHER(cuport_exact_sqrt_f32((realN)(x)), sqrt(x))

@@ -17,7 +17,7 @@ cuport_inline cuport_pair cuport_scaled_erfc(realN x) {
   const cuport_pair product =
       cuport_ordered_sum((realN)1, cuport_polynomial(q, cuport_erfcx_terms));
   const cuport_pair result = cuport_pair_divide(product, cuport_exact_sum(2 * near, (realN)1));
-  return cuport_pair_select(x > near, cuport_widen(0.56418958354775629 / x), result);
+  return cuport_pair_select(x > near, cuport_widen(cuport_divide(0.56418958354775629, x)), result);
 }
 
 /// 1 / x to within an ULP, for a normal x.
@@ -26,7 +26,7 @@ cuport_inline realN cuport_rough_inverse(realN x) {
   __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
 #else
-  return 1 / x;
+  return cuport_divide(1, x);
 #endif
 }
 

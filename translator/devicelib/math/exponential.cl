@@ -92,7 +92,7 @@ cuport_inline realN cuport_tanh(realN x) {
   if (cuport_on_nvidia) return tanh(x);
   const realN size = cuport_limit(fabs(x), 20), square = size * size;
   const realN small = fma(size, square * cuport_polynomial(square, cuport_tanh_terms), size);
-  return copysign(size < 1 ? small : 1 - 2 / (cuport_exp(2 * size) + 1), x);
+  return copysign(size < 1 ? small : 1 - cuport_divide(2, cuport_exp(2 * size) + 1), x);
 }
 
 /// Splits a positive x into 2^exponent * (1 + result), with 1 + result within [sqrt(1/2), sqrt(2)).

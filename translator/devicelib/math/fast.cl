@@ -71,7 +71,7 @@ cuport_inline floatN cuport_fast_divide_f32(floatN x, floatN y) {
   __asm__("div.approx" cuport_ftz ".f32 %0, %0, %1;" : "+f"(x) : "f"(y));
   return x;
 #else
-  return x / (fabs(y) > 0x1p126f ? y * INFINITY : y);
+  return cuport_divide(x, fabs(y) > 0x1p126f ? y * INFINITY : y);
 #endif
 }
 
@@ -88,13 +88,13 @@ cuport_inline floatN cuport_fast_tanh_f32(floatN x) {
 
 /// sqrt.approx, and square roots under -prec-sqrt=false.
 cuport_inline floatN cuport_fast_sqrt_f32(floatN x) {
-  cuport_approximate(x, "sqrt.approx" cuport_ftz, sqrt(x));
+  cuport_approximate(x, "sqrt.approx" cuport_ftz, cuport_root(x));
   return x;
 }
 
 /// rcp.approx
 cuport_inline floatN cuport_fast_reciprocal_f32(floatN x) {
-  cuport_approximate(x, "rcp.approx" cuport_ftz, 1 / x);
+  cuport_approximate(x, "rcp.approx" cuport_ftz, cuport_divide(1, x));
   return x;
 }
 
@@ -104,7 +104,7 @@ cuport_inline floatN cuport_full_divide_f32(floatN x, floatN y) {
   __asm__("div.full" cuport_ftz ".f32 %0, %0, %1;" : "+f"(x) : "f"(y));
   return x;
 #else
-  return x / y;
+  return cuport_divide(x, y);
 #endif
 }
 

@@ -51,5 +51,5 @@ realN cuport_tgamma(realN x) {
   const realN size = cuport_exp_of_pair(cuport_log_abs_gamma(x > 200 ? (realN)200 : x));
   const realN result = x < 0 && cuport_floor(x) != 2 * cuport_floor(0.5 * x) ? -size : size;
   const realN pole = x < 0 && x == cuport_rint(x) ? (realN)NAN : result;
-  return fabs(x) > EITHER(0x1p-30, 0x1p-60) ? pole : 1 / x;
+  return fabs(x) > EITHER(0x1p-30, 0x1p-60) ? pole : cuport_divide(1, x);
 }

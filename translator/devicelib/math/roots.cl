@@ -63,7 +63,7 @@ cuport_inline realN cuport_hypot(realN x, realN y) {
   if (cuport_on_nvidia) return hypot(x, y);
   const realN largest = fmax(fabs(x), fabs(y)), scale = cuport_length_scale(largest);
   x *= scale, y *= scale;
-  return largest == INFINITY ? largest : sqrt(fma(x, x, y * y)) / scale;
+  return largest == INFINITY ? largest : cuport_divide(cuport_root(fma(x, x, y * y)), scale);
 }
 
 /// The length of a vector, or its inverse. An infinite part outweighs a NaN.
@@ -74,7 +74,7 @@ cuport_inline realN cuport_length(realN x, realN y, realN z, realN w, bool inver
   const cuport_pair root = cuport_pair_root(
       cuport_pair_add(cuport_pair_add(cuport_exact_product(x, x), cuport_exact_product(y, y)),
                       cuport_pair_add(cuport_exact_product(z, z), cuport_exact_product(w, w))));
-  if (!inverse) return largest == INFINITY ? largest : cuport_narrow(root) / scale;
+  if (!inverse) return largest == INFINITY ? largest : cuport_divide(cuport_narrow(root), scale);
   const realN result = cuport_narrow(cuport_pair_divide(cuport_widen(1), root)) * scale;
   return largest == INFINITY || root.high == 0 ? 1 / largest : result;
 }

@@ -164,7 +164,7 @@ cuport_inline realN cuport_turn(realN quarters, realN factor, realN head, realN 
 cuport_inline realN cuport_arc_parts(realN x, realN *tail) {
   const wordN isSmall = fabs(x) <= 0.5;
   const realN square = isSmall ? x * x : fma(fabs(x), -0.5, 0.5);
-  const realN head = isSmall ? fabs(x) : sqrt(square);
+  const realN head = isSmall ? fabs(x) : cuport_root(square);
   *tail = head * square * cuport_polynomial(square, cuport_asin_terms);
   return head;
 }
@@ -198,14 +198,16 @@ cuport_inline realN cuport_atan(realN x) {
   if (cuport_on_nvidia) return atan(x);
   const wordN isSteep = fabs(x) > 1;
   const realN quarters = isSteep ? (realN)1 : (realN)0;
-  return copysign(cuport_arc_of_ratio(quarters, 1 - 2 * quarters, fabs(isSteep ? 1 / x : x)), x);
+  const realN ratio = fabs(isSteep ? cuport_divide(1, x) : x);
+  return copysign(cuport_arc_of_ratio(quarters, 1 - 2 * quarters, ratio), x);
 }
 
 /// The angle of the point (x, y).
 cuport_inline realN cuport_atan2(realN y, realN x) {
   if (cuport_on_nvidia) return atan2(y, x);
   const wordN isSteep = fabs(y) > fabs(x);
-  const realN side = copysign((realN)1, x), quotient = fabs((isSteep ? x : y) / (isSteep ? y : x));
+  const realN side = copysign((realN)1, x);
+  const realN quotient = fabs(cuport_divide(isSteep ? x : y, isSteep ? y : x));
   const realN ratio = fabs(x) == fabs(y) ? (x == 0 ? (realN)0 : (realN)1) : quotient;
   return copysign(cuport_arc_of_ratio(isSteep ? (realN)1 : 1 - side, isSteep ? -side : side, ratio),
                   y);

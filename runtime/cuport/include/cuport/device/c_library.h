@@ -60,6 +60,24 @@ CUPORT_THROWER(bad_variant_access, Rest...)
 #include <new>
 #include <utility>
 
+#ifdef __GLIBCXX__
+// What `at`, `value`, `get` and their kin call when they fail. Device code cannot throw.
+#define CUPORT_TRAPS(name, ...)                                                                    \
+  CUPORT_DEVICE_FN __attribute__((noreturn)) void __throw_##name(__VA_ARGS__) { __builtin_trap(); }
+namespace std {
+CUPORT_TRAPS(bad_optional_access)
+CUPORT_TRAPS(bad_variant_access, bool)
+CUPORT_TRAPS(bad_variant_access, const char *)
+CUPORT_TRAPS(invalid_argument, const char *)
+CUPORT_TRAPS(length_error, const char *)
+CUPORT_TRAPS(logic_error, const char *)
+CUPORT_TRAPS(out_of_range, const char *)
+CUPORT_TRAPS(out_of_range_fmt, const char *, size_t, size_t)
+CUPORT_TRAPS(out_of_range_fmt, const char *, const char *, size_t, size_t)
+} // namespace std
+#undef CUPORT_TRAPS
+#endif
+
 #ifdef __cpp_aligned_new
 // malloc aligns to 16 bytes, so there is room before the object to say where the memory starts.
 __device__ inline void *operator new(size_t bytes, std::align_val_t alignment) {

@@ -4,7 +4,7 @@
 
 namespace cuport {
 
-/// On a kernel that some launch may give a block with a y or a z above one.
-constexpr char kSeveralRows[] = "cuport-several-rows";
+/// On a kernel that its file launches: the letters of the axes along which the block is always 1.
+constexpr char kSingleAxes[] = "cuport-single-axes";
 
 } // namespace cuport
