@@ -4,6 +4,8 @@
 // CHECK: {{^}}1040384 1040384 1040384 1040384 3 3{{$}}
 // Each bin is counted once, and the scan gives 0 + ... + t.
 // CHECK: {{^}}1 1 2016 8128{{$}}
+// A lock elsewhere in the kernel changes nothing, and a thread that waits for a later one is
+// served. CHECK: {{^}}1040384 1040384 5 5{{$}}
 #include <cstdio>
 
 __global__ void tree(int *out) {
@@ -67,6 +69,27 @@ __global__ void scan(int *out) {
   out[threadIdx.x] = sums[threadIdx.x];
 }
 
+__global__ void locked(int *lock, int *out) {
+  if (threadIdx.x == 0)
+    while (atomicCAS(lock, 0, 1)) {
+    }
+  __syncthreads();
+  out[threadIdx.x] = sumOfBlock(sumOfBlock(threadIdx.x));
+}
+
+__global__ void waitsInBlock(int *out) {
+  __shared__ int value;
+  __shared__ volatile int hasRead[4];
+  if (threadIdx.x < 4) hasRead[threadIdx.x] = 0;
+  if (threadIdx.x == 0) value = 5;
+  __syncthreads();
+  out[threadIdx.x] = value;
+  if (threadIdx.x == 0)
+    while (!hasRead[3]) {
+    }
+  if (threadIdx.x >= 96) hasRead[threadIdx.x / 32] = 1;
+}
+
 int main() {
   int *out;
   cudaMallocManaged(&out, 3 * 128 * sizeof(int));
@@ -80,4 +103,9 @@ int main() {
   scan<<<1, 128>>>(out + 128);
   cudaDeviceSynchronize();
   printf("%d %d %d %d\n", out[0], out[127], out[128 + 63], out[255]);
+  out[256] = 0;
+  locked<<<1, 128>>>(out + 256, out);
+  waitsInBlock<<<1, 128>>>(out + 128);
+  cudaDeviceSynchronize();
+  printf("%d %d %d %d\n", out[0], out[127], out[128], out[255]);
 }

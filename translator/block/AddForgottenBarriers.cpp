@@ -70,11 +70,11 @@ bool mustFollow(const Instruction &first, const Instruction &second) {
   return !isSameComputation(addressOf(first), addressOf(second));
 }
 
-/// The instructions that a thread can reach from `access` before a barrier.
-SmallSetVector<Instruction *, 16> reachedFrom(Instruction &access) {
-  SmallSetVector<Instruction *, 16> reached;
-  reached.insert(access.getNextNode());
-  for (size_t i = 0; i < std::min(reached.size(), kMaxDistance); ++i) {
+using Places = SmallSetVector<Instruction *, 16>;
+
+/// Adds the instructions that a thread can reach from those in `reached` before a barrier.
+Places spread(Places reached, size_t limit) {
+  for (size_t i = 0; i < std::min(reached.size(), limit); ++i) {
     Instruction *current = reached[i];
     if (isBarrier(operationOf(*current))) continue;
     if (!current->isTerminator())
@@ -83,6 +83,21 @@ SmallSetVector<Instruction *, 16> reachedFrom(Instruction &access) {
       for (BasicBlock *next : successors(current)) reached.insert(&next->front());
   }
   return reached;
+}
+
+Places reachedFrom(Instruction &access) {
+  Places next;
+  next.insert(access.getNextNode());
+  return spread(std::move(next), kMaxDistance);
+}
+
+/// Where a new barrier could hold a thread that another is still waiting for.
+Places placesAfterWaiting(const LoopInfo &loops) {
+  Places waiting;
+  for (const Loop *loop : waitingLoopsOf(loops))
+    for (BasicBlock *block : loop->blocks())
+      for (Instruction &each : *block) waiting.insert(&each);
+  return spread(std::move(waiting), SIZE_MAX);
 }
 
 bool startsRace(Instruction &access) {
@@ -138,12 +153,12 @@ Instruction *lastCommonPlace(Instruction &access, const Divergence &divergence) 
   return place;
 }
 
-void separateFromFollowers(Instruction &first, const Divergence &divergence) {
+void separateFromFollowers(Instruction &first, const Divergence &divergence, const Places &barred) {
   auto reached = reachedFrom(first);
   for (Instruction *second : to_vector(reached)) {
     if (!reached.contains(second) || !mustFollow(first, *second)) continue;
     Instruction *place = lastCommonPlace(*second, divergence);
-    if (!reached.contains(place)) continue;
+    if (!reached.contains(place) || barred.contains(place)) continue;
     addBarrierBefore(*place);
     reached = reachedFrom(first);
   }
@@ -189,11 +204,13 @@ void addForgottenBarriers(Function &kernel) {
   const Divergence divergence(kernel, [](const Instruction &value, ShapeLookup) {
     return seedAcrossBlock(value, Races::MayHappen);
   });
+  const Places barred = placesAfterWaiting(divergence.flow.loops);
   for (Instruction *first : instructionsOf<Instruction>(kernel))
-    if (isBroadcast(*first) || isInitialization(*first)) separateFromFollowers(*first, divergence);
+    if (isBroadcast(*first) || isInitialization(*first))
+      separateFromFollowers(*first, divergence, barred);
   SmallVector<StoreInst *> guarded;
   for (StoreInst *store : instructionsOf<StoreInst>(kernel)) {
-    if (!isScanStep(*store)) continue;
+    if (!isScanStep(*store) || barred.contains(store)) continue;
     const Instruction *place = lastCommonPlace(*store, divergence);
     if (place == store) addBarrierBefore(*store);
     if (place == guardOf(*store->getParent()) &&

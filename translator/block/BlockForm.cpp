@@ -84,8 +84,7 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
                                     gainsFromSeparateAllocations(code) &&
                                     assumeSeparateAllocations(code, facts);
   relaxAtomics(code);
-  // A thread that waits for another might keep it from a new barrier.
-  if (facts.hasBarriers && !facts.hasWaitingLoops) block::addForgottenBarriers(code);
+  if (facts.hasBarriers) block::addForgottenBarriers(code);
   block::simplifyThread(code, facts);
   if (isSharp)
     kernel.atomicTables =
