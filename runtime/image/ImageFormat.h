@@ -109,6 +109,8 @@ void visitFields(Is<Variant> auto &variant, auto &&field) {
   field(38, variant.tuning.minItemsPerProcessor);
   field(39, variant.tuning.maxItemsPerProcessor);
   field(40, variant.tuning.maxBlockThreads);
+  field(41, variant.tuning.divisorParameters);
+  field(42, variant.tuning.alignableParameters);
 }
 
 /// The variants have a section of their own.

@@ -119,6 +119,10 @@ void validate(const Variant &variant, const Kernel &kernel, size_t symbolCount) 
     const size_t index = std::countr_zero(rest);
     require(index < kernel.parameters.size() && kernel.parameters[index].size >= sizeof(uint32_t));
   }
+  for (uint64_t rest = variant.tuning.divisorParameters; rest; rest &= rest - 1) {
+    const size_t index = std::countr_zero(rest);
+    require(index < kernel.parameters.size() && kernel.parameters[index].size <= sizeof(uint64_t));
+  }
 }
 
 } // namespace

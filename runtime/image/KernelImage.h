@@ -125,6 +125,10 @@ struct Tuning {
   uint32_t staticSharedBytes = 0;
   /// A bit for each `int` parameter for which a build with its value gains, if that is small.
   uint64_t smallParameters = 0;
+  /// The same for integers of 4 or 8 bytes and any value, from which the kernel computes divisors.
+  uint64_t divisorParameters = 0;
+  /// The same for pointers whose accesses a driver can join, if it knows that they are aligned.
+  uint64_t alignableParameters = 0;
 
   uint32_t minItemsPerProcessor = 0;
   uint32_t maxItemsPerProcessor = 0; ///< Zero allows any.

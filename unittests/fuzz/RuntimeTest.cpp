@@ -21,7 +21,7 @@ KernelImage smallImage() {
   Variant variant{
       .label = "a", .hiddenParameters = {{Symbol, 0, "s"}, {GridDim, 2, "g"}}, .blockShapes = {{}}};
   variant.bounds = {{{{Bound::Factor::Kind::Parameter, 1}}, 1, 9}};
-  variant.tuning = {.isOptional = true, .blocksX = 2, .smallParameters = 2};
+  variant.tuning = {.isOptional = true, .blocksX = 2, .smallParameters = 2, .divisorParameters = 2};
   Kernel kernel{
       .name = "k", .parameters = {{"p", "", 8, 8, true}, {"n", "", 4, 4}}, .variants = {variant}};
   return {{{"s", 16, 8, {1, 2}, {{8, 0, -4}}}}, {kernel}};
@@ -65,6 +65,8 @@ void expectLaunchable(const Kernel &kernel) {
                     factor.offset + factor.size <= kernel.parameters.at(factor.index).size);
     for (uint64_t bits = variant.tuning.smallParameters, index = 0; bits; bits >>= 1, ++index)
       EXPECT_TRUE(!(bits & 1) || kernel.parameters.at(index).size >= sizeof(int));
+    for (uint64_t bits = variant.tuning.divisorParameters, index = 0; bits; bits >>= 1, ++index)
+      EXPECT_TRUE(!(bits & 1) || kernel.parameters.at(index).size <= sizeof(uint64_t));
   }
 }
 
