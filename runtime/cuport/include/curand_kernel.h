@@ -4,6 +4,7 @@
 #pragma GCC system_header
 #define CURAND_KERNEL_H_
 
+#include "cuport/erf_inverse.h"
 #include "cuport/random/generators.h"
 #include "cuport/random/mrg32k3a.h"
 #include "cuport/random/sobol.h"
@@ -11,11 +12,18 @@
 
 #include <math.h>
 
+// 2 to the power of -bits. Before C++17 there are no hexadecimal floats.
+#define CUPORT_UNIT(Real, bits) ((Real)1 / (1ull << bits))
+
 // Uniform values lie in (0, 1].
-CUPORT_HOST_DEVICE_FN float _curand_uniform(unsigned x) { return x * 0x1p-32f + 0x1p-33f; }
-CUPORT_HOST_DEVICE_FN double _curand_uniform_double(unsigned x) { return x * 0x1p-32 + 0x1p-32; }
+CUPORT_HOST_DEVICE_FN float _curand_uniform(unsigned x) {
+  return x * CUPORT_UNIT(float, 32) + CUPORT_UNIT(float, 33);
+}
+CUPORT_HOST_DEVICE_FN double _curand_uniform_double(unsigned x) {
+  return x * CUPORT_UNIT(double, 32) + CUPORT_UNIT(double, 32);
+}
 CUPORT_HOST_DEVICE_FN double _curand_uniform_double_hq(unsigned x, unsigned y) {
-  return (x ^ (unsigned long long)y << 21) * 0x1p-53 + 0x1p-54;
+  return (x ^ (unsigned long long)y << 21) * CUPORT_UNIT(double, 53) + CUPORT_UNIT(double, 54);
 }
 
 namespace __cuport {
@@ -39,7 +47,7 @@ CUPORT_HOST_DEVICE_FN double2 boxMuller(double uniform, double halfTurns) {
 }
 
 CUPORT_HOST_DEVICE_FN float2 boxMuller(unsigned x, unsigned y) {
-  const float turn = 0x1p-32f * 6.2831855f;
+  const float turn = CUPORT_UNIT(float, 32) * 6.2831855f;
   return boxMuller(_curand_uniform(x), y * turn + turn / 2);
 }
 
@@ -47,6 +55,10 @@ CUPORT_HOST_DEVICE_FN double2 boxMuller(uint4 bits) {
   return boxMuller(_curand_uniform_double_hq(bits.x, bits.y),
                    2 * _curand_uniform_double_hq(bits.z, bits.w));
 }
+
+#ifndef __CUDA__
+static inline double erfcinv(double x) { return hostErfInverse(1.0L - x, x); }
+#endif
 
 /// The point of the normal distribution below which this share of it lies. A quasirandom value must
 /// give one normal value of its own. The nearer tail is the one computed.
@@ -157,8 +169,10 @@ CUPORT_HOST_DEVICE_FN double2 curand_normal2_double(curandStateMRG32k3a *state) 
   }
 CUPORT_QUASI(curandStateSobol32, 32, _curand_uniform_double(curand(state)))
 CUPORT_QUASI(curandStateScrambledSobol32, 32, _curand_uniform_double(curand(state)))
-CUPORT_QUASI(curandStateSobol64, 64, (curand(state) >> 11) * 0x1p-53 + 0x1p-54)
-CUPORT_QUASI(curandStateScrambledSobol64, 64, (curand(state) >> 11) * 0x1p-53 + 0x1p-54)
+CUPORT_QUASI(curandStateSobol64, 64,
+             (curand(state) >> 11) * CUPORT_UNIT(double, 53) + CUPORT_UNIT(double, 54))
+CUPORT_QUASI(curandStateScrambledSobol64, 64,
+             (curand(state) >> 11) * CUPORT_UNIT(double, 53) + CUPORT_UNIT(double, 54))
 #undef CUPORT_QUASI
 
 CUPORT_DRAW(unsigned, curand_poisson, double) {

@@ -4,25 +4,14 @@
 
 #include "c_library.h"
 
+#include "../erf_inverse.h"
+
 namespace __cuport {
 
 /// sin(pi * (x + phase)), for a phase of 0 or 1/2.
 static inline long double hostSinPi(long double x, long double phase) {
   const long double turn = remainderl(remainderl(x, 2) + phase, 2);
   return sinl(M_PIl * (fabsl(turn) > 0.5L ? copysignl(1, turn) - turn : turn));
-}
-
-/// Solves erfc(x) = y, or erf(x) = 1 - y where that is better conditioned.
-static inline long double hostErfInverse(long double erfValue, long double erfcValue) {
-  if (erfValue < 0) return -hostErfInverse(-erfValue, 2 - erfcValue);
-  if (!(erfcValue > 0)) return erfcValue == 0 ? INFINITY : NAN;
-  const bool isTail = erfcValue < 0.5L;
-  long double x = isTail ? sqrtl(-logl(erfcValue)) : erfValue;
-  for (int step = 0; step < 8; ++step) {
-    const long double slope = M_2_SQRTPIl * expl(-x * x);
-    x += (isTail ? logl(erfcl(x) / erfcValue) * erfcl(x) : erfValue - erfl(x)) / slope;
-  }
-  return x;
 }
 
 static inline long double hostErfcx(long double x) {
