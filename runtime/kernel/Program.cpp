@@ -118,9 +118,11 @@ std::string Program::options(bool flushesDenormals) const {
       (device.isCpu && (variant.features & image::WarpOperations)))
     text += " -cl-opt-disable";
   if (device.isCpu) text += " -DCUPORT_CPU";
-  // A kernel has several arrays, and other programs share the cache.
+  // A kernel has several arrays, and a large cache is shared with many cores.
+  constexpr size_t kMostCachedBytes = 8 << 20;
   if (device.isCpu && device.cacheBytes)
-    text += " -DCUPORT_CACHED_BYTES=" + std::to_string(device.cacheBytes / 4);
+    text += " -DCUPORT_CACHED_BYTES=" +
+            std::to_string(std::min(device.cacheBytes / 4, kMostCachedBytes));
   // Other programs stay in the caches when the number changes.
   if (mentions("CUPORT_PROCESSORS")) text += join(" -DCUPORT_PROCESSORS=", device.computeUnits);
   if (const auto &[x, y, z] = specialization.blockShape; x)

@@ -4,6 +4,7 @@
 
 #include "translator/analyze/Convergence.h"
 #include "translator/block/GangCosts.h"
+#include "translator/block/KeepInMemory.h"
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
@@ -107,6 +108,7 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
   kernel.runsInStep = !pauses || (!yields && !facts.hasGridBarriers &&
                                   reachesBarriersTogether(code, Races::MayHappen));
   block::lowerWarpOperations(code);
+  if (isSharp && facts.hasBarriers && !yields) block::keepInMemory(code);
   block::placeMemory(code, pauses, purpose != Purpose::OneThreadAtATime, kernel.memory);
   kernel.regions = block::splitIntoRegions(code, kernel.runsInStep);
   return kernel;

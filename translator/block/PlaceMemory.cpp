@@ -111,23 +111,36 @@ public:
     moveTo(emit, parameter, mark(emit, Marker::DynamicShared, emit.getPtrTy(kGlobalSpace)));
   }
 
-  void placePrivate(AllocaInst &local, bool keepsGangsApart, bool interleaves) {
-    Emitter emit(start());
-    uint64_t bytes =
-        alignTo(local.getAllocationSize(layout).value_or(TypeSize::getZero()), local.getAlign());
-    uint64_t gangBytes = alignTo(bytes * kWarpSize, kObjectAlignment);
-    Term base = workerMemory(emit).offset(
-        reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), local.getAlign()));
-    if (keepsGangsApart)
-      base = base.offset(emit(mark(emit, Marker::Gang, emit.getInt32Ty())).resize(64) * gangBytes);
-    memory.hasReusedArrays |= !keepsGangsApart;
-    auto accesses = interleaves ? exclusiveAccessesOf(local) : std::nullopt;
-    if (accesses) interleave(*accesses, base);
-    moveTo(emit, local, accesses ? base : base.offset(laneOf(emit) * bytes));
-    local.eraseFromParent();
+  /// The variables of one gang lie together, or they would all fall into the same sets of a cache.
+  void placePrivate(ArrayRef<AllocaInst *> locals, bool keepsGangsApart, bool interleaves) {
+    SmallVector<uint64_t> offsets;
+    uint64_t gangBytes = 0;
+    Align alignment(kObjectAlignment);
+    for (const AllocaInst *local : locals) {
+      alignment = std::max(alignment, local->getAlign());
+      offsets.push_back(alignTo(gangBytes, alignment));
+      gangBytes = offsets.back() + bytesOf(*local) * kWarpSize;
+    }
+    gangBytes = alignTo(gangBytes, alignment);
+    uint64_t first = reserve(gangBytes * (keepsGangsApart ? kMaxGangs : 1), alignment);
+    memory.hasReusedArrays = !keepsGangsApart && !locals.empty();
+    for (auto [local, offset] : zip(locals, offsets)) {
+      Emitter emit(start());
+      Term base = workerMemory(emit).offset(first + offset);
+      if (keepsGangsApart)
+        base =
+            base.offset(emit(mark(emit, Marker::Gang, emit.getInt32Ty())).resize(64) * gangBytes);
+      auto accesses = interleaves ? exclusiveAccessesOf(*local) : std::nullopt;
+      if (accesses) interleave(*accesses, base);
+      moveTo(emit, *local, accesses ? base : base.offset(laneOf(emit) * bytesOf(*local)));
+      local->eraseFromParent();
+    }
   }
 
 private:
+  uint64_t bytesOf(const AllocaInst &local) const {
+    return alignTo(local.getAllocationSize(layout).value_or(TypeSize::getZero()), local.getAlign());
+  }
   Instruction &start() { return kernel.getEntryBlock().front(); }
   static Term workerMemory(Emitter &emit) {
     return emit(mark(emit, Marker::WorkerMemory, emit.getPtrTy(kGlobalSpace)));
@@ -157,7 +170,11 @@ private:
     for (Instruction *access : accesses) unit = std::max(unit, sizeOf(*access));
     for (Instruction *access : accesses) {
       Emitter emit(*access);
-      Term offset = emit(addressOf(*access)).asInteger() - emit(base).asInteger();
+      APInt fixed(64, 0);
+      bool isFixed = isa<AllocaInst>(addressOf(*access)->stripAndAccumulateConstantOffsets(
+          access->getDataLayout(), fixed, true));
+      Term offset = isFixed ? emit.i64(fixed.getZExtValue())
+                            : emit(addressOf(*access)).asInteger() - emit(base).asInteger();
       Term spread = sizeOf(*access) == unit
                         ? offset * kWarpSize
                         : (offset & ~(unit - 1)) * kWarpSize + (offset & (unit - 1));
@@ -182,8 +199,7 @@ void placeMemory(Function &kernel, bool keepsGangsApart, bool interleaves, Worke
     if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
   }
   for (GlobalVariable *variable : factsOf(kernel).sharedVariables) placer.placeShared(*variable);
-  for (AllocaInst *local : instructionsOf<AllocaInst>(kernel))
-    placer.placePrivate(*local, keepsGangsApart, interleaves);
+  placer.placePrivate(instructionsOf<AllocaInst>(kernel), keepsGangsApart, interleaves);
   memory.bytes = alignTo(memory.bytes, kObjectAlignment);
 }
 
