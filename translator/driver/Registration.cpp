@@ -62,19 +62,34 @@ void requireOwnRuntime(Module &host) {
   call("_Exit", {builder.getInt32(1)});
 }
 
+/// Each file launches its own instance of a template, which sees that file's variables, as with
+/// nvcc 13. The stub's name stays for files that only declare the kernel.
+void keepToFile(Function &stub) {
+  const std::string name = stub.getName().str();
+  const GlobalValue::VisibilityTypes visibility = stub.getVisibility();
+  stub.setName(name + ".own");
+  stub.setComdat(nullptr);
+  stub.setLinkage(GlobalValue::InternalLinkage);
+  GlobalAlias::create(GlobalValue::WeakAnyLinkage, name, &stub)->setVisibility(visibility);
+}
+
 /// Clang gives a kernel's host stub a name of its own. C++ files, which know nothing of kernels,
 /// refer to it by the kernel's name.
-void aliasStubs(Module &host) {
+void nameStubs(Module &host, bool isRelocatable) {
   Function *registerFunction = host.getFunction("__cudaRegisterFunction");
   if (!registerFunction) return;
   for (User *user : registerFunction->users()) {
     const auto *call = dyn_cast<CallInst>(user);
     auto *stub = call ? dyn_cast<Function>(call->getArgOperand(1)) : nullptr;
-    if (!stub || stub->isDeclaration() || !stub->hasExternalLinkage()) continue;
+    if (!stub || stub->isDeclaration() || stub->hasLocalLinkage()) continue;
     const Constant *text = cast<GlobalVariable>(call->getArgOperand(2))->getInitializer();
     const StringRef name = cast<ConstantDataArray>(text)->getAsCString();
+    const bool isInManyFiles = stub->isWeakForLinker();
     if (!host.getNamedValue(name))
-      GlobalAlias::create(name, stub)->setVisibility(stub->getVisibility());
+      GlobalAlias::create(isInManyFiles ? GlobalValue::WeakAnyLinkage : stub->getLinkage(), name,
+                          stub)
+          ->setVisibility(stub->getVisibility());
+    if (isInManyFiles && !isRelocatable) keepToFile(*stub);
   }
 }
 
@@ -93,7 +108,7 @@ void prepareRegistration(Module &host, StringRef unitId) {
   wrapper->setSanitizerMetadata(unchecked);
   registerFirst(host);
   requireOwnRuntime(host);
-  aliasStubs(host);
+  nameStubs(host, /*isRelocatable=*/!unitId.empty());
   if (unitId.empty()) return;
   // Clang's names here depend on the file's name alone, which two objects may share.
   for (GlobalAlias &alias : make_early_inc_range(host.aliases()))
