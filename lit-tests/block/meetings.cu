@@ -46,14 +46,15 @@ __global__ void meetLate(int *results, const int *factors) {
   results[t] = __shfl_xor_sync(kAll, value, 16);
 }
 
-// Threads leave a waiting loop one by one, the last first, and then shuffle.
+// Some lanes of the first warps wait for the last warp, and then all shuffle.
 __global__ void meetAfterWaiting(int *results, const int *factors) {
-  __shared__ volatile int turn;
+  __shared__ volatile int isReady;
   const int t = threadIdx.x;
-  if (t == 0) turn = kThreads - 1;
+  if (t == 0) isReady = 0;
   __syncthreads();
-  while (turn != t) continue;
-  turn = t - 1;
+  if (t == kThreads - 1) isReady = 1;
+  if (t % 3 == 0 && t < kThreads - 32)
+    while (!isReady) continue;
   const int value = t & 16 ? (t ^ 16) * factors[1] + 1000 : t ^ 17;
   results[t] = __shfl_xor_sync(kAll, value, 16);
 }

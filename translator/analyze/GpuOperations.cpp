@@ -73,7 +73,9 @@ unsigned intrinsicOf(GpuOperation operation, unsigned axis) {
 }
 
 bool isSignal(const Instruction &instruction) {
-  if (is_contained({"begin_record", "allocate", "release"}, helperNameOf(instruction))) return true;
+  if (is_contained({"begin_record", "print_assertion", "allocate", "release"},
+                   helperNameOf(instruction)))
+    return true;
   if (!instruction.isAtomic() && !instruction.isVolatile()) return false;
   const Value *address = getLoadStorePointerOperand(&instruction);
   return !address || !isa<AllocaInst>(getUnderlyingObject(address, 0));

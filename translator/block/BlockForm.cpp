@@ -16,6 +16,7 @@
 #include "translator/optimize/SeparateAllocations.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/SingleAxes.h"
 #include "translator/thread/LowerAtomics.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -136,9 +137,11 @@ public:
 
   void addAll() {
     plain.setsBlocksAside = facts.hasWaitingLoops && !facts.hasGridBarriers;
-    if (!addSharpest()) {
+    // Vectors take several times the effort of a thread's own code, so the attempt can be spared.
+    const bool isHuge = (*original).getInstructionCount() > kMaxBuildEffort * 2 / 3;
+    if (isHuge || !addSharpest()) {
       plain.isCompact = true;
-      if (!add(plain, Layout::WholeRows, mayRunAlone))
+      if ((isHuge && mayRunAlone) || !add(plain, Layout::WholeRows, mayRunAlone))
         return emitWorkerKernel(prepare(*original, facts, Purpose::OneThreadAtATime),
                                 {Layout::Single}, {.label = "block, one thread at a time"}, sink);
       if (facts.readsThreadIndex[1]) add(plain, Layout::Tiles);
@@ -163,6 +166,10 @@ private:
   /// Returns false, with nothing added, if the code `mayBeTooLarge` and is.
   bool add(const PreparedKernel &kernel, Layout layout, bool mayBeTooLarge = false) {
     if (kernel.needsWholeRows && (layout == Layout::Rows || layout == Layout::Tiles)) return true;
+    // No launch in the file has rows to pair.
+    if (layout == Layout::Tiles && !kernel.regrouping &&
+        (*original).getFnAttribute(kSingleAxes).getValueAsString().contains('y'))
+      return true;
     image::Variant variant;
     variant.label = std::string("block, ") + (kernel.regrouping ? "regrouped" : nameOf(layout));
     if (!kernel.regrouping)

@@ -8,6 +8,7 @@
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
+#include "translator/support/SingleAxes.h"
 #include "translator/thread/LowerAtomics.h"
 
 #include <llvm/Transforms/Utils/Local.h>
@@ -170,6 +171,7 @@ private:
       worker.extent = grid.extent;
       return;
     }
+    const StringRef singleAxes = kernel.signature->getFnAttribute(kSingleAxes).getValueAsString();
     for (unsigned axis = 0; axis < kAxes.size(); ++axis) {
       Term size = emit.helper("block_size_" + StringRef(kAxes[axis]).lower(), emit.getInt32Ty(),
                               {worker.blockSize[axis]});
@@ -177,10 +179,12 @@ private:
       // On a GPU, threads that race to do the same thing all see the same values; one stands for
       // all.
       bool repeats = !facts.readsThreadIndex[axis] && !facts.hasSignals && !facts.seesWarps();
-      // Few launches use an axis that the kernel does not read, and each loop over one slows the
-      // driver's build.
-      bool isOne = axis > 0 && !facts.readsThreadIndex[axis] && !repeats &&
-                   plans.back().layout != Layout::Flat;
+      // Few launches use an axis that the kernel does not read, or that none in its file uses, and
+      // each loop over one slows the driver's build.
+      const Layout layout = plans.back().layout;
+      bool isOne = axis > 0 && !repeats && layout != Layout::Flat &&
+                   (!facts.readsThreadIndex[axis] ||
+                    (layout == Layout::WholeRows && singleAxes.contains_insensitive(kAxes[axis])));
       if (isOne) bounds.push_back({{{image::Bound::Factor::Kind::BlockDim, axis}}, 1, 1});
       worker.distinctThreads[axis] = repeats || isOne ? emit.i32(1) : size;
     }

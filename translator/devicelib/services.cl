@@ -14,6 +14,17 @@ uint cuport_begin_record(__global uchar *status, uint bytes, uint argumentCount,
   return fits ? 16 + start : 0;
 }
 
+/// Appends the record of a failed assert, whose strings are literals.
+void cuport_print_assertion(__global uchar *status, ulong format, ulong file, uint line, ulong function, uint blockX, uint blockY, uint blockZ, uint threadX, uint threadY, uint threadZ, ulong condition) {
+  const uint start = cuport_begin_record(status, 96, 10, 1);
+  if (start == 0) return;
+  __global ulong *fields = (__global ulong *)(status + start + 8);
+  fields[0] = format, fields[1] = file, fields[2] = line, fields[3] = function;
+  fields[4] = blockX, fields[5] = blockY, fields[6] = blockZ;
+  fields[7] = threadX, fields[8] = threadY, fields[9] = threadZ;
+  fields[10] = condition;
+}
+
 /// Fails the launch. The first thread to do so prints the format at `message`, unless that is zero.
 void cuport_fail(__global uchar *status, uint error, ulong message) {
   if (atomic_cmpxchg((volatile __global uint *)status, 0, error) != 0 || message == 0) return;

@@ -1,5 +1,6 @@
 #include "translator/keep/KeepPrints.h"
 
+#include "translator/lower/services/LowerDeviceServices.h"
 #include "translator/lower/services/StatusRecords.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/KeptCalls.h"
@@ -118,9 +119,7 @@ void keepAssertion(CallInst &failure) {
 } // namespace
 
 void keepPrints(Module &module) {
-  for (Function *function : to_vector(make_pointer_range(module)))
-    if (function->getName().contains("__assert_fail") && isLibraryFunction(*function))
-      for (CallInst *failure : callsOf(function)) keepAssertion(*failure);
+  for (CallInst *failure : failedAssertsOf(module)) keepAssertion(*failure);
   std::vector<std::pair<CallInst *, Print>> prints;
   for (CallInst *call : callsOf(module.getFunction("vprintf"))) {
     std::optional<Print> print = asOpenClPrint(*call);

@@ -2,6 +2,7 @@
 
 #include "translator/lower/builder/Refusals.h"
 #include "translator/lower/services/StatusRecords.h"
+#include "translator/support/SourceInfo.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -69,11 +70,7 @@ void lowerFailedAssert(CallInst &call) {
         Intrinsic::nvvm_read_ptx_sreg_tid_y, Intrinsic::nvvm_read_ptx_sreg_tid_z})
     arguments.push_back(emit.intrinsic(index, emit.getInt32Ty()));
   arguments.push_back(call.getArgOperand(0));
-  emitPrint(emit,
-            emit.CreateGlobalString("%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] "
-                                    "Assertion `%s` failed.\n",
-                                    "assertFormat"),
-            arguments, true);
+  emitAssertion(emit, arguments);
   emitFailure(emit, KernelError::Assert);
   replace(call);
 }
@@ -91,7 +88,17 @@ std::vector<CallInst *> callsOfUndefined(Module &module, StringRef name) {
 
 } // namespace
 
+std::vector<CallInst *> failedAssertsOf(Module &module) {
+  std::vector<CallInst *> calls;
+  for (Function &function : module)
+    if (function.getName().contains("__assert_fail") && isLibraryFunction(function))
+      append_range(calls, callsOf(&function));
+  return calls;
+}
+
 void lowerDeviceServices(Module &module, PassContext & /*context*/) {
+  // Inside the function that they call, their strings are no longer literals.
+  for (CallInst *call : failedAssertsOf(module)) lowerFailedAssert(*call);
   for (CallInst *call : callsOfUndefined(module, "vprintf")) lowerPrintf(*call);
   for (StringRef name : {"__assertfail", "__assert_fail"})
     for (CallInst *call : callsOfUndefined(module, name)) lowerFailedAssert(*call);

@@ -175,6 +175,20 @@ void emitPrint(Emitter &emit, Value *format, ArrayRef<Value *> arguments, bool i
   });
 }
 
+void emitAssertion(Emitter &emit, ArrayRef<Value *> arguments) {
+  Value *format = emit.CreateGlobalString(
+      "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", "assertFormat");
+  // A kernel may have hundreds, so the usual one is a single call.
+  SmallVector<Value *> fields{statusBuffer(emit), emit(format).asInteger()};
+  for (Value *argument : arguments) {
+    if (StringRef text;
+        argument->getType()->isPointerTy() && !getConstantStringInfo(argument, text))
+      return emitPrint(emit, format, arguments, true);
+    fields.push_back(emit(argument).asInteger());
+  }
+  emit.service("print_assertion", emit.getVoidTy(), fields);
+}
+
 void emitFailure(Emitter &emit, KernelError error, const Twine &message) {
   Term format = emit.i64(0);
   if (!message.isTriviallyEmpty()) {

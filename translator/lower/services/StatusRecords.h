@@ -12,6 +12,10 @@ enum class KernelError : uint16_t { Assert = 710, IllegalAddress = 700, LaunchFa
 void emitPrint(Emitter &emit, llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments,
                bool isError = false);
 
+/// The same for a failed assert. It takes the file, line and function, the block's and the thread's
+/// indices, and the condition.
+void emitAssertion(Emitter &emit, llvm::ArrayRef<llvm::Value *> arguments);
+
 /// Fails the launch, and ends the thread. A message goes to stderr, after the source position.
 void emitFailure(Emitter &emit, KernelError error, const llvm::Twine &message = {});
 
