@@ -9,6 +9,7 @@
 #include "translator/block/MarkStreams.h"
 #include "translator/block/MeetAcrossBranches.h"
 #include "translator/block/PartedWarps.h"
+#include "translator/block/RejoinFailures.h"
 #include "translator/block/SimplifyThread.h"
 #include "translator/block/SplitByQuotients.h"
 #include "translator/block/TidyVectorCode.h"
@@ -86,6 +87,8 @@ PreparedKernel prepare(Function &code, const KernelFacts &facts, Purpose purpose
                                     gainsFromSeparateAllocations(code) &&
                                     assumeSeparateAllocations(code, facts);
   relaxAtomics(code);
+  // A lane that stops with another might hold a lock.
+  if (!facts.hasWaitingLoops) block::rejoinFailures(code);
   if (facts.hasBarriers) block::addForgottenBarriers(code);
   block::simplifyThread(code, facts);
   if (isSharp)

@@ -62,7 +62,7 @@ std::optional<uint64_t> numberOf(const Instruction &access, StringRef kind) {
 
 bool needsWholeGang(const Instruction &instruction) {
   return instruction.isVolatile() || isa<FenceInst>(instruction) ||
-         markerOf(instruction) > Marker::Leading;
+         (markerOf(instruction) > Marker::Leading && markerOf(instruction) != Marker::Abort);
 }
 
 } // namespace cuport::block

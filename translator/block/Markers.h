@@ -33,6 +33,7 @@ enum class Marker : uint8_t {
   Combine,        ///< (value, AtomicRMWInst::BinOp): the one result of all active lanes' values.
   Vote,           ///< (condition): a bit for each active lane where it holds.
   Lockstep,       ///< (): has no code; the lanes of a warp must pass it together.
+  Abort,          ///< (): the gang ends here, and its block at the next barrier.
   YieldSpinning,  ///< (): lets other threads run.
   YieldToMeet,    ///< (): the same, until the members that the lanes have posted are there.
   Saved,          ///< (slot): a value from before the pause that this region resumes.

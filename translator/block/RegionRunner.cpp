@@ -5,6 +5,8 @@
 #include "translator/block/WidenFlow.h"
 #include "translator/block/WidenOperations.h"
 
+#include <llvm/IR/InstIterator.h>
+
 using namespace llvm;
 
 namespace cuport::block {
@@ -27,12 +29,16 @@ public:
     auto move = [&](const PHINode &phi, ArrayRef<Value *> variables, bool saves) {
       moveForTurn(phi, variables, saves);
     };
+    if (any_of(instructions(code),
+               [](const Instruction &each) { return markerOf(each) == Marker::Abort; }))
+      end = emit.splitBlock("aborted");
     widenFlow(values, worker.arrays, divergence, gang.mask, !worker.isCompact,
               [&](Instruction &instruction, Value *mask) {
                 if (!readIndex(instruction) && !answerMarker(instruction, mask))
                   operations.widen(instruction, mask);
               },
               {turns, handlers.resumesTurn, move, handlers.askForTurn});
+    if (end) emit.moveTo(end->front());
   }
 
 private:
@@ -149,6 +155,11 @@ private:
     return address.load(type->isPointerTy() ? emit.getInt64Ty() : type).as(type);
   }
 
+  void abortGang() {
+    if (worker.hasAborted) emit(worker.hasAborted).store(emit.getTrue());
+    jumpTo(emit, end);
+  }
+
   bool answerMarker(Instruction &marker, Value *mask) {
     switch (markerOf(marker)) {
     case Marker::WorkerMemory: values.setUniform(marker, worker.memory); break;
@@ -161,6 +172,7 @@ private:
     case Marker::Saved: restore(marker); break;
     case Marker::Save: save(marker, mask); break;
     case Marker::Pause: handlers.pause(numberIn(marker), mask); break;
+    case Marker::Abort: abortGang(); break;
     case Marker::Lockstep:
     case Marker::NextRegion: break;
     default: return false;
@@ -177,6 +189,7 @@ private:
   const Divergence &divergence;
   GangValues values;
   OperationWidener operations;
+  BasicBlock *end = nullptr;
 };
 
 } // namespace

@@ -26,7 +26,8 @@ struct Worker {
   /// `blockSize`, less the threads that would only repeat what others do.
   std::array<llvm::Value *, 3> distinctThreads{};
   llvm::SmallDenseMap<uint64_t, CommonSlot> commonSlots;
-  bool isCompact = false; ///< Small code matters more than fast code.
+  llvm::Value *hasAborted = nullptr; ///< A variable, if the scheduler needs to know.
+  bool isCompact = false;            ///< Small code matters more than fast code.
   LaneArrays arrays;
   uint64_t allocationLimit = 0;
 };

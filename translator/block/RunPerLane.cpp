@@ -2,6 +2,7 @@
 
 #include "translator/block/Markers.h"
 #include "translator/block/ScalarCopy.h"
+#include "translator/block/WidenFlow.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -21,6 +22,7 @@ public:
     for (BasicBlock *block : piece.blocks) {
       for (Instruction &instruction : *block) {
         if (isGiven(instruction)) widen(instruction, mask);
+        if (markerOf(instruction) == Marker::Abort) abort = &instruction;
         for (Value *operand : instruction.operand_values())
           if (!isGiven(instruction) && isa<Instruction>(operand) && !isOwn(*operand))
             inputs.insert(operand);
@@ -32,7 +34,9 @@ public:
         }
     }
     for (Value *input : inputs) loop.prepare(*input);
+    if (abort) emit(hasAborted = emit.variable(emit.getInt1Ty(), "aborted")).store(emit.getFalse());
     loop.run(mask, [&](Term lane) { copyBlocks(lane); });
+    if (abort) emit.ifThen(emit(hasAborted).load(emit.getInt1Ty()), [&] { widen(*abort, mask); });
     for (Instruction *output : outputs) loop.collect(*output);
     for (PieceExit &exit : exits)
       exit.mask = exits.size() == 1 ? mask : emit(exit.mask).load(emit.getInt32Ty());
@@ -83,6 +87,12 @@ private:
       for (Instruction &instruction : drop_end(*block)) {
         emit.SetCurrentDebugLocation(instruction.getDebugLoc());
         if (isGiven(instruction)) continue;
+        if (markerOf(instruction) == Marker::Abort) {
+          // The other lanes may have a failure of their own to report.
+          emit(hasAborted).store(emit.getTrue());
+          jumpTo(emit, end);
+          continue;
+        }
         Value *copy =
             isa<PHINode>(instruction)
                 ? emit.CreatePHI(values.scalarTypeOf(instruction.getType()), 2,
@@ -121,6 +131,8 @@ private:
   SetVector<Instruction *> outputs;
   DenseMap<const Value *, Value *> copies;
   SmallVector<PieceExit> exits;
+  Instruction *abort = nullptr;
+  Value *hasAborted = nullptr;
 };
 
 } // namespace

@@ -71,11 +71,18 @@ void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan
       runRegion(emit, worker, regions, plan, region, gang, {pause, nullptr});
     });
   };
-  runAll(0);
+  Term hasAborted = emit.variable(emit.getInt1Ty(), "aborted");
+  worker.hasAborted = hasAborted;
+  auto run = [&](unsigned region) {
+    hasAborted.store(emit.getFalse());
+    runAll(region);
+    next.store(hasAborted.load(emit.getInt1Ty()).choose(end, next.load(end.type())));
+  };
+  run(0);
   if (regions.all.size() == 1) return;
   repeatWhile(emit, [&] {
     for (unsigned region = 1; region < regions.all.size(); ++region)
-      emit.ifThen(next.load(end.type()) == region, [&] { runAll(region); });
+      emit.ifThen(next.load(end.type()) == region, [&] { run(region); });
     return next.load(end.type()) != end;
   });
 }

@@ -127,17 +127,10 @@ private:
     BasicBlock *after = emit.splitBlock("end");
     emit.ifThen(condition, [&] {
       whenTrue();
-      jumpTo(after);
+      jumpTo(emit, after);
     });
     whenFalse();
     emit.moveTo(after->front());
-  }
-
-  /// What is emitted next is unreachable.
-  void jumpTo(BasicBlock *target) {
-    BasicBlock *rest = emit.splitBlock("dead");
-    emit.GetInsertBlock()->getTerminator()->setSuccessor(0, target);
-    emit.moveTo(rest->front());
   }
 
   ArrayRef<Value *> variablesOf(const PHINode &phi) {
@@ -196,7 +189,7 @@ private:
     for (; loop && !loop->contains(to) && !divergence.isDivergent(loop);
          loop = loop->getParentLoop())
       after = openLoops.at(loop).after;
-    if (after) jumpTo(after);
+    if (after) jumpTo(emit, after);
   }
 
   void runEachLane(const Piece &piece, Mask mask) {
@@ -259,7 +252,7 @@ private:
     if (!level || to != level->getHeader()) return arrive(from, to, level, mask);
     assignPhis(from, to, nullptr);
     if (Value *next = openLoops.at(level).nextLanes) return emit(next).store(mask.lanes);
-    jumpTo(openLoops.at(level).top);
+    jumpTo(emit, openLoops.at(level).top);
   }
 
   void readPhis(BasicBlock *block) {
@@ -309,7 +302,7 @@ private:
     emit.ifThen((left == 0) & hasAllLanes, [&] {
       for (const PHINode &phi : loop.getHeader()->phis()) turn.move(phi, variablesOf(phi), true);
       turn.askForAnother();
-      jumpTo(regionEnd);
+      jumpTo(emit, regionEnd);
     });
   }
 
@@ -348,7 +341,7 @@ private:
       auto runRound = [&] {
         emit(next).store(emit.i32(0));
         enter(loop.getHeader(), &loop, {lanes, mask.copiesLeft});
-        emit.ifThen(read(emit, next) != 0, [&] { jumpTo(top); });
+        emit.ifThen(read(emit, next) != 0, [&] { jumpTo(emit, top); });
       };
       if (piece)
         branch(areTooManyFor(*piece, lanes), runRound,
@@ -398,6 +391,12 @@ private:
 };
 
 } // namespace
+
+void jumpTo(Emitter &emit, BasicBlock *target) {
+  BasicBlock *rest = emit.splitBlock("dead");
+  emit.GetInsertBlock()->getTerminator()->setSuccessor(0, target);
+  emit.moveTo(rest->front());
+}
 
 void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &divergence, Value *mask,
                bool copiesForFullMasks, InstructionWidener widen, const Turn &turn) {

@@ -26,4 +26,7 @@ void widenFlow(GangValues &values, LaneArrays &arrays, const Divergence &diverge
                llvm::Value *mask, bool copiesForFullMasks, InstructionWidener widen,
                const Turn &turn);
 
+/// What is emitted next is unreachable.
+void jumpTo(Emitter &emit, llvm::BasicBlock *target);
+
 } // namespace cuport::block
