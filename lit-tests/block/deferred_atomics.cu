@@ -1,8 +1,9 @@
 // A worker may hold back atomics that nothing reads, but none is lost, regrouped or seen late.
 // RUN: cuport-cc %s -o %t && env CUPORT_FORM=block CUPORT_LOG=1 %t 2>%t.log | FileCheck %s
 // RUN: FileCheck %s --check-prefix=LOG <%t.log
+#include "Inputs/arrays.h"
+
 #include <algorithm>
-#include <cstdio>
 #include <vector>
 
 constexpr int kCount = 50000, kBins = 5003;
@@ -29,13 +30,6 @@ __global__ void readBack(int *counts, const int *alias, int *seen) {
   atomicAdd(&counts[threadIdx.x % 7], 1);
   __syncthreads();
   seen[threadIdx.x] = alias[threadIdx.x % 7];
-}
-
-template <class T> T *zeros(int count) {
-  T *array;
-  cudaMallocManaged(&array, count * sizeof(T));
-  std::fill_n(array, count, 0);
-  return array;
 }
 
 int main() {

@@ -19,7 +19,7 @@ constexpr Cost kDenseStore{25, 0.5};
 constexpr Cost kRegularAccess{20, 0.4};
 constexpr Cost kAtomic{40, 2};
 constexpr Cost kDivision{20, 5};
-constexpr Cost kWideDivision{250, 8};
+constexpr Cost kWideDivision{120, 8};
 constexpr Cost kShortFunction{4, 1};
 constexpr Cost kRealDivision{12, 3};
 constexpr Cost kMathFunction{30, 15};

@@ -59,11 +59,27 @@ Term combined(Emitter &emit, CallInst &call, Term result, Term lane, Term other)
   return emit(updatedValue(emit, combinationOf(call), result, other, false));
 }
 
+/// Takes a round for each different value.
+Term lanesWithSameValue(Emitter &emit, Term value) {
+  Term lanes = emit.variable(emit.getInt32Ty(), "matching");
+  lanes.store(emit.i32(0));
+  emit.loop(
+      emit.getTrue(), [](Term goesOn) { return goesOn; },
+      [&](Term) {
+        Term differs = value != mark(emit, Marker::Leading, value.type(), {value});
+        lanes.store(voteOf(emit, ~differs));
+        return differs;
+      });
+  return lanes.load(emit.getInt32Ty());
+}
+
 Value *lower(CallInst &call) {
   Emitter emit(call);
   GpuOperation operation = operationOf(call);
   if (operation == WarpBarrier) return mark(emit, Marker::Lockstep, emit.getVoidTy());
   if (operation == Ballot) return voteOf(emit, contributionOf(call)) & membersOf(call);
+  if (operation == Match)
+    return lanesWithSameValue(emit, emit(contributionOf(call))) & membersOf(call);
   if (operation == ActiveMask) return voteOf(emit, emit.getTrue());
   if (auto *members = dyn_cast<ConstantInt>(membersOf(call));
       operation == Reduce && members && members->isMinusOne())

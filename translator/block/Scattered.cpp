@@ -164,6 +164,14 @@ Term Scattered::gather(Type *element, int64_t offset, Term bits) const {
   return call("gather", values.vectorTypeOf(element)->getScalarType(), offset, nullptr, bits);
 }
 
+std::optional<Term> Scattered::gatherThree(int64_t offset, Term bits) const {
+  if (!base) return std::nullopt;
+  Emitter &emit = values.emit;
+  return emit(callHelper(emit, "gather_three", places->getType(),
+                         {emit(base) + offset, places, emit.i32(unit), bits},
+                         Effects::ReadsMemory));
+}
+
 void Scattered::scatter(Value *lanes, int64_t offset, Term bits) const {
   call("scatter", lanes->getType()->getScalarType(), offset, lanes, bits);
 }

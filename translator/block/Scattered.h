@@ -13,6 +13,8 @@ public:
   Scattered(GangValues &values, llvm::Value &address, unsigned part, bool mayWrap);
 
   Term gather(llvm::Type *element, int64_t offset, Term bits) const;
+  /// Three bytes in the low end of a word; nothing for whole addresses.
+  std::optional<Term> gatherThree(int64_t offset, Term bits) const;
   void scatter(llvm::Value *lanes, int64_t offset, Term bits) const;
   /// The address that lane 0 has if the active lanes are `size` bytes apart, and otherwise zero.
   Term startOfRun(int64_t size, Term bits) const;

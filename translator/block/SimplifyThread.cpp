@@ -1,6 +1,7 @@
 #include "translator/block/SimplifyThread.h"
 
 #include "translator/analyze/GpuOperations.h"
+#include "translator/block/CountWindows.h"
 #include "translator/block/FlattenBranches.h"
 #include "translator/block/TransposeSharedArrays.h"
 #include "translator/block/UnrollLoops.h"
@@ -137,6 +138,7 @@ void simplifyThread(Function &kernel, const KernelFacts &facts) {
   preferUnsigned(kernel);
   narrowConversions(kernel);
   if (!facts.hasWaitingLoops) {
+    countWindows(kernel);
     flattenBranches(kernel);
     if (transposeSharedArrays(kernel)) runStandardPasses(kernel, "instsimplify,early-cse,adce");
     hoistInvariants(kernel);

@@ -2,6 +2,7 @@
 
 #include "translator/block/CombineLanes.h"
 #include "translator/block/DeferAtomics.h"
+#include "translator/block/GangCosts.h"
 #include "translator/block/Markers.h"
 #include "translator/block/ScalarCopy.h"
 #include "translator/support/HelperCalls.h"
@@ -43,7 +44,7 @@ void updateInTurn(GangValues &values, LaneArrays &arrays, AtomicRMWInst &update,
   if (!update.use_empty()) loop.collect(update);
 }
 
-/// Adds reals to neighbouring elements several at a time. Returns the lanes that remain.
+/// Adds to neighbouring elements several at a time. Returns the lanes that remain.
 Term addToRuns(GangValues &values, MemoryWidener &memory, AtomicRMWInst &update, Value *mask) {
   Emitter &emit = values.emit;
   Term rest = emit.i32(0);
@@ -72,7 +73,11 @@ void widenAtomic(GangValues &values, LaneArrays &arrays, MemoryWidener &memory, 
   if (shape.isUniform() && !isWorkerLocal(access) && !tableOf(access))
     return updateInTurn(values, arrays, *update, mask);
   bool mayBeRun = !shape.isAffine || shape.stride * 8 == update->getType()->getScalarSizeInBits();
-  if (update->getOperation() != AtomicRMWInst::FAdd || !update->use_empty() || !mayBeRun)
+  // Integers whose places come from data are nearly always a histogram's.
+  bool isSum = update->getOperation() == AtomicRMWInst::FAdd ||
+               (update->getOperation() == AtomicRMWInst::Add && !tableOf(access) &&
+                !isIrregular(address, values.divergence));
+  if (!isSum || !update->use_empty() || !mayBeRun || update->getType()->getScalarSizeInBits() < 32)
     return runEach(mask);
   Term rest = addToRuns(values, memory, *update, mask);
   values.emit.ifThen(rest != 0, [&] { runEach(rest); });

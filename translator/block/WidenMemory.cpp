@@ -215,6 +215,15 @@ SmallVector<Value *> MemoryWidener::loadFields(LoadInst &load, ArrayRef<Instruct
     return loadDense(values, first, element, shape.stride / size, row.size());
   }
   Scattered places = scattered(load, part);
+  if (row.size() * size == 3) {
+    Term active = values.partOf(mask, part);
+    if (std::optional<Term> pixels = places.gatherThree(start, active))
+      return split({static_cast<Value *>(*pixels)});
+    SmallVector<Value *> fields;
+    for (int64_t byte = 0; byte < 3; ++byte)
+      fields.push_back(places.gather(element, start + byte, active));
+    return fields;
+  }
   // A short row is one wider element, and those may turn out to be neighbours.
   if (row.size() * bits <= 64)
     return split({static_cast<Value *>(
@@ -229,7 +238,9 @@ bool MemoryWidener::loadWithRun(LoadInst &load, Value *mask) {
     if (GangValues::isFull(mask) && !fillsRow(load) &&
         isDense(load, values.shapeOf(addressOf(load))))
       return false;
-    row = rowOf(row, load, kCacheLine);
+    bool isPixel = row.size() * sizeOf(load) == 3 &&
+                   !(GangValues::isFull(mask) && values.shapeOf(addressOf(load)).isAffine);
+    if (!isPixel) row = rowOf(row, load, kCacheLine);
   }
   if (row.size() < 2) return false;
   if (*min_element(row, comesFirst) != &load) return true;

@@ -17,9 +17,6 @@ namespace cuport::block {
 namespace {
 
 bool hasNoVectorForm(const Instruction &instruction) {
-  // A division by a constant becomes a multiplication, and a narrow one is exact in doubles.
-  if (instruction.isIntDivRem())
-    return instruction.getType()->isIntegerTy(64) && !isa<Constant>(instruction.getOperand(1));
   StringRef helper = helperNameOf(instruction);
   return !helper.empty() && (instruction.mayHaveSideEffects() || !hasVectorForm(helper));
 }
@@ -73,14 +70,18 @@ Value *OperationWidener::vectorDivision(BinaryOperator &division, unsigned part)
   auto *fixed = dyn_cast<ConstantInt>(division.getOperand(1));
   if (fixed) return left.apply(opcode, right);
   bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type *words = values.vectorTypeOf(emit.getInt32Ty());
+  bool isWide = left.bits() == 64;
+  Type *words = values.vectorTypeOf(emit.getIntNTy(isWide ? 64 : 32));
   Value &divisor = *division.getOperand(1);
   bool isShared = values.shapeOf(divisor).isUniformInPart();
-  Value *wide = callHelper(emit, isShared ? "divide_lanes_by" : "divide_lanes", words,
-                           {emit.CreateIntCast(left, words, isSigned),
-                            isShared ? values.base(divisor, part).resize(32, isSigned)
-                                     : emit.CreateIntCast(right, words, isSigned)},
-                           Effects::None, {kPartLanes, isSigned ? "int" : "uint", ""});
+  std::string element = std::string(isSigned ? "" : "u") + (isWide ? "long" : "int");
+  Value *wide = callHelper(
+      emit, std::string(isWide ? "divide_wide_lanes" : "divide_lanes") + (isShared ? "_by" : ""),
+      words,
+      {emit.CreateIntCast(left, words, isSigned),
+       isShared ? values.base(divisor, part).resize(isWide ? 64 : 32, isSigned)
+                : emit.CreateIntCast(right, words, isSigned)},
+      Effects::None, {kPartLanes, element, ""});
   Term quotient = emit(emit.CreateTrunc(wide, left.type()));
   if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
   return (right == 0).choose(quotient, left - quotient * right);

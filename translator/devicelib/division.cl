@@ -48,3 +48,33 @@ cuport_inline ELEMENTN cuport_divide_lanes_by(ELEMENTN dividend, ELEMENT divisor
   return cuport_divide_lanes(dividend, (ELEMENTN)(divisor));
 #endif
 }
+
+/// Divides 64-bit integers one by one.
+cuport_outline ELEMENTN cuport_divide_each_lane(ELEMENTN dividend, ELEMENTN divisor) {
+  union {
+    ELEMENTN whole;
+    ELEMENT lane[16];
+  } left = {dividend}, right = {divisor};
+  for (int i = 0; i < 16; i++) left.lane[i] = cuport_quotient<1>(left.lane[i], right.lane[i]);
+  return left.whole;
+}
+
+/// Whether all lanes lie below 2^31, as 64-bit indices nearly always do.
+cuport_inline bool cuport_are_small(ulong16 lanes) {
+  const ulong8 eight = lanes.lo | lanes.hi;
+  const ulong4 four = eight.lo | eight.hi;
+  const ulong2 two = four.lo | four.hi;
+  return (two.x | two.y) <= INT_MAX;
+}
+
+/// Divides 64-bit integers.
+cuport_inline ELEMENTN cuport_divide_wide_lanes(ELEMENTN dividend, ELEMENTN divisor) {
+  if (!cuport_are_small(as_ulong16(dividend | divisor))) return cuport_divide_each_lane(dividend, divisor);
+  return cuport_convert(as_uintN(cuport_divide_lanes<int>(cuport_convert(dividend, intN), cuport_convert(divisor, intN))), ELEMENTN);
+}
+
+/// The same for one divisor.
+cuport_inline ELEMENTN cuport_divide_wide_lanes_by(ELEMENTN dividend, ELEMENT divisor) {
+  if (!cuport_are_small(as_ulong16(dividend | divisor))) return cuport_divide_each_lane(dividend, (ELEMENTN)(divisor));
+  return cuport_convert(as_uintN(cuport_divide_lanes_by<int>(cuport_convert(dividend, intN), divisor)), ELEMENTN);
+}

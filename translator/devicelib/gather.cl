@@ -66,25 +66,49 @@ cuport_inline void cuport_scatter(ulongN addresses, ELEMENTN value, uint bits) {
    unit == 2 ? gather(idle, base, at, active, 2) : gather(idle, base, at, active, 1))
 #endif
 
+/// The CPU's own instruction.
+#ifdef __AVX2__
+cuport_inline uint16 cuport_gather_words(ulong base, int16 at, uint unit, uint bits) {
+#ifdef __AVX512F__
+  return as_uint16(cuport_with_unit(unit, __builtin_ia32_gathersiv16si, (int16)(0), (void *)base, at, bits));
+#else
+  const int16 active = cuport_lane_signs(bits);
+  return as_uint16((int16)(cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.lo, active.lo),
+                           cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.hi, active.hi)));
+#endif
+}
+#endif
+
+/// Loads `size` bytes, fewer than four, into the low end of each lane. The words that it reads reach
+/// into no other page. Returns false if it cannot.
+cuport_inline bool cuport_gather_narrow(ulong base, uint16 indices, uint unit, uint size, uint bits, uint16 *words) {
+#ifdef __AVX2__
+  if (unit > 2 || base % unit || size % unit || cuport_lane_bits(as_int16(indices) > INT_MAX - 4) & bits) return false;
+  const uint16 before = min((indices * unit + (uint)base) & 3, 4 - size);
+  *words = cuport_gather_words(base - 4 * unit, as_int16(indices + 4 - before / unit), unit, bits) >> 8 * before;
+  return true;
+#else
+  return false;
+#endif
+}
+
 /// Loads from `base + unit * index`, with signed indices.
 cuport_inline ELEMENTN cuport_gather_apart(ulong base, uintN indices, uint unit, uint bits) {
   if (!bits) return 0;
   int16 at = as_int16(indices);
-#ifdef __AVX512F__
+  uint16 lanes;
+  if (sizeof(ELEMENT) < 4 && cuport_gather_narrow(base, indices, unit, sizeof(ELEMENT), bits, &lanes))
+    return cuport_convert(lanes, ELEMENTN);
+#ifdef __AVX2__
   if (sizeof(ELEMENT) == 4) {
-    int16 words = cuport_with_unit(unit, __builtin_ia32_gathersiv16si, (int16)(0), (void *)base, at, bits);
-    return *(cuport_loose *)&words;
+    lanes = cuport_gather_words(base, at, unit, bits);
+    return *(cuport_loose *)&lanes;
   }
+#endif
+#ifdef __AVX512F__
   if (sizeof(ELEMENT) == 8) {
     long16 words = (long16)(cuport_with_unit(unit, __builtin_ia32_gathersiv8di, (long8)(0), (void *)base, at.lo, bits),
                             cuport_with_unit(unit, __builtin_ia32_gathersiv8di, (long8)(0), (void *)base, at.hi, bits >> 8));
-    return *(cuport_loose *)&words;
-  }
-#elif defined(__AVX2__)
-  int16 active = cuport_lane_signs(bits);
-  if (sizeof(ELEMENT) == 4) {
-    int16 words = (int16)(cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.lo, active.lo),
-                          cuport_with_unit(unit, __builtin_ia32_gatherd_d256, (int8)(0), (void *)base, at.hi, active.hi));
     return *(cuport_loose *)&words;
   }
 #endif
@@ -92,6 +116,16 @@ cuport_inline ELEMENTN cuport_gather_apart(ulong base, uintN indices, uint unit,
 #define CUPORT_LOAD(lane, index) *(__global const cuport_loose<1> *)(base + (long)at.lane * unit)
   return (ELEMENTN)(cuport_each_lane(CUPORT_LOAD));
 #undef CUPORT_LOAD
+}
+
+/// Loads the three bytes of a pixel.
+cuport_inline uint16 cuport_gather_three(ulong base, uint16 indices, uint unit, uint bits) {
+  uint16 words;
+  if (cuport_gather_narrow(base, indices, unit, 3, bits, &words)) return words;
+  words = 0;
+  for (uint i = 0; i < 3; i++)
+    words |= cuport_convert(cuport_gather_apart<16><uchar>(base + i, indices, unit, bits), uint16) << 8 * i;
+  return words;
 }
 
 /// Stores there.
@@ -136,30 +170,26 @@ cuport_outline uint cuport_add_to_run(ulong start, ELEMENTN addends, uint bits) 
 #if defined(CUPORT_CPU) && defined(__AVX2__)
   if (!start || start % sizeof(ELEMENT)) return bits;
   const int width = 16 / sizeof(ELEMENT), lead = start % 16 / sizeof(ELEMENT);
-  ELEMENT padded[24];
+  ELEMENT padded[24] = {0};
   *(cuport_loose *)(padded + 4) = addends;
   uint left = 0;
   for (int lane = -lead; lane < 16; lane += width) {
     const uint own = bits << 4 >> (lane + 4) & ((1 << width) - 1);
     if (!own) continue;
     const int4 isActive = ((int4)(own) & (width == 4 ? (int4)(1, 2, 4, 8) : (int4)(1, 1, 2, 2))) != 0;
-    const int4 added = as_int4(*(cuport_loose<4><uint> *)(padded + 4 + lane)) & isActive;
     const ulong place = start + lane * (long)sizeof(ELEMENT);
-    ulong2 seen = *(volatile __global ulong2 *)place;
+    ulong2 seen[2] = {*(volatile __global ulong2 *)place, 0};
     for (bool isDone = false; !isDone;) {
-      int4 sum = as_int4(as_float4(seen) + as_float4(added));
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-      if (width == 2) sum = as_int4(as_double2(seen) + as_double2(added));
-#endif
-      const ulong2 wanted = as_ulong2(isActive ? sum : as_int4(seen));
-      if (width == 4 && __builtin_ia32_movmskps(as_float4((sum & 0x7F800000) <= 0x0E000000)) & own) {
+      const cuport_loose<4> both = *(cuport_loose<4> *)seen + *(cuport_loose<4> *)(padded + 4 + lane);
+      const int4 sum = *(cuport_loose<4><int> *)&both;
+      const ulong2 wanted = as_ulong2(isActive ? sum : as_int4(seen[0]));
+      if (width == 4 && (ELEMENT)0.5f && __builtin_ia32_movmskps(as_float4((sum & 0x7F800000) <= 0x0E000000)) & own) {
         left |= own << (lane + 4) >> 4;
         break;
       }
-      ulong low = seen.x, high = seen.y;
+      ulong low = seen[0].x, high = seen[0].y;
       __asm__ volatile("lock cmpxchg16b (%3)" : "=@ccz"(isDone), "+a"(low), "+d"(high) : "r"(place), "b"(wanted.x), "c"(wanted.y) : "memory");
-      seen = (ulong2)(low, high);
+      seen[0] = (ulong2)(low, high);
     }
   }
   return left;
