@@ -6,6 +6,8 @@
 // CHECK: {{^}}1 1 2016 8128{{$}}
 // A lock elsewhere in the kernel changes nothing, and a thread that waits for a later one is
 // served. CHECK: {{^}}1040384 1040384 5 5{{$}}
+// The distances settle at t, and each thread adds up the other end's tiles: 3 * (127 - t) + 3.
+// CHECK: {{^}}63 127 384 3{{$}}
 #include <cstdio>
 
 __global__ void tree(int *out) {
@@ -90,6 +92,32 @@ __global__ void waitsInBlock(int *out) {
   if (threadIdx.x >= 96) hasRead[threadIdx.x / 32] = 1;
 }
 
+__global__ void settle(int *out) {
+  __shared__ int distances[128], hasChanged;
+  const int t = threadIdx.x;
+  distances[t] = t == 0 ? 0 : 1000;
+  do {
+    if (t == 0) hasChanged = 0;
+    __syncthreads();
+    const int offer = t == 0 ? 0 : distances[t - 1] + 1;
+    __syncthreads();
+    if (offer < distances[t]) distances[t] = offer, hasChanged = 1;
+    __syncthreads();
+  } while (hasChanged);
+  out[t] = distances[t];
+}
+
+__global__ void tiles(int *out) {
+  __shared__ int tile[128];
+  int sum = 0;
+  for (int round = 0; round < 3; round++) {
+    tile[threadIdx.x] = threadIdx.x + round;
+    __syncthreads();
+    sum += tile[127 - threadIdx.x];
+  }
+  out[threadIdx.x] = sum;
+}
+
 int main() {
   int *out;
   cudaMallocManaged(&out, 3 * 128 * sizeof(int));
@@ -108,4 +136,8 @@ int main() {
   waitsInBlock<<<1, 128>>>(out + 128);
   cudaDeviceSynchronize();
   printf("%d %d %d %d\n", out[0], out[127], out[128], out[255]);
+  settle<<<1, 128>>>(out);
+  tiles<<<1, 128>>>(out + 128);
+  cudaDeviceSynchronize();
+  printf("%d %d %d %d\n", out[63], out[127], out[128], out[255]);
 }

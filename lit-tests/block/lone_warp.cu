@@ -1,4 +1,4 @@
-// A block of one warp that works in place loads in all lanes before it stores in any.
+// A warp that works in place loads in all lanes before it stores in any.
 // RUN: cuport-cc %s -o %t && env CUPORT_FORM=block %t | FileCheck %s
 #include <cstdio>
 
@@ -12,6 +12,11 @@ __global__ void swapRows(int *a, int width) {
   a[(1 - y) * width + x] = a[y * width + x];
 }
 
+__global__ void swapInWarps(int *a, int width) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  a[(y ^ 1) * width + x] = a[y * width + x];
+}
+
 int main() {
   int *a;
   cudaMallocManaged(&a, 400 * sizeof(int));
@@ -23,7 +28,8 @@ int main() {
     for (int i = 0; i < 32; i++) wrong += a[placeOf(i)] != i;
     printf("%d wrong\n", wrong);
   };
-  // CHECK-COUNT-2: {{^}}0 wrong
+  // CHECK-COUNT-3: {{^}}0 wrong
   run(shift, 32, 20, [](int i) { return i + 1; });
   run(swapRows, {16, 2}, 16, [](int i) { return i ^ 16; });
+  run(swapInWarps, {16, 4}, 16, [](int i) { return i ^ 16; });
 }

@@ -47,6 +47,8 @@ bool isBroadcast(const Instruction &access) {
   const DataLayout &layout = access.getDataLayout();
   const Place place(access);
   const auto *array = dyn_cast<GlobalVariable>(place.object);
+  if (const auto *given = dyn_cast<Argument>(place.object); given && place.offset)
+    return !given->hasByValAttr();
   return isPointerInto(*place.object, kSharedSpace) &&
          (place.offset ||
           (array && layout.getTypeAllocSize(array->getValueType()) <=
@@ -153,15 +155,57 @@ Instruction *lastCommonPlace(Instruction &access, const Divergence &divergence) 
   return place;
 }
 
-void separateFromFollowers(Instruction &first, const Divergence &divergence, const Places &barred) {
+/// `racy` allows for any race, and `calm` for none, which holds of a flag once it has its barrier.
+void separateFromFollowers(Instruction &first, const Divergence &racy, const Divergence &calm,
+                           const Places &barred) {
   auto reached = reachedFrom(first);
   for (Instruction *second : to_vector(reached)) {
     if (!reached.contains(second) || !mustFollow(first, *second)) continue;
-    Instruction *place = lastCommonPlace(*second, divergence);
+    Instruction *place = lastCommonPlace(*second, racy);
+    if (!reached.contains(place)) place = lastCommonPlace(*second, calm);
     if (!reached.contains(place) || barred.contains(place)) continue;
     addBarrierBefore(*place);
     reached = reachedFrom(first);
   }
+}
+
+bool changesWithRounds(const Value &value, const Loop &loop, unsigned depth = 8) {
+  const auto *step = dyn_cast<Instruction>(&value);
+  if (!step || !loop.contains(step)) return false;
+  if (isa<PHINode>(step)) return step->getParent() == loop.getHeader();
+  return depth == 0 || any_of(step->operand_values(), [&](const Value *each) {
+           return changesWithRounds(*each, loop, depth - 1);
+         });
+}
+
+/// Whether a round of `loop` fills a shared tile that other threads may still read in the last.
+bool refillsTile(const Loop &loop) {
+  if (!loop.getLoopLatch() || !hasBarrier(loop)) return false;
+  SmallVector<const Instruction *> fills;
+  Places start;
+  start.insert(&loop.getHeader()->front());
+  for (const Instruction *each : spread(std::move(start), kMaxDistance))
+    if (isa<StoreInst>(each) && loop.contains(each) &&
+        isPointerInto(*Place(*each).object, kSharedSpace) &&
+        !changesWithRounds(addressOf(*each), loop))
+      fills.push_back(each);
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &load : *block) {
+      const auto overwrites = [&](const Instruction *fill) {
+        return Place(*fill).object == Place(load).object &&
+               !isSameComputation(addressOf(*fill), addressOf(load));
+      };
+      if (isa<LoadInst>(load) && any_of(fills, overwrites) &&
+          reachedFrom(load).contains(loop.getLoopLatch()->getTerminator()))
+        return true;
+    }
+  return false;
+}
+
+bool refillsAnyTile(Function &kernel) {
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  return any_of(loops.getLoopsInPreorder(), [](const Loop *loop) { return refillsTile(*loop); });
 }
 
 /// The branch of the `if` whose whole body is `block`, if it has no `else`.
@@ -197,17 +241,26 @@ void addForgottenBarriers(Function &kernel) {
   std::vector<StoreInst *> steps = instructionsOf<StoreInst>(kernel);
   std::erase_if(steps, [](const StoreInst *store) { return !isScanStep(*store); });
   // Where threads pass different barriers, another would change which of them meet.
-  if ((firsts.empty() && steps.empty()) || !reachesBarriersTogether(kernel, Races::AreAbsent))
+  if ((firsts.empty() && steps.empty() && !refillsAnyTile(kernel)) ||
+      !reachesBarriersTogether(kernel, Races::AreAbsent))
     return;
 
   normalizeFlow(kernel);
   const Divergence divergence(kernel, [](const Instruction &value, ShapeLookup) {
     return seedAcrossBlock(value, Races::MayHappen);
   });
+  const Divergence calm(kernel, [](const Instruction &value, ShapeLookup) {
+    return seedAcrossBlock(value, Races::AreAbsent);
+  });
   const Places barred = placesAfterWaiting(divergence.flow.loops);
   for (Instruction *first : instructionsOf<Instruction>(kernel))
     if (isBroadcast(*first) || isInitialization(*first))
-      separateFromFollowers(*first, divergence, barred);
+      separateFromFollowers(*first, divergence, calm, barred);
+  const auto loops = calm.flow.loops.getLoopsInPreorder();
+  for (const Loop *loop : reverse(loops))
+    if (BasicBlock *last = loop->getLoopLatch();
+        refillsTile(*loop) && !calm.isPartial(last) && !barred.contains(&last->back()))
+      addBarrierBefore(last->back());
   SmallVector<StoreInst *> guarded;
   for (StoreInst *store : instructionsOf<StoreInst>(kernel)) {
     if (!isScanStep(*store) || barred.contains(store)) continue;

@@ -12,6 +12,7 @@ namespace cuport::block {
 ///   total = sums[0]; sums[t] = next;
 ///   counts[t] = 0; atomicAdd(&counts[bin], 1);
 ///   if (t >= step) sums[t] += sums[t - step];
+///   for (...) { tile[t] = next; __syncthreads(); sum += tile[k]; }
 void addForgottenBarriers(llvm::Function &kernel);
 
 } // namespace cuport::block

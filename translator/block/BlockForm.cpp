@@ -4,6 +4,7 @@
 
 #include "translator/analyze/Convergence.h"
 #include "translator/block/GangCosts.h"
+#include "translator/block/InPlace.h"
 #include "translator/block/KeepInMemory.h"
 #include "translator/block/LowerWarps.h"
 #include "translator/block/MarkStreams.h"
@@ -53,18 +54,6 @@ bool gainsFromSeparateAllocations(Function &kernel) {
                                        [&](const Instruction &later) {
                                          return isa<LoadInst>(later) && isGlobal(later);
                                        }));
-  });
-}
-
-/// Whether a thread may read an element that another writes, as in `a[t] = a[n - t]`.
-bool worksInPlace(Function &kernel) {
-  DenseMap<const Value *, const Value *> written;
-  for (const StoreInst *store : instructionsOf<StoreInst>(kernel))
-    written[getUnderlyingObject(store->getPointerOperand(), 0)] = store->getPointerOperand();
-  return any_of(instructionsOf<LoadInst>(kernel), [&](const LoadInst *load) {
-    const Value *object = getUnderlyingObject(load->getPointerOperand(), 0);
-    return isa<Argument>(object) && written.contains(object) &&
-           !isSameComputation(*written[object], *load->getPointerOperand());
   });
 }
 
@@ -130,7 +119,9 @@ public:
     needsLockstep = facts.seesWarps() || facts.sharedBytes > 0 ||
                     any_of(kernel.args(),
                            [](const Argument &each) { return isPointerInto(each, kSharedSpace); });
-    isInPlace = worksInPlace(kernel);
+    const block::InPlace inPlace = block::inPlaceWorkOf(kernel);
+    isInPlace = inPlace != block::InPlace::None;
+    keepsWarps = inPlace == block::InPlace::WithinWarps;
     mayRunAlone = plain.regions.all.size() == 1 && !needsLockstep;
   }
 
@@ -176,11 +167,12 @@ private:
     image::Variant variant;
     variant.label = std::string("block, ") + (kernel.regrouping ? "regrouped" : nameOf(layout));
     if (!kernel.regrouping)
-      variant.blockShapes = blockShapesOf(
-          layout, layout == Layout::Single ? needsLockstep || isInPlace : facts.seesWarps());
+      variant.blockShapes =
+          blockShapesOf(layout, layout == Layout::Single ? needsLockstep || isInPlace
+                                                         : facts.seesWarps() || keepsWarps);
     else if (unsigned axis = kernel.regrouping->laneAxis)
       variant.label += std::string(" along ") + "xyz"[axis];
-    if (layout == Layout::Tiles && !kernel.regrouping && !facts.seesWarps())
+    if (layout == Layout::Tiles && !kernel.regrouping && !facts.seesWarps() && !keepsWarps)
       variant.blockShapes.front().minX = narrowestTileOf(kernel.regions);
     if (kernel.splitsByQuotients) variant.label += ", split by quotients";
     if (kernel.needsSeparateAllocations) variant.label += ", separate allocations";
@@ -190,6 +182,10 @@ private:
       if (isInPlace && (kernel.regrouping || kernel.splitsByQuotients)) {
         constexpr auto kAxis = image::Bound::Factor::Kind::BlockDim;
         made.bounds.push_back({{{kAxis, 0}, {kAxis, 1}, {kAxis, 2}}, kWarpSize + 1});
+        // So may a row that lies in one warp.
+        if (kernel.regrouping && kernel.regrouping->laneAxis != 0)
+          made.bounds.push_back(
+              {{{image::Bound::Factor::Kind::GridDim, 0}, {kAxis, 0}}, kWarpSize + 1});
       }
       if (!firstEffort) firstEffort = block::buildEffortOf(code);
       fits = !mayBeTooLarge || block::buildEffortOf(code) <= kMaxBuildEffort;
@@ -206,7 +202,7 @@ private:
   }
 
   void split(PreparedKernel &kernel) const {
-    if (!kernel.runsInStep) return;
+    if (!kernel.runsInStep || keepsWarps) return;
     for (block::Region &region : kernel.regions.all)
       kernel.splitsByQuotients |= block::splitByQuotients(**region.code, kernel.bounds);
   }
@@ -222,7 +218,8 @@ private:
   }
 
   bool addSharpest() {
-    if (auto axes = mayRunAlone ? block::laneAxesOf(*original, facts) : SmallVector<unsigned, 2>();
+    if (auto axes = mayRunAlone && !keepsWarps ? block::laneAxesOf(*original, facts)
+                                               : SmallVector<unsigned, 2>();
         !axes.empty()) {
       if (!all_of(axes, [&](unsigned axis) { return addRegrouped(axis, axis == axes.front()); }))
         return false;
@@ -245,6 +242,7 @@ private:
   size_t firstEffort = 0;
   bool needsLockstep = false;
   bool isInPlace = false;
+  bool keepsWarps = false;
   bool mayRunAlone = false;
 };
 

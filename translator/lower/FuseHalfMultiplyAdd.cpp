@@ -1,6 +1,7 @@
 #include "translator/lower/FuseHalfMultiplyAdd.h"
 
 #include "translator/lower/builder/Emitter.h"
+#include "translator/lower/fusion/Sums.h"
 #include "translator/support/HelperCalls.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -81,12 +82,26 @@ void rejoinPairs(Function &function) {
   }
 }
 
-void fuse(CallInst &sum, StringRef format) {
+/// Whether `value` goes only into sums, through the instructions that move a part.
+bool isOnlyAdded(const Value &value) {
+  return all_of(value.users(), [](const User *user) {
+    const auto *move = cast<Instruction>(user);
+    if (move->isCast() || move->isShift() || move->isBitwiseLogicOp()) return isOnlyAdded(*move);
+    return helperNameOf(*user).starts_with("add_");
+  });
+}
+
+bool areInOneStretch(const Instruction &product, const Instruction &sum) {
+  return product.getParent() == sum.getParent() &&
+         none_of(make_range(product.getIterator(), sum.getIterator()), fusion::endsStretch);
+}
+
+void fuse(CallInst &sum, StringRef format, const DenseSet<const Value *> &onlyAdded) {
   for (unsigned side : {0U, 1U}) {
     const Part term = wholeOrigin(sum.getArgOperand(side), sum.getDataLayout());
     if (helperNameOf(*term.source) != ("multiply_" + format).str()) continue;
     const auto &product = cast<CallInst>(*term.source);
-    if (product.getParent() != sum.getParent()) continue;
+    if (!onlyAdded.contains(&product) || !areInOneStretch(product, sum)) continue;
     Emitter emit(sum);
     return replace(sum, emit.helper(("fma_" + format).str(), sum.getType(),
                                     {negatedIf(term.isNegated, emit(product.getArgOperand(0))),
@@ -102,8 +117,13 @@ void fuseHalfMultiplyAdd(Module &module, PassContext &) {
     std::erase_if(calls, [](CallInst *each) { return !helperNameOf(*each).contains("f16"); });
     if (calls.empty()) continue;
     rejoinPairs(function);
+    DenseSet<const Value *> onlyAdded;
+    for (const CallInst *call : calls)
+      if (helperNameOf(*call).starts_with("multiply_") && isOnlyAdded(*call))
+        onlyAdded.insert(call);
     for (CallInst *call : calls)
-      if (StringRef format = helperNameOf(*call); format.consume_front("add_")) fuse(*call, format);
+      if (StringRef format = helperNameOf(*call); format.consume_front("add_"))
+        fuse(*call, format, onlyAdded);
     for (BasicBlock &block : function)
       for (Instruction &each : make_early_inc_range(reverse(block)))
         if (isInstructionTriviallyDead(&each)) each.eraseFromParent();

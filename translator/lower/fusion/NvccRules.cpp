@@ -4,7 +4,7 @@
 #include "translator/lower/fusion/Sums.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Instructions.h>
 
 using namespace llvm;
 
@@ -80,13 +80,6 @@ bool isBesideUsers(const Instruction &product, ArrayRef<const Instruction *> use
   const BasicBlock *block = users.front()->getParent();
   return (block == product.getParent() || block->getUniquePredecessor() == product.getParent()) &&
          all_of(users, [&](const Instruction *user) { return user->getParent() == block; });
-}
-
-/// The assembler turns an exact division or root into code with a branch.
-bool endsStretch(const Instruction &instruction) {
-  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  return instruction.getOpcode() == Instruction::FDiv ||
-         (call && call->getIntrinsicID() == Intrinsic::sqrt);
 }
 
 class Chooser {

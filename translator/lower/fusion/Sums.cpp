@@ -1,6 +1,7 @@
 #include "translator/lower/fusion/Sums.h"
 
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -31,6 +32,12 @@ std::array<SignedValue, 2> termsOf(const Instruction &sum) {
   std::array terms = {withoutSign(sum.getOperand(0)), withoutSign(sum.getOperand(1))};
   terms[1].isNegated ^= sum.getOpcode() == Instruction::FSub;
   return terms;
+}
+
+bool endsStretch(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return instruction.getOpcode() == Instruction::FDiv ||
+         (call && call->getIntrinsicID() == Intrinsic::sqrt);
 }
 
 } // namespace cuport::fusion

@@ -23,4 +23,7 @@ bool isSum(const llvm::Value *value);
 bool isProduct(const llvm::Value *value);
 std::array<SignedValue, 2> termsOf(const llvm::Instruction &sum);
 
+/// The assembler turns an exact division or root into code with a branch.
+bool endsStretch(const llvm::Instruction &instruction);
+
 } // namespace cuport::fusion
