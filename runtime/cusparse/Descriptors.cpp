@@ -55,6 +55,8 @@ cusparseSpMatDescr &createSparse(auto own, cusparseFormat_t format, int64_t rows
                                  const void *values, cusparseIndexType_t offsetType,
                                  cusparseIndexType_t indexType, cusparseIndexBase_t base,
                                  cudaDataType type) {
+  require(count <= int64_t{sizeFrom(rows)} * sizeFrom(columns) ||
+          format == CUSPARSE_FORMAT_SLICED_ELLPACK);
   const bool isByColumns = format == CUSPARSE_FORMAT_CSC;
   createObject(own, {{isByColumns ? CUSPARSE_FORMAT_CSR : format,
                       sizeFrom(rows),

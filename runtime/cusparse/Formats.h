@@ -16,8 +16,9 @@ inline void csrToCoo(Call &call, const int *offsets, int count, int m, int *rows
 }
 
 /// Sorts in place, and `order` with the entries.
-inline void sortInPlace(Work &work, int count, Coordinates entries, int *order) {
-  const Sorted sorted = sortEntries(work, count, entries);
+inline void sortInPlace(Work &work, int count, Coordinates entries, int *order,
+                        int longestRow = INT_MAX) {
+  const Sorted sorted = sortEntries(work, count, entries, longestRow);
   copyIndices(work, count, sorted.rows, entries.rows);
   copyIndices(work, count, sorted.columns, entries.columns);
   if (!order) return;
@@ -32,8 +33,13 @@ inline void sortCoo(Call &call, int m, int n, int count, int *rows, int *columns
 
 inline void sortCompressed(Call &call, int m, int n, int count, cusparseMatDescr_t descr,
                            const int *offsets, int *indices, int *order) {
-  sortInPlace(call, count, coordinatesOf(call, csr(m, n, count, descr, nullptr, offsets, indices)),
-              order);
+  cusparseMatDescr general{.base = deref(descr).base};
+  const Sparse a = csr(m, n, count, &general, nullptr, offsets, indices);
+  cudaStreamCaptureStatus capture{};
+  check(cudaStreamIsCapturing(call.stream, &capture));
+  const bool mayWait = capture == cudaStreamCaptureStatusNone && count > 0;
+  sortInPlace(call, count, coordinatesOf(call, a), order,
+              mayWait ? findLongestRow(call, m, a.offsets) : INT_MAX);
 }
 
 /// Both are by rows; `to` gets values only if `from` has them.
@@ -63,9 +69,9 @@ inline void bsrToCsr(Call &call, Sparse blocks, cusparseDirection_t direction, i
 /// Entries in order, where those with equal coordinates count as one.
 struct Distinct : Sorted {
   /// Waits for the stream.
-  Distinct(Work &work, int all, Coordinates entries)
-      : Sorted(sortEntries(work, all, entries)), all(all), ranks(rankEntries(work, all, *this)),
-        count(valueAt(work, ranks, all)) {}
+  Distinct(Work &work, int all, Coordinates entries, int longestRow = INT_MAX)
+      : Sorted(sortEntries(work, all, entries, longestRow)), all(all),
+        ranks(rankEntries(work, all, *this)), count(valueAt(work, ranks, all)) {}
 
   /// Writes the offsets of `to` and any indices, and where each of its entries starts among the
   /// sorted ones.

@@ -38,7 +38,8 @@ cusparseStatus_t cusparseCreate(cusparseHandle_t *handle) {
   });
 }
 cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) {
-  return guarded([&] { delete &deref(handle); });
+  delete handle;
+  return CUSPARSE_STATUS_SUCCESS;
 }
 cusparseStatus_t cusparseGetVersion(cusparseHandle_t, int *version) {
   return guarded([&] { deref(version) = CUSPARSE_VERSION; });

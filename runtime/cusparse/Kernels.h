@@ -26,8 +26,11 @@ struct Sorted : Coordinates {
   /// Where each entry came from.
   Indices order;
 };
-/// By rows and then columns; equal entries keep their order.
-Sorted sortEntries(Work &work, int count, Coordinates entries);
+/// By rows and then columns; equal entries keep their order. Where the rows are in order already,
+/// the length of the longest saves most of the work.
+Sorted sortEntries(Work &work, int count, Coordinates entries, int longestRow = INT_MAX);
+/// Waits for the stream.
+int findLongestRow(Work &work, int rows, Indices offsets);
 /// For each of the sorted entries and for their end, the number of distinct ones before it.
 int *rankEntries(Work &work, int count, Coordinates entries);
 

@@ -6,13 +6,12 @@
 namespace cuport::sparse {
 
 inline void requireMatch(const Sparse *x, const Dense *y) {
-  require(deref(x).rows <= deref(y).rows);
+  require(deref(x).rows == deref(y).rows);
   require(x->values.type == y->values.type, Refusal::NotSupported);
 }
 
 inline void gather(Call &call, const Dense *y, const Sparse *x) {
-  // Programs permute values so, with the size of either vector.
-  require(deref(x).values.type == deref(y).values.type, Refusal::NotSupported);
+  requireMatch(x, y);
   move(call, x->count, y->values, x->values, x->indices);
 }
 
@@ -25,8 +24,7 @@ inline void axpby(Call &call, const void *alpha, const Sparse *x, const void *be
                   const Dense *y) {
   requireMatch(x, y);
   const cudaDataType type = wideTypeOf(y->values.type);
-  Sparse column = widened(call, *x, type);
-  column.rows = y->rows;
+  const Sparse column = widened(call, *x, type);
   update(call, y->rows, y->values, type, [&](AnyMatrix sums) {
     multiplyEntries(call, factorOf(call, alpha, type), column, {}, factorOf(call, beta, type),
                     sums);

@@ -47,7 +47,10 @@ inline void planProduct(Call &call, CUPORT_SPARSE_OPS, const Sparse *a, const Sp
   // The plan's two arrays hold the places of the terms until those are sorted.
   copyIndices(call, terms, coordinatesOf(call, *a).rows, plan->left, left);
   copyIndices(call, terms, b->indices, plan->right, right);
-  const Distinct distinct(call, terms, {plan->left, plan->right});
+  int *firstsOfRows = call.take<int>(a->rows + 1);
+  copyIndices(call, a->rows + 1, firsts, firstsOfRows, a->offsets);
+  const Distinct distinct(call, terms, {plan->left, plan->right},
+                          findLongestRow(call, a->rows, firstsOfRows));
   copyIndices(call, terms, left, plan->left, distinct.order);
   copyIndices(call, terms, right, plan->right, distinct.order);
 

@@ -12,20 +12,20 @@ constexpr unsigned kMostThreads = 256;
 
 /// A view is a struct whose one pointer is `start`. That travels as an argument of its own, since
 /// on some devices only such a pointer can reach managed and pinned memory.
-template <class Body, class... Views>
-__global__ void __launch_bounds__(kMostThreads) libraryKernel(Body body, Views... views, decltype(Views::start)... starts) {
+template <unsigned kBound, class Body, class... Views>
+__global__ void __launch_bounds__(kBound) libraryKernel(Body body, Views... views, decltype(Views::start)... starts) {
   ((views.start = starts), ...);
   body(views...);
 }
 
 /// Calls `body(views...)` in each thread.
-template <class Body, class... Views> void launch(dim3 grid, unsigned threads, cudaStream_t stream, Body body, Views... views) {
+template <unsigned kBound = kMostThreads, class Body, class... Views> void launch(dim3 grid, unsigned threads, cudaStream_t stream, Body body, Views... views) {
   std::tuple<decltype(Views::start)...> starts{views.start...};
   ((views.start = nullptr), ...);
   std::apply(
       [&](auto &...each) {
         void *arguments[] = {&body, &views..., &each...};
-        check(cudaLaunchKernel(libraryKernel<Body, Views...>, grid, threads, arguments, 0, stream));
+        check(cudaLaunchKernel(libraryKernel<kBound, Body, Views...>, grid, threads, arguments, 0, stream));
       },
       starts);
 }

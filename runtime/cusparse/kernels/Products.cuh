@@ -32,7 +32,7 @@ void multiplyRows(Work &work, int columns, Factor alpha, const Sparse &a, AnyMat
           [teams, rows = a.rows] __device__(Scalar<T> alpha, Indices offsets, Indices indices, Matrix<T> values, Matrix<T> b, Scalar<T> beta, Matrix<T> c) {
             b.start += blockIdx.y * b.columnStep;
             teams.sumRows(
-                0, rows, [&](int row, int lane) { return teams.rowTimes(offsets, indices, values, row, lane, [&](int k) { return element(b, k); }); },
+                0, rows, [&](int row, int lane, int lanes) { return rowTimes(offsets, indices, values, row, lane, lanes, [&](int k) { return element(b, k); }); },
                 [&](int row, T sum) { blend(alpha, sum, beta, at(c, row, blockIdx.y)); });
           },
           alpha.as<T>(), a.offsets, a.indices, a.values.as<T>(), inColumns(work, a.columns, columns, b).as<T>(), beta.as<T>(), c.as<T>());
@@ -56,17 +56,21 @@ void multiplyEntries(Work &work, Factor alpha, const Sparse &a, AnyMatrix x, Fac
     forEachOf(
         work, a.rows, [] __device__(int i, Scalar<T> beta, Matrix<T> y) { y.start[i] = isZero(valueOf(beta)) ? T{} : valueOf(beta) * y.start[i]; },
         beta.as<T>(), y.as<T>());
-    // A thread sums neighbouring entries for as long as they are of one row.
-    const int share = work.isOnCpu ? 64 : 4;
-    forEachOf(
-        work, partsOf(a.count, share),
-        [share, count = a.count] __device__(int part, Scalar<T> alpha, Indices rows, Indices columns, Matrix<T> values, Matrix<T> x, Matrix<T> y) {
+    // A thread sums neighbouring entries for as long as they are of one row. On a CPU, atomics cost more than other cores give.
+    const int share = work.isOnCpu ? a.count : 4, threads = work.isOnCpu ? 1 : kMostThreads;
+    if (!a.count) return;
+    launch(
+        partsOf(partsOf(a.count, share), threads), threads, work.stream,
+        [share, count = a.count] __device__(Scalar<T> alpha, Indices rows, Indices columns, Matrix<T> values, Matrix<T> x, Matrix<T> y) {
           T sum{};
-          for (int entry = part * share, end = min(entry + share, count); entry < end; ++entry) {
+          for (int entry = (blockIdx.x * blockDim.x + threadIdx.x) * share, end = min(entry + share, count); entry < end; ++entry) {
             const int row = get(rows, entry);
             if (row == kNowhere) continue;
             sum = x.start ? multiplyAdd(element(values, entry), x.start[get(columns, entry)], sum) : sum + element(values, entry);
-            if (entry + 1 == end || get(rows, entry + 1) != row) addAtomically(y.start + row, valueOf(alpha) * sum), sum = {};
+            if (entry + 1 < end && get(rows, entry + 1) == row) continue;
+            if (blockDim.x == 1) y.start[row] = multiplyAdd(valueOf(alpha), sum, y.start[row]);
+            else addAtomically(y.start + row, valueOf(alpha) * sum);
+            sum = {};
           }
         },
         alpha.as<T>(), entries.rows, entries.columns, a.values.as<T>(), x.as<T>(), y.as<T>());
@@ -76,15 +80,15 @@ void multiplyEntries(Work &work, Factor alpha, const Sparse &a, AnyMatrix x, Fac
 void sampleProduct(Work &work, int depth, Factor alpha, AnyMatrix a, AnyMatrix b, Factor beta, const Sparse &c) {
   if (!c.count) return;
   const Coordinates entries = coordinatesOf(work, c);
-  const Teams teams(work, depth);
+  const Teams teams(work, depth, 16);
   withType(a.type, [&]<class T>() {
     launch(
         partsOf(c.count, teams.rowsPerBlock), teams.threads, work.stream,
         [teams, depth, count = c.count] __device__(Scalar<T> alpha, Matrix<T> a, Matrix<T> b, Scalar<T> beta, Indices rows, Indices columns, Matrix<T> c) {
-          auto part = [&](int entry, int lane) {
+          auto part = [&](int entry, int lane, int lanes) {
             const T *left = a.start + get(rows, entry) * a.columnStep, *right = b.start + get(columns, entry) * b.columnStep;
             T sum{};
-            for (int k = lane; k < depth; k += teams.lanes()) sum = multiplyAdd(conjugateIf(a.isConjugated, left[k]), conjugateIf(b.isConjugated, right[k]), sum);
+            for (int k = lane; k < depth; k += lanes) sum = multiplyAdd(conjugateIf(a.isConjugated, left[k]), conjugateIf(b.isConjugated, right[k]), sum);
             return sum;
           };
           teams.sumRows(0, count, part, [&](int entry, T sum) { blend(alpha, sum, beta, c.start[entry]); });

@@ -52,41 +52,51 @@ template <class T> __device__ void blend(Scalar<T> alpha, T sum, Scalar<T> beta,
 
 /// How threads share rows: each row goes to a team of up to 32.
 struct Teams {
-  /// A GPU's threads take about four terms each. A CPU gathers slowly, so one thread of a block does all short rows.
-  Teams(const Work &work, double meanLength) {
+  /// A GPU's threads take about `terms` each. A CPU gathers slowly, so one thread of a block does all short rows.
+  Teams(const Work &work, double meanLength, int terms = 4, int gpuThreads = kMostThreads) : threads(gpuThreads) {
     if (work.isOnCpu) shift = meanLength < 96 ? 0 : 5, threads = 1 << shift;
     else
-      while (shift < 5 && 6 << shift <= meanLength) ++shift;
+      while (shift < 5 && (3 * terms / 2) << shift <= meanLength) ++shift;
     rowsPerBlock = work.isOnCpu ? std::max(int(16384 / (meanLength + 4)), 1) : threads >> shift;
   }
-  __device__ int lanes() const { return 1 << shift; }
 
-  /// The blocks along x share the rows from `first` to `end`. Each lane of a team gives `part(row, lane)`, and one calls `finish(row, sum)`.
+  /// The blocks along x share the rows from `first` to `end`. Each lane of a team gives `part(row, lane, lanes)`, and one calls `finish(row, sum)`.
   template <class Part, class Finish> __device__ void sumRows(int first, int end, Part part, Finish finish) const {
-    const int share = gridDim.x == 1 ? end - first : rowsPerBlock, lane = threadIdx.x & (lanes() - 1);
-    first += blockIdx.x * share, end = min(end, first + share);
-    for (; first < end; first += blockDim.x >> shift) {
-      const int row = first + (threadIdx.x >> shift);
-      decltype(part(0, 0)) sum{};
-      if (row < end) sum = part(row, lane);
-      for (int distance = lanes() / 2; distance; distance /= 2) {
-        if constexpr (kIsComplex<decltype(sum)>) sum = sum + decltype(sum){__shfl_down_sync(~0u, sum.x, distance), __shfl_down_sync(~0u, sum.y, distance)};
-        else sum += __shfl_down_sync(~0u, sum, distance);
+    narrow(first, end);
+    auto run = [&](int team, int teams, int lane, int lanes) {
+      for (int base = first; base < end; base += teams) {
+        decltype(part(0, 0, 0)) sum{};
+        if (base + team < end) sum = part(base + team, lane, lanes);
+        sum = sumOfLanes(sum, lanes);
+        if (base + team < end && lane == 0) finish(base + team, sum);
       }
-      if (row < end && lane == 0) finish(row, sum);
-    }
+    };
+    // On a CPU, lanes that are seen to be neighbours load whole vectors.
+    if (blockDim.x == 32) run(0, 1, threadIdx.x, 32);
+    else run(threadIdx.x >> shift, blockDim.x >> shift, threadIdx.x & ((1 << shift) - 1), 1 << shift);
   }
 
-  /// A lane's part of a row of a sparse matrix times the vector `x(column)`.
-  template <class T, class Vector> __device__ T rowTimes(Indices offsets, Indices indices, Matrix<T> values, int row, int lane, Vector x) const {
-    T sum{};
-    for (int entry = get(offsets, row) + lane, end = get(offsets, row + 1); entry < end; entry += lanes())
-      sum = multiplyAdd(element(values, entry), x(get(indices, entry)), sum);
-    return sum;
+  /// The same with no sums: each lane calls `body(row, lane, lanes)`.
+  template <class Body> __device__ void forRows(int first, int end, Body body) const {
+    narrow(first, end);
+    for (int row = first + (threadIdx.x >> shift); row < end; row += blockDim.x >> shift) body(row, threadIdx.x & ((1 << shift) - 1), 1 << shift);
   }
 
-  int shift = 0, threads = kMostThreads, rowsPerBlock;
+  /// To this block's rows.
+  __device__ void narrow(int &first, int &end) const {
+    if (gridDim.x > 1) first += blockIdx.x * rowsPerBlock, end = min(end, first + rowsPerBlock);
+  }
+
+  int shift = 0, threads, rowsPerBlock;
 };
+
+/// A lane's part of a row of a sparse matrix times the vector `x(column)`.
+template <class T, class Vector> __device__ T rowTimes(Indices offsets, Indices indices, Matrix<T> values, int row, int lane, int lanes, Vector x) {
+  T sum{};
+  for (int entry = get(offsets, row) + lane, end = get(offsets, row + 1); entry < end; entry += lanes)
+    sum = multiplyAdd(element(values, entry), x(get(indices, entry)), sum);
+  return sum;
+}
 
 /// Calls `body(first, count)` for as many columns at a time as a grid has rows.
 template <class Body> void inGrids(int columns, Body body) {

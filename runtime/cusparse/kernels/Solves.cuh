@@ -7,16 +7,18 @@
 namespace cuport::sparse {
 namespace {
 
+constexpr int kLevelThreads = 1024;
+
 /// Calls `body(first, end, views...)` in a grid for each level's places in the order of rows. A launch costs more than a
 /// narrow level, so one block takes a run of those.
 template <class Body, class... Views> void byLevels(Work &work, const Triangle &triangle, Teams teams, int columns, Body body, Views... views) {
   const std::vector<int> &starts = triangle.levelsOnHost;
   const int count = starts.size() - 1;
   auto widthOf = [&](int level) { return starts[level + 1] - starts[level]; };
-  auto isNarrow = [&](int level) { return widthOf(level) <= 4 * teams.rowsPerBlock; };
+  auto isNarrow = [&](int level) { return widthOf(level) <= 3 * teams.rowsPerBlock; };
   for (int first = 0, end = 1; first < count; first = end++) {
     while (isNarrow(first) && end < count && isNarrow(end)) ++end;
-    launch(
+    launch<kLevelThreads>(
         dim3(isNarrow(first) ? 1 : partsOf(widthOf(first), teams.rowsPerBlock), columns), teams.threads, work.stream,
         [=] __device__(Indices levels, Views... own) {
           for (int level = first; level < end; ++level) {
@@ -80,7 +82,7 @@ void solveBandsAs(Work &work, dim3 size, std::span<const void *const> bands, Mat
 
 void substitute(Work &work, int columns, const Triangle &triangle, Factor alpha, AnyMatrix b, AnyMatrix x) {
   const Sparse &rest = triangle.rest;
-  const Teams teams(work, 1.0 * rest.count / std::max(rest.rows, 1));
+  const Teams teams(work, 1.0 * rest.count / std::max(rest.rows, 1), 4, kLevelThreads);
   withType(x.type, [&]<class T>() {
     inGrids(columns, [&](int column, int count) {
       byLevels(
@@ -90,7 +92,7 @@ void substitute(Work &work, int columns, const Triangle &triangle, Factor alpha,
             // These are the library's own arrays; saying so saves a test at each access.
             order.isWide = offsets.isWide = indices.isWide = false;
             teams.sumRows(
-                first, end, [&](int place, int lane) { return teams.rowTimes(offsets, indices, values, place, lane, [&](int k) { return at(x, k, blockIdx.y); }); },
+                first, end, [&](int place, int lane, int lanes) { return rowTimes(offsets, indices, values, place, lane, lanes, [&](int k) { return at(x, k, blockIdx.y); }); },
                 [&](int place, T sum) {
                   const int row = get(order, place);
                   const T rest = valueOf(alpha) * read(b, row, blockIdx.y) - sum;
@@ -104,7 +106,7 @@ void substitute(Work &work, int columns, const Triangle &triangle, Factor alpha,
 }
 
 void factorRows(Work &work, const Triangle &lower, const Sparse &a, bool isCholesky, Boost boost, int *firstZero) {
-  const Teams teams(work, 0);
+  const Teams teams(work, 0, 4, kLevelThreads);
   withType(a.values.type, [&]<class T>() {
     const Real<T> tolerance = boost.tolerance;
     T boosted;
@@ -137,7 +139,7 @@ void factorRows(Work &work, const Triangle &lower, const Sparse &a, bool isChole
             if (isCholesky ? realOf(diagonal) <= 0 : isZero(diagonal)) atomicMin(firstZero.start, row);
             values[own] = isCholesky ? T{sqrt(realOf(diagonal))} : diagonal;
           };
-          teams.sumRows(first, end, [](int, int) { return 0; }, [&](int place, int) { factorRow(get(order, place)); });
+          teams.forRows(first, end, [&](int place, int, int) { factorRow(get(order, place)); });
         },
         lower.order, lower.diagonalSources, a.offsets, a.indices, a.values.as<T>(), Matrix<int>{firstZero});
   });

@@ -16,14 +16,14 @@ __device__ int rowAt(Indices offsets, int rows, int entry) {
   return bisect(0, rows - 1, [&](int row) { return get(offsets, row + 1) <= entry; });
 }
 
-/// Joins neighbouring runs of `width` keys. A thread finds where its outputs start in the two, and merges from there.
-void mergeRuns(Work &work, int count, unsigned width, Key *keys, int *order, Key *newKeys, int *newOrder) {
-  const int share = std::min(work.isOnCpu ? 256u : 4u, 2 * width);
+/// Joins neighbouring runs of `width` keys, as if `lead` more came first. A thread finds where its outputs start in the two, and merges from there.
+void mergeRuns(Work &work, int count, unsigned width, int lead, Key *keys, int *order, Key *newKeys, int *newOrder) {
+  const int share = std::min(work.isOnCpu ? 256u : 4u, 2 * width - lead);
   forEachOf(
       work, partsOf(count, share),
       [=] __device__(int part, Matrix<Key> keys, Matrix<int> order, Matrix<Key> newKeys, Matrix<int> newOrder) {
-        const int first = part * share, left = first & -(2 * width);
-        const int right = left + min(width, unsigned(count - left)), end = right + min(width, unsigned(count - right));
+        const int first = part * share, start = ((first + lead) & -(2 * width)) - lead, left = max(start, 0);
+        const int right = start + min(width, unsigned(count - start)), end = right + min(width, unsigned(count - right));
         int i = bisect(max(left, right - (end - first)), min(right, first),
                        [&](int i) { return keys.start[i] <= keys.start[right + (first - i - 1)]; });
         int j = right + (first - i);
@@ -77,7 +77,16 @@ void accumulate(Work &work, int count, int *numbers) {
 }
 
 void expandOffsets(Work &work, int rows, int count, Indices offsets, Indices to) {
-  forEachOf(work, count, [=] __device__(int entry, Indices offsets, Indices to) { set(to, entry, rowAt(offsets, rows, entry)); }, offsets, to);
+  if (!rows) return;
+  const Teams teams(work, 1.0 * count / rows, 1);
+  launch(
+      partsOf(rows, teams.rowsPerBlock), teams.threads, work.stream,
+      [=] __device__(Indices offsets, Indices to) {
+        teams.forRows(0, rows, [&](int row, int lane, int lanes) {
+          for (int entry = get(offsets, row) + lane, end = row + 1 < rows ? min(get(offsets, row + 1), count) : count; entry < end; entry += lanes) set(to, entry, row);
+        });
+      },
+      offsets, to);
 }
 
 void compressRows(Work &work, int rows, int count, Indices from, Indices offsets) {
@@ -123,7 +132,7 @@ Coordinates coordinatesOf(Work &work, const Sparse &matrix) {
   return result;
 }
 
-Sorted sortEntries(Work &work, int count, Coordinates entries) {
+Sorted sortEntries(Work &work, int count, Coordinates entries, int longestRow) {
   Key *keys = work.take<Key>(count), *otherKeys = work.take<Key>(count);
   int *order = work.take<int>(count), *otherOrder = work.take<int>(count);
   auto pack = [&](Coordinates entries, bool unpacks) {
@@ -136,13 +145,33 @@ Sorted sortEntries(Work &work, int count, Coordinates entries) {
         entries.rows, entries.columns, Matrix<Key>{keys}, Matrix<int>{order});
   };
   pack(entries, false);
-  for (unsigned width = 1; width < unsigned(count); width *= 2) {
-    mergeRuns(work, count, width, keys, order, otherKeys, otherOrder);
+  auto merge = [&](unsigned width, int lead) {
+    mergeRuns(work, count, width, lead, keys, order, otherKeys, otherOrder);
     std::swap(keys, otherKeys), std::swap(order, otherOrder);
+  };
+  for (unsigned width = 1; width < unsigned(count); width *= 2) {
+    // Now only the rows that cross from one run to the next are out of order.
+    if (width / 2 >= unsigned(std::max(longestRow, 1))) {
+      merge(width / 2, width / 2);
+      break;
+    }
+    merge(width, 0);
   }
   const Sorted result{{otherKeys, Indices(otherKeys).from(count)}, order};
   pack(result, true);
   return result;
+}
+
+int findLongestRow(Work &work, int rows, Indices offsets) {
+  int *longest = work.take<int>(1);
+  check(cudaMemsetAsync(longest, 0, sizeof(int), work.stream));
+  forEachOf(
+      work, rows,
+      [] __device__(int row, Indices offsets, Matrix<int> longest) {
+        if (const int length = get(offsets, row + 1) - get(offsets, row); length > *longest.start) atomicMax(longest.start, length);
+      },
+      offsets, Matrix<int>{longest});
+  return work.download(longest, 1)[0];
 }
 
 int *rankEntries(Work &work, int count, Coordinates entries) {
