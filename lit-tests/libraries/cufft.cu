@@ -107,6 +107,32 @@ template <class Real> void forthAndBack(Sizes n, bool isReal, bool isInPlace) {
   fflush(stdout);
 }
 
+__device__ cufftReal loadScaled(void *data, size_t offset, void *scale, void *) { return ((cufftReal *)data)[offset] * *(float *)scale + offset; }
+__device__ void storePower(void *data, size_t offset, cufftComplex value, void *, void *) { ((float *)data)[offset] = value.x * value.x + value.y * value.y; }
+__device__ cufftCallbackLoadR loader = loadScaled;
+__device__ cufftCallbackStoreC storer = storePower;
+
+// Callbacks get the offsets of the plan's layouts, and need not store what they are given.
+void callbacks() {
+  int n[] = {3, 10}, padded[] = {3, 7};
+  std::vector<float> stored(180), powers(63);
+  std::vector<Complex> signal;
+  for (int i = 0; i < 180; i += 2) stored[i] = i * i % 11, signal.push_back(3 * stored[i] + i);
+  float *in = upload(stored), *out = upload(powers);
+  void *scale = upload<float>({3}), *load, *store;
+  cudaMemcpyFromSymbol(&load, loader, sizeof load), cudaMemcpyFromSymbol(&store, storer, sizeof store);
+  cufftHandle plan;
+  int status = cufftPlanMany(&plan, 2, n, n, 2, 60, padded, 1, 21, CUFFT_R2C, 3);
+  status |= cufftXtSetCallback(plan, &load, CUFFT_CB_LD_REAL, &scale) | cufftXtSetCallback(plan, &store, CUFFT_CB_ST_COMPLEX, nullptr);
+  status |= cufftExecR2C(plan, in, (cufftComplex *)out);
+  download(powers, out);
+  const std::vector<Complex> expected = reference(signal, {1, 3, 10}, -1);
+  double error = 0;
+  for (int i = 0; i < 63; i++) error += std::abs(std::sqrt(powers[i]) - (i % 7 < 6 ? std::abs(expected[i / 7 * 10 + i % 7]) : 0));
+  report("callbacks", status, error, 0.02);
+  printf("wrong type: %d\n", cufftXtSetCallback(plan, &load, CUFFT_CB_LD_COMPLEX, nullptr));
+}
+
 int main(int count, char **arguments) {
   // Each three arguments are the sizes of another test.
   for (int i = 1; i + 2 < count; i += 3) {
@@ -126,6 +152,9 @@ int main(int count, char **arguments) {
   forthAndBack<double>({1, 1, 16}, true, true);
   // CHECK-NEXT: 1 by 1 by 12, complex float, out of place: status 0, right
   forthAndBack<float>({1, 1, 12}, false, false);
+  // CHECK-NEXT: callbacks: status 0, right
+  // CHECK-NEXT: wrong type: 3
+  callbacks();
   cufftHandle plan;
   // CHECK-NEXT: empty: 8, unknown: 1
   printf("empty: %d, unknown: %d\n", cufftPlan1d(&plan, 0, CUFFT_C2C, 1), cufftDestroy(-5));

@@ -9,6 +9,15 @@ namespace cuport::blas {
 void addIntegers(cudaStream_t stream, dim3 size, Scalar<int> alpha, Matrix<const float> sums,
                  Scalar<int> beta, Matrix<int> c);
 
+/// Writes `factor` times the two scales, of which either may be null.
+void scaleFactor(cudaStream_t stream, Scalar<float> factor, const float *first, const float *second,
+                 float *result);
+
+/// to = scale * from, where `to` may also hold 8-bit floats. `largest` gets the largest size in
+/// `from`. Both may be null.
+void scaleResult(cudaStream_t stream, dim3 size, Matrix<const float> from, const float *scale,
+                 const AnyMatrix &to, float *largest);
+
 /// Adds up the columns of each matrix into a vector.
 void sumColumns(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &sums);
 

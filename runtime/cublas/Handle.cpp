@@ -53,11 +53,7 @@ StatusText textOf(cublasStatus_t status) {
 } // namespace
 
 cublasStatus_t cublasCreate(cublasHandle_t *handle) {
-  return guarded([&] {
-    require(cudaFree(nullptr) == cudaSuccess, CUBLAS_STATUS_NOT_INITIALIZED);
-    cublasHandle_t &created = deref(handle);
-    created = new cublasContext;
-  });
+  return guarded([&] { createHandle(handle); });
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {

@@ -23,6 +23,12 @@ namespace cuport::blas {
 
 using namespace libraries;
 
+template <class Context> void createHandle(Context **handle) {
+  require(cudaFree(nullptr) == cudaSuccess, CUBLAS_STATUS_NOT_INITIALIZED);
+  Context *&created = deref(handle);
+  created = new Context;
+}
+
 template <class Body> cublasStatus_t guarded(Body body) {
   return statusOf<CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED,
                   CUBLAS_STATUS_ALLOC_FAILED, CUBLAS_STATUS_EXECUTION_FAILED>(body);

@@ -25,6 +25,8 @@ struct cublasLtMatmulDescOpaque_t {
   void *bias = nullptr, *auxiliary = nullptr;
   int32_t biasType = kTypeOfResult, auxiliaryType = kTypeOfResult;
   int64_t biasStride = 0, auxiliaryLead = 0, auxiliaryStride = 0;
+  const float *scaleA = nullptr, *scaleB = nullptr, *scaleC = nullptr, *scaleD = nullptr;
+  float *largest = nullptr;
   /// These two are only hints.
   int32_t processors = 0;
   int8_t allowsFastSums = 0;
@@ -76,6 +78,11 @@ std::span<std::byte> fieldOf(Product &own, cublasLtMatmulDescAttributes_t attrib
   case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD: return bytesIn(own.auxiliaryLead);
   case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE: return bytesIn(own.auxiliaryStride);
   case CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_DATA_TYPE: return bytesIn(own.auxiliaryType);
+  case CUBLASLT_MATMUL_DESC_A_SCALE_POINTER: return bytesIn(own.scaleA);
+  case CUBLASLT_MATMUL_DESC_B_SCALE_POINTER: return bytesIn(own.scaleB);
+  case CUBLASLT_MATMUL_DESC_C_SCALE_POINTER: return bytesIn(own.scaleC);
+  case CUBLASLT_MATMUL_DESC_D_SCALE_POINTER: return bytesIn(own.scaleD);
+  case CUBLASLT_MATMUL_DESC_AMAX_D_POINTER: return bytesIn(own.largest);
   case CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET: return bytesIn(own.processors);
   case CUBLASLT_MATMUL_DESC_FAST_ACCUM: return bytesIn(own.allowsFastSums);
   default: throw CUBLAS_STATUS_NOT_SUPPORTED;
@@ -150,14 +157,26 @@ void requireSupported(const Product &product, const Layout &a, const Layout &b, 
              (each->order == CUBLASLT_ORDER_COL || each->order == CUBLASLT_ORDER_ROW));
     require(each->count == d.count || (each->count == 1 && each != &c));
   }
-  supports(c.type == d.type && product.pointerMode <= CUBLASLT_POINTER_MODE_DEVICE &&
-           product.scaleType == factorTypeOf(product.compute, a.type, b.type, d.type));
+  supports(product.pointerMode <= CUBLASLT_POINTER_MODE_DEVICE);
+  if (isFp8(a.type)) {
+    require(isFp8(d.type) || (!product.scaleD && !product.largest));
+    supports(isFp8(b.type) && holdsFloats(c.type) && (c.type == d.type || isFp8(d.type)) &&
+             product.scaleType == CUDA_R_32F &&
+             factorTypeOf(product.compute, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F) == CUDA_R_32F &&
+             !epilogueOf(product).hasAuxiliary &&
+             epilogueOf(product).bias <= Epilogue::Bias::Added);
+  } else {
+    supports(c.type == d.type &&
+             product.scaleType == factorTypeOf(product.compute, a.type, b.type, d.type));
+    require(!product.scaleA && !product.scaleB && !product.scaleC && !product.scaleD &&
+            !product.largest);
+  }
   epilogueOf(product);
   supports(product.epilogue == CUBLASLT_EPILOGUE_DEFAULT ||
-           (holdsFloats(d.type) && d.order == CUBLASLT_ORDER_COL));
+           (holdsFloats(c.type) && d.order == CUBLASLT_ORDER_COL));
   for (const int32_t type : {product.biasType, product.auxiliaryType})
     supports(type == kTypeOfResult || type == d.type || holdsFloats(type));
-  supports(holdsFloats(d.type) || c.order == d.order);
+  supports(holdsFloats(c.type) || c.order == d.order);
 }
 
 AnyMatrix matrixOf(const void *start, const Layout &layout, cublasOperation_t trans = CUBLAS_OP_N) {
@@ -180,9 +199,9 @@ ProductSize sizeOf(const Product &product, const Layout &a, const Layout &b, con
 }
 
 /// For a result of float, half or bfloat16.
-void computeLayer(cublasHandle_t handle, const Product &product, ProductSize size,
-                  const void *alpha, const AnyMatrix &a, const AnyMatrix &b, const void *beta,
-                  const AnyMatrix &c, const AnyMatrix &d) {
+void computeLayer(cublasHandle_t handle, Product product, ProductSize size, Scalar<float> alpha,
+                  const AnyMatrix &a, const AnyMatrix &b, Scalar<float> beta, const AnyMatrix &c,
+                  const AnyMatrix &d) {
   using enum Epilogue::Bias;
   cudaStream_t stream = handle->stream;
   const Epilogue epilogue = epilogueOf(product);
@@ -192,14 +211,12 @@ void computeLayer(cublasHandle_t handle, const Product &product, ProductSize siz
   const AnyMatrix bias({product.bias, 1, 0, product.biasStride}, typeOf(product.biasType));
   const AnyMatrix auxiliary({product.auxiliary, 1, product.auxiliaryLead, product.auxiliaryStride},
                             typeOf(product.auxiliaryType));
-  const WideScalar first(handle, alpha, product.scaleType), second(handle, beta, product.scaleType);
   const dim3 extent(size.m, size.n, size.count);
 
   const Scratch<float> wide(stream, isNarrow(d.type) ? size.m : 0, size.n, size.count);
   const AnyMatrix sums = wide.start ? wide : d;
-  if (!isKnownZero<float>(second) && c.start && c.start != sums.start)
-    convert(stream, extent, c, sums);
-  multiplyToFloats(handle, size, first, a, b, second, sums.as<float>());
+  if (!isKnownZero(beta) && c.start && c.start != sums.start) convert(stream, extent, c, sums);
+  multiplyToFloats(handle, size, alpha, a, b, beta, sums.as<float>());
   if (wide.start || epilogue.bias == Added || epilogue.activation != Activation::None)
     finishLayer(stream, extent, sums.as<const float>(), epilogue.bias == Added ? bias : AnyMatrix(),
                 epilogue.activation, epilogue.hasAuxiliary ? auxiliary : AnyMatrix(), d);
@@ -207,6 +224,25 @@ void computeLayer(cublasHandle_t handle, const Product &product, ProductSize siz
   if (epilogue.bias == SumOfA) sumColumns(stream, dim3(size.m, size.k, size.count), a, bias);
   if (epilogue.bias == SumOfB)
     sumColumns(stream, dim3(size.n, size.k, size.count), {b.transposed(), b.type}, bias);
+}
+
+/// For factors of 8-bit floats, which come with scales.
+void computeScaledLayer(cublasHandle_t handle, Product product, ProductSize size,
+                        Scalar<float> alpha, const AnyMatrix &a, const AnyMatrix &b,
+                        Scalar<float> beta, const AnyMatrix &c, const AnyMatrix &d) {
+  cudaStream_t stream = handle->stream;
+  if (product.biasType == kTypeOfResult) product.biasType = isNarrow(c.type) ? c.type : CUDA_R_16BF;
+  const Scratch<float> factors(stream, 2), sums(stream, size.m, size.n, size.count);
+  if (product.scaleA || product.scaleB) {
+    scaleFactor(stream, alpha, product.scaleA, product.scaleB, factors.start);
+    alpha = {0, factors.start};
+  }
+  if (product.scaleC && !isKnownZero(beta)) {
+    scaleFactor(stream, beta, product.scaleC, nullptr, factors.start + 1);
+    beta = {0, factors.start + 1};
+  }
+  computeLayer(handle, product, size, alpha, a, b, beta, c, sums);
+  scaleResult(stream, dim3(size.m, size.n, size.count), sums, product.scaleD, d, product.largest);
 }
 
 /// The two have the same order.
@@ -303,9 +339,10 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t light, cublasLtMatmulDesc_t produ
     cublasContext handle{stream, cublasPointerMode_t(own.pointerMode)};
     handle.room = deref(light).room;
     const AnyMatrix left = matrixOf(A, *a, own.transa), right = matrixOf(B, *b, own.transb);
-    if (holdsFloats(d->type))
-      return computeLayer(&handle, own, size, alpha, left, right, beta, matrixOf(C, *c),
-                          matrixOf(D, *d));
+    if (holdsFloats(c->type))
+      return (isFp8(a->type) ? computeScaledLayer : computeLayer)(
+          &handle, own, size, WideScalar(&handle, alpha, own.scaleType), left, right,
+          WideScalar(&handle, beta, own.scaleType), matrixOf(C, *c), matrixOf(D, *d));
     if (C && C != D) copyMatrices(stream, C, *c, D, *d);
     multiplyMixed(&handle, own.compute, size, alpha, left, right, beta, matrixOf(D, *d));
   });

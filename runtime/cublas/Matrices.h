@@ -12,6 +12,13 @@ template <class T> struct Matrices {
   /// holds ones.
   static void add(cudaStream_t stream, int m, int n, Scalar<T> alpha, Matrix<const T> a,
                   Scalar<T> beta, Matrix<const T> b, Matrix<T> c);
+  /// For matrices with no gaps, and no more columns than rows.
+  static void makeIdentity(cudaStream_t stream, dim3 size, T *start) {
+    const long long elements = 1LL * size.x * size.y;
+    check(cudaMemsetAsync(start, 0, sizeof(T) * elements * size.z, stream));
+    // The diagonals, as the columns of a matrix.
+    add(stream, size.y, size.z, {T{1}}, {}, {}, {}, {start, size.x + 1LL, elements});
+  }
   static void multiplyElements(cudaStream_t stream, int m, int n, Matrix<const T> a,
                                Matrix<const T> b, Matrix<T> c);
   /// Scales part of a matrix by a number or by a real one; zero clears it. With `onlyIfZero`, any

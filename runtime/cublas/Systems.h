@@ -73,7 +73,7 @@ void getrfBatched(cublasHandle_t handle, int n, T *const *A, int lda, int *pivot
   inRuns(count, 1LL * n * n, [&](int first, int own) {
     const Listed<T> a(handle->stream, dim3(n, n, own), A + first,
                       stepsOf(A, CUBLAS_OP_N, n, n, lda));
-    Solves<T>::factorLu(handle->stream, n, own, a, skip(pivots, 1LL * first * n),
+    Solves<T>::factorLu(handle->stream, dim3(n, n, own), a, skip(pivots, 1LL * first * n),
                         skip(info, first));
     a.writeBack();
   });
@@ -83,10 +83,8 @@ void getrfBatched(cublasHandle_t handle, int n, T *const *A, int lda, int *pivot
 template <class T>
 void solveFactored(cudaStream_t stream, dim3 size, bool isTransposed, Matrix<const T> lu,
                    const int *pivots, Matrix<T> b) {
-  if (pivots && !isTransposed) Solves<T>::exchange(stream, size, pivots, false, b);
-  Solves<T>::solve(stream, size, {true, !isTransposed}, lu, b);
-  Solves<T>::solve(stream, size, {false, isTransposed}, lu, b);
-  if (pivots && isTransposed) Solves<T>::exchange(stream, size, pivots, true, b);
+  solveFactored(stream, size, isTransposed, pivots, b,
+                [&](Triangle triangle) { Solves<T>::solve(stream, size, triangle, lu, b); });
 }
 
 /// Reports the first bad argument as LAPACK does, from pairs of its number and whether it is right.
@@ -127,12 +125,9 @@ void getriBatched(cublasHandle_t handle, int n, const T *const *A, int lda, cons
                       Listed<T>::OnlyWritten);
     const Scratch<int> ownPivots(stream, isFactored ? 0 : n, own);
     if (!isFactored)
-      Solves<T>::factorLu(stream, n, own, lu.template as<T>(), ownPivots.start, nullptr);
+      Solves<T>::factorLu(stream, size, lu.template as<T>(), ownPivots.start, nullptr);
     Solves<T>::findZero(stream, n, own, lu, info + first);
-    check(cudaMemsetAsync(c.start, 0, sizeof(T) * n * n * own, stream));
-    // The identity's diagonals, as the columns of a matrix.
-    const Matrix<T> diagonals{c.start, n + 1, c.batchStep};
-    Matrices<T>::add(stream, n, own, {T{1}}, {}, {}, {}, diagonals);
+    Matrices<T>::makeIdentity(stream, size, c.start);
     solveFactored(stream, size, false, lu,
                   isFactored ? skip(pivots, 1LL * first * n) : ownPivots.start, c);
     c.writeBack();

@@ -26,18 +26,6 @@ Plans &plans() {
   return *table;
 }
 
-Plan &planOf(cufftHandle handle) {
-  const std::lock_guard lock(plans().mutex);
-  const auto found = plans().all.find(handle);
-  require(found != plans().all.end(), CUFFT_INVALID_PLAN);
-  return found->second;
-}
-
-template <class Body> cufftResult guarded(Body body) {
-  return statusOf<CUFFT_INVALID_VALUE, CUFFT_NOT_SUPPORTED, CUFFT_ALLOC_FAILED, CUFFT_EXEC_FAILED>(
-      body);
-}
-
 /// What a transform of this type reads and writes.
 std::pair<Holds, Holds> sidesOf(cufftType type) {
   if (type == CUFFT_R2C || type == CUFFT_D2Z) return {Holds::Real, Holds::HalfSpectrum};
@@ -65,7 +53,7 @@ cufftResult execute(cufftHandle handle, cufftType type, Real *in, Real *out, int
     const auto [from, to] =
         plan.layouts.value_or(std::pair(defaultLayout(*plan.extent, reads, in == out),
                                         defaultLayout(*plan.extent, writes, in == out)));
-    plan.run<Real>({in, from}, {out, to}, direction == CUFFT_INVERSE);
+    plan.runWithCallbacks<Real>({in, from}, {out, to}, direction == CUFFT_INVERSE);
   });
 }
 
@@ -93,7 +81,26 @@ std::array<long long, 3> widened(const int *sizes, int rank) {
   return wide;
 }
 
+Callback &callbackOf(cufftHandle handle, cufftXtCallbackType type) {
+  Plan &plan = planOf(handle);
+  require(plan.extent.has_value(), CUFFT_INVALID_PLAN);
+  const bool stores = type >= CUFFT_CB_ST_COMPLEX;
+  const auto [reads, writes] = sidesOf(plan.type);
+  require(type == 4 * stores + 2 * ((stores ? writes : reads) == Holds::Real) +
+                      (plan.type >= CUFFT_Z2Z),
+          CUFFT_INVALID_TYPE);
+  require(plan.devices.empty(), CUFFT_NOT_SUPPORTED);
+  return stores ? plan.store : plan.load;
+}
+
 } // namespace
+
+Plan &cuport::fft::planOf(cufftHandle handle) {
+  const std::lock_guard lock(plans().mutex);
+  const auto found = plans().all.find(handle);
+  require(found != plans().all.end(), CUFFT_INVALID_PLAN);
+  return found->second;
+}
 
 cufftResult cufftCreate(cufftHandle *plan) {
   return guarded([&] {
@@ -127,11 +134,20 @@ cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
   return guarded([&] { planOf(plan).stream = stream; });
 }
 
+cufftResult cuportFftSetCallback(cufftHandle plan, void **function, cufftXtCallbackType type,
+                                 void **info, const void *kernel) {
+  return guarded(
+      [&] { callbackOf(plan, type) = {deref(function), info ? *info : nullptr, kernel}; });
+}
+cufftResult cufftXtClearCallback(cufftHandle plan, cufftXtCallbackType type) {
+  return guarded([&] { callbackOf(plan, type) = {}; });
+}
+
 // A plan takes its work area from the stream's pool, and needs none of the program's.
 cufftResult cufftGetSize(cufftHandle plan, size_t *workBytes) {
   return guarded([&] {
-    planOf(plan);
-    if (workBytes) *workBytes = 0;
+    const size_t devices = planOf(plan).devices.size();
+    if (workBytes) std::fill_n(workBytes, std::max<size_t>(devices, 1), 0);
   });
 }
 cufftResult cufftSetAutoAllocation(cufftHandle plan, int) { return cufftGetSize(plan, nullptr); }
@@ -156,7 +172,8 @@ cufftResult cufftMakePlanMany64(cufftHandle plan, CUPORT_FFT_MANY(long long), si
     };
     own.extent = {size_t(batch), size(2), size(1), size(0)};
     own.transforms.clear();
-    if (workBytes) *workBytes = 0;
+    own.load = own.store = {};
+    cufftGetSize(plan, workBytes);
   });
 }
 

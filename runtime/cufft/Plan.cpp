@@ -1,5 +1,4 @@
 #include "runtime/cufft/Plan.h"
-#include "runtime/libraries/Calls.h"
 
 namespace cuport::fft {
 namespace {
@@ -68,7 +67,35 @@ template <class Real> void Plan::run(Signals<Real> in, Signals<Real> out, bool i
   if (!worksInOutput && !writesOther) copySignals(stream, size, {work, wanted(out, true)}, out);
 }
 
-template void Plan::run(Signals<float>, Signals<float>, bool);
-template void Plan::run(Signals<double>, Signals<double>, bool);
+template <class Real>
+void Plan::runWithCallbacks(Signals<Real> in, Signals<Real> out, bool isInverse) {
+  const Extent &size = extent.value();
+  // A callback fills or drains a copy with no gaps.
+  auto roomFor = [&](const Callback &callback) {
+    return callback.kernel ? 2 * size.batch * size.signalCount() : 0;
+  };
+  const libraries::Temporary<Real> loaded(roomFor(load), stream), results(roomFor(store), stream);
+  auto packed = [&](Signals<Real> side, Real *copy) {
+    return copy ? Signals<Real>{copy, defaultLayout(size, side.layout.holds, false)} : side;
+  };
+  auto call = [&](Callback callback, Signals<Real> side, Real *copy) {
+    if (!copy) return;
+    const Layout &layout = side.layout;
+    const size_t columns = defaultLayout(size, layout.holds, false).row;
+    cuportFftPlaces places{
+        unsigned(columns * size.rows * size.planes * size.batch),
+        {unsigned(columns), unsigned(size.rows), unsigned(size.planes), unsigned(size.batch)},
+        {layout.column, layout.row, layout.plane, layout.batch}};
+    void *arguments[] = {&callback.function, &callback.info, &side.start, &copy, &places};
+    libraries::check(
+        cudaLaunchKernel(callback.kernel, (places.count + 255) / 256, 256, arguments, 0, stream));
+  };
+  call(load, in, loaded.get());
+  run(packed(in, loaded.get()), packed(out, results.get()), isInverse);
+  call(store, out, results.get());
+}
+
+template void Plan::runWithCallbacks(Signals<float>, Signals<float>, bool);
+template void Plan::runWithCallbacks(Signals<double>, Signals<double>, bool);
 
 } // namespace cuport::fft

@@ -3,8 +3,7 @@
 
 #include "runtime/libraries/Numbers.cuh"
 
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 namespace cuport::libraries {
 
@@ -17,6 +16,8 @@ __device__ float load(const AnyMatrix &from, size_t i, unsigned j, unsigned batc
   switch (from.type) {
   case CUDA_R_16F: return static_cast<const __half *>(from.start)[index];
   case CUDA_R_16BF: return static_cast<const __nv_bfloat16 *>(from.start)[index];
+  case CUDA_R_8F_E4M3: return float(static_cast<const __nv_fp8_e4m3 *>(from.start)[index]);
+  case CUDA_R_8F_E5M2: return float(static_cast<const __nv_fp8_e5m2 *>(from.start)[index]);
   case CUDA_R_8I: return static_cast<const signed char *>(from.start)[index];
   default: return static_cast<const float *>(from.start)[index];
   }

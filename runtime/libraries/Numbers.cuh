@@ -40,6 +40,15 @@ template <class T> CUPORT_NUMBERS Real<T> modulusOf(T value) {
   if constexpr (kIsComplex<T>) return hypot(value.x, value.y); else return fabs(value);
 }
 
+/// Gives each of a group of `lanes` the sum over it. The whole warp calls this.
+template <class T> __device__ T sumOfLanes(T sum, int lanes = 32) {
+  for (int distance = lanes / 2; distance; distance /= 2) {
+    if constexpr (kIsComplex<T>) sum = sum + T{__shfl_xor_sync(~0u, sum.x, distance), __shfl_xor_sync(~0u, sum.y, distance)};
+    else sum += __shfl_xor_sync(~0u, sum, distance);
+  }
+  return sum;
+}
+
 template <class T> CUPORT_NUMBERS T valueOf(Scalar<T> scalar) { return scalar.start ? *scalar.start : scalar.value; }
 
 template <class T> CUPORT_NUMBERS T &at(Matrix<T> matrix, long long i, long long j = 0, long long batch = 0) {

@@ -77,6 +77,8 @@ struct AnyMatrix : Matrix<void> {
 
 inline bool isNarrow(cudaDataType type) { return type == CUDA_R_16F || type == CUDA_R_16BF; }
 
+inline bool isFp8(cudaDataType type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
+
 inline size_t bytesOf(cudaDataType type) {
   switch (type) {
   case CUDA_R_8I:
@@ -95,7 +97,7 @@ inline size_t bytesOf(cudaDataType type) {
   }
 }
 
-/// Between float, half and bfloat16, and from 8-bit integers. Each library has its own copy.
+/// Between float, half and bfloat16, and from 8-bit numbers. Each library has its own copy.
 [[gnu::visibility("hidden")]] void convert(cudaStream_t stream, dim3 size, const AnyMatrix &from,
                                            const AnyMatrix &to);
 

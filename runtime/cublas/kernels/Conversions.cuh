@@ -23,6 +23,30 @@ void addIntegers(cudaStream_t stream, dim3 size, Scalar<int> alpha, Matrix<const
       alpha, sums, beta, c);
 }
 
+void scaleFactor(cudaStream_t stream, Scalar<float> factor, const float *first, const float *second, float *result) {
+  launch(
+      1, 1, stream,
+      [] __device__(Scalar<float> factor, Scalar<float> first, Scalar<float> second, Matrix<float> result) {
+        *result.start = valueOf(factor) * (valueOf(first) * valueOf(second));
+      },
+      factor, Scalar<float>{1, first}, Scalar<float>{1, second}, Matrix<float>{result});
+}
+
+void scaleResult(cudaStream_t stream, dim3 size, Matrix<const float> from, const float *scale, const AnyMatrix &to, float *largest) {
+  if (largest) check(cudaMemsetAsync(largest, 0, sizeof(float), stream));
+  forEach(
+      size, stream,
+      [] __device__(size_t i, unsigned j, unsigned batch, Matrix<const float> from, Scalar<float> scale, AnyMatrix to, Matrix<unsigned> largest) {
+        const float value = at(from, i, j, batch), scaled = valueOf(scale) * value;
+        // Sizes are in the order of their bits.
+        if (const unsigned bits = __float_as_uint(fabsf(value)); largest.start && bits > *largest.start) atomicMax(largest.start, bits);
+        if (to.type == CUDA_R_8F_E4M3) static_cast<__nv_fp8_e4m3 *>(to.start)[indexOf(to, i, j, batch)] = __nv_fp8_e4m3(scaled);
+        else if (to.type == CUDA_R_8F_E5M2) static_cast<__nv_fp8_e5m2 *>(to.start)[indexOf(to, i, j, batch)] = __nv_fp8_e5m2(scaled);
+        else store(to, i, j, batch, scaled);
+      },
+      from, Scalar<float>{1, scale}, to, Matrix<unsigned>{reinterpret_cast<unsigned *>(largest)});
+}
+
 void sumColumns(cudaStream_t stream, dim3 size, const AnyMatrix &from, const AnyMatrix &sums) {
   // Two rounds give the first one enough threads.
   auto sumEvery = [&](unsigned columns, unsigned step, const AnyMatrix &from, const AnyMatrix &to) {

@@ -35,42 +35,48 @@ template <class T> void Solves<T>::solve(cudaStream_t stream, dim3 size, Triangl
       a, b);
 }
 
-template <class T> void Solves<T>::factorLu(cudaStream_t stream, int n, int count, Matrix<T> a, int *pivots, int *info) {
+template <class T> void Solves<T>::factorLu(cudaStream_t stream, dim3 size, Matrix<T> a, int *pivots, int *info, int first) {
+  const int m = size.x, n = size.y;
   launch(
-      count, threadsFor(1LL * n * n / 4), stream,
+      size.z, threadsFor(1LL * m * n / 4), stream,
       [=] __device__(Matrix<T> a, Matrix<int> pivots, Matrix<int> info) {
         const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps = blockDim.x / 32;
         T *own = &at(a, 0, 0, blockIdx.x);
         auto element = [&](int i, int j) -> T & { return own[i + j * a.columnStep]; };
         int firstZero = 0;
-        for (int j = 0; j < n; ++j) {
+        for (int j = 0; j < min(m, n); ++j) {
+          // Each warp finds the first of the largest elements.
           int chosen = j;
-          for (int i = j + 1; pivots.start && i < n; ++i)
-            if (magnitudeOf(element(i, j)) > magnitudeOf(element(chosen, j))) chosen = i;
+          Real<T> largest = magnitudeOf(element(j, j));
+          auto consider = [&](int i, Real<T> magnitude) {
+            if (magnitude > largest || (magnitude == largest && i < chosen)) chosen = i, largest = magnitude;
+          };
+          for (int i = j + 1 + lane; pivots.start && i < m; i += 32) consider(i, magnitudeOf(element(i, j)));
+          for (int distance = 16; distance; distance /= 2) consider(__shfl_xor_sync(~0u, chosen, distance), __shfl_xor_sync(~0u, largest, distance));
           const T pivot = element(chosen, j);
           __syncthreads();
-          if (pivots.start && threadIdx.x == 0) at(pivots, j, blockIdx.x) = chosen + 1;
+          if (pivots.start && threadIdx.x == 0) at(pivots, first + j, blockIdx.x) = first + chosen + 1;
           for (int l = threadIdx.x; chosen != j && l < n; l += blockDim.x) exchangeElements(element(j, l), element(chosen, l));
           __syncthreads();
-          if (isZero(pivot) && !firstZero) firstZero = j + 1;
-          for (int i = j + 1 + threadIdx.x; !isZero(pivot) && i < n; i += blockDim.x) element(i, j) = element(i, j) / pivot;
+          if (isZero(pivot) && !firstZero) firstZero = first + j + 1;
+          for (int i = j + 1 + threadIdx.x; !isZero(pivot) && i < m; i += blockDim.x) element(i, j) = element(i, j) / pivot;
           __syncthreads();
           for (int l = j + 1 + warp; l < n; l += warps)
-            for (int i = j + 1 + lane; i < n; i += 32) element(i, l) = element(i, l) - element(i, j) * element(j, l);
+            for (int i = j + 1 + lane; i < m; i += 32) element(i, l) = element(i, l) - element(i, j) * element(j, l);
           __syncthreads();
         }
-        if (info.start && threadIdx.x == 0) info.start[blockIdx.x] = firstZero;
+        if (info.start && threadIdx.x == 0 && (first == 0 || !info.start[blockIdx.x])) info.start[blockIdx.x] = firstZero;
       },
       a, Matrix<int>{pivots, 1, n}, Matrix<int>{info});
 }
 
-template <class T> void Solves<T>::exchange(cudaStream_t stream, dim3 size, const int *pivots, bool undoes, Matrix<T> b) {
+template <class T> void Solves<T>::exchange(cudaStream_t stream, dim3 size, const int *pivots, bool undoes, Matrix<T> b, int first) {
   const int n = size.x;
   forEach(
       dim3(size.y, size.z), stream,
       [=] __device__(size_t column, unsigned batch, unsigned, Matrix<const int> pivots, Matrix<T> b) {
-        for (int step = 0; step < n; ++step) {
-          const int i = undoes ? n - 1 - step : step;
+        for (int step = first; step < n; ++step) {
+          const int i = undoes ? n - 1 - (step - first) : step;
           exchangeElements(at(b, i, column, batch), at(b, at(pivots, i, batch) - 1, column, batch));
         }
       },

@@ -1,0 +1,35 @@
+/* What the parts of cuSOLVER share. */
+#pragma once
+#define CUSOLVER_COMMON_H_
+#define CUSOLVERAPI
+
+#include "cuda_runtime_api.h"
+#include "library_types.h"
+
+#define CUSOLVER_VER_MAJOR 12
+#define CUSOLVER_VER_MINOR 0
+#define CUSOLVER_VER_PATCH 0
+#define CUSOLVER_VERSION 12000
+
+typedef int cusolver_int_t;
+
+typedef enum {
+  CUSOLVER_STATUS_SUCCESS,
+  CUSOLVER_STATUS_NOT_INITIALIZED,
+  CUSOLVER_STATUS_ALLOC_FAILED,
+  CUSOLVER_STATUS_INVALID_VALUE,
+  CUSOLVER_STATUS_ARCH_MISMATCH,
+  CUSOLVER_STATUS_MAPPING_ERROR,
+  CUSOLVER_STATUS_EXECUTION_FAILED,
+  CUSOLVER_STATUS_INTERNAL_ERROR,
+  CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED,
+  CUSOLVER_STATUS_NOT_SUPPORTED,
+  CUSOLVER_STATUS_ZERO_PIVOT,
+  CUSOLVER_STATUS_INVALID_LICENSE,
+  CUSOLVER_STATUS_INVALID_WORKSPACE = 31
+} cusolverStatus_t;
+
+CUPORT_BEGIN_C
+cusolverStatus_t cusolverGetVersion(int *version);
+cusolverStatus_t cusolverGetProperty(libraryPropertyType property, int *value);
+CUPORT_END_C
