@@ -27,6 +27,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Process.h>
@@ -53,7 +54,11 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-    if (level == DiagnosticsEngine::Error && language) mends.consider(diagnostic, *language);
+    if (level == DiagnosticsEngine::Error && language)
+      mends.consider(diagnostic, *language,
+                     compiler && compiler->hasSema()
+                         ? compiler->getSema().getCurFunctionDecl(/*AllowLambda=*/true)
+                         : nullptr);
     if (level != DiagnosticsEngine::Note || messages.empty()) {
       SmallString<128> key;
       diagnostic.FormatDiagnostic(key);
@@ -64,6 +69,8 @@ public:
     printer.HandleDiagnostic(level, diagnostic);
     messages.back().text += std::exchange(text, {});
   }
+
+  const CompilerInstance *compiler = nullptr;
 
 private:
   static DiagnosticOptions *style() {
@@ -116,8 +123,8 @@ private:
 
 class CompileToModule : public EmitLLVMOnlyAction {
 public:
-  explicit CompileToModule(FrontendResult &result)
-      : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result) {}
+  CompileToModule(FrontendResult &result, const Mended &mended)
+      : EmitLLVMOnlyAction(new llvm::LLVMContext), result(result), mended(mended) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
@@ -134,7 +141,7 @@ private:
 
   void ExecuteAction() override {
     acceptNvccSyntax(getCompilerInstance());
-    acceptNvccDeclarations(getCompilerInstance());
+    acceptNvccDeclarations(getCompilerInstance(), mended.unmarkedRunAnywhere);
     offerOlderNames(getCompilerInstance());
     hideUserMacrosFromToolkit(getCompilerInstance().getPreprocessor());
     EmitLLVMOnlyAction::ExecuteAction();
@@ -153,6 +160,7 @@ private:
   }
 
   FrontendResult &result;
+  const Mended &mended;
 };
 
 /// Has the compiler read `prelude`, which must outlive it, in place of the first forced include.
@@ -192,7 +200,7 @@ void joinRenamedVariables(llvm::Module &device) {
 
 /// Returns whether its errors have led to more changes in `mended`.
 bool run(FrontendAction &action, Half half, const std::string &file, const SourceOptions &options,
-         MendedFiles &mended, FrontendResult &result) {
+         Mended &mended, FrontendResult &result) {
   noteBottomOfStack();
   SourceMends mends;
   MessageCollector collector(result.messages, mends);
@@ -213,10 +221,11 @@ bool run(FrontendAction &action, Half half, const std::string &file, const Sourc
   if (prelude) usePrelude(*prelude, *result.invocation, *files);
 
   CompilerInstance compiler;
+  collector.compiler = &compiler;
   compiler.setInvocation(result.invocation);
   compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
   compiler.createFileManager(files);
-  for (const auto &[path, text] : mended)
+  for (const auto &[path, text] : mended.files)
     compiler.getPreprocessorOpts().addRemappedFile(
         path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
   compiler.addDependencyCollector(std::make_shared<FileCollector>(result.files));
@@ -237,10 +246,10 @@ void initializeFrontend() {
 FrontendResult compileHalf(Half half, const std::string &file, const SourceOptions &options) {
   // One error can hide another, and Clang stops at twenty.
   constexpr int kMostReadings = 12;
-  MendedFiles mended = withInstantiations(file, options);
+  Mended mended{withInstantiations(file, options)};
   for (int reading = 1;; ++reading) {
     FrontendResult result;
-    CompileToModule action(result);
+    CompileToModule action(result, mended);
     if (run(action, half, file, options, mended, result) && reading < kMostReadings) continue;
     if (!result.succeeded) return result;
     if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
@@ -252,7 +261,7 @@ FrontendResult compileHalf(Half half, const std::string &file, const SourceOptio
 FrontendResult preprocessHalf(Half half, const std::string &file, const SourceOptions &options) {
   FrontendResult result;
   PreprocessToText action(result.text);
-  MendedFiles mended = withInstantiations(file, options);
+  Mended mended{withInstantiations(file, options)};
   run(action, half, file, options, mended, result);
   return result;
 }

@@ -15,6 +15,9 @@ using namespace clang;
 namespace cuport {
 namespace {
 
+/// How the hook, which has no state, learns of `unmarkedRunAnywhere`.
+constexpr StringRef kAnywhere = "__CUPORT_UNMARKED_RUN_ANYWHERE__";
+
 /// The execution spaces that a declaration spells out.
 enum Spaces : uint8_t { Unmarked = 0, Host = 1, Device = 2, Both = Host | Device };
 
@@ -97,6 +100,10 @@ void adjustFunction(Sema &sema, FunctionDecl &function) {
   if (function.hasAttr<CUDAGlobalAttr>() || function.isInvalidDecl()) return;
   inheritFromEnclosing(function);
   mergeWithEarlier(sema, function);
+  if (spacesOf(function) == Unmarked && sema.getPreprocessor().isMacroDefined(kAnywhere)) {
+    function.addAttr(CUDAHostAttr::CreateImplicit(sema.Context));
+    function.addAttr(CUDADeviceAttr::CreateImplicit(sema.Context));
+  }
   // Clang checks an inline function's calls of host code only if a kernel reaches it, as nvcc does.
   const LangOptions &language = sema.getLangOpts();
   if (language.CUDAIsDevice && !language.GPURelocatableDeviceCode && spacesOf(function) == Both)
@@ -128,8 +135,10 @@ const ParsedAttrInfoRegistry::Add<Hook> registration("cuport", "declarations as 
 
 } // namespace
 
-void acceptNvccDeclarations(CompilerInstance &compiler) {
+void acceptNvccDeclarations(CompilerInstance &compiler, bool unmarkedRunAnywhere) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
+  if (unmarkedRunAnywhere)
+    preprocessor.setPredefines("#define " + kAnywhere.str() + "\n" + preprocessor.getPredefines());
   preprocessor.setPredefines(
       "#pragma clang attribute __cuport.push(__attribute__((__cuport_as_nvcc)), "
       "apply_to = any(function, variable))\n" +

@@ -9,6 +9,6 @@ namespace cuport {
 
 /// Has Clang adjust each of the user's functions and variables before it checks them. Call it
 /// before parsing starts.
-void acceptNvccDeclarations(clang::CompilerInstance &compiler);
+void acceptNvccDeclarations(clang::CompilerInstance &compiler, bool unmarkedRunAnywhere);
 
 } // namespace cuport

@@ -1,6 +1,8 @@
 #include "translator/frontend/SourceMends.h"
 
-#include <clang/AST/Decl.h>
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
@@ -27,8 +29,8 @@ struct Span {
 
 class Mender {
 public:
-  Mender(const Diagnostic &error, const LangOptions &language)
-      : error(error), sources(error.getSourceManager()), language(language) {
+  Mender(const Diagnostic &error, const LangOptions &language, const FunctionDecl *function)
+      : error(error), sources(error.getSourceManager()), language(language), function(function) {
     if (const std::optional<Span> token = spanOf(error.getLocation())) mend(*token);
   }
 
@@ -53,6 +55,15 @@ private:
     case diag::err_explicit_instantiation_not_known: return instantiateOnDevice(token);
     case diag::err_expected_statement: return dropUnrolling(token.with(token.before().rtrim()));
     case diag::err_requires_positive_value: return dropUnrolling(token.with(token.before()));
+    case diag::err_no_member:
+    case diag::err_no_member_suggest: return dropGlobalUsing();
+    case diag::err_ovl_ambiguous_call:
+    case diag::err_ovl_ambiguous_oper_binary:
+    case diag::err_ovl_ambiguous_oper_unary:
+    case diag::err_ovl_no_viable_function_in_call:
+    case diag::err_ovl_no_viable_member_function_in_call:
+    case diag::err_ovl_no_viable_oper:
+    case diag::err_typecheck_invalid_operands: return admitDeviceCalls();
     default: return;
     }
   }
@@ -171,6 +182,37 @@ private:
       replace(name.with(specifiers).start(), " __device__ ");
   }
 
+  /// `using ::arg;` under `__CUDA_ARCH__` in a template, which nvcc checks only in an instance.
+  void dropGlobalUsing() {
+    if (!language.CUDAIsDevice || !function || !function->isTemplated()) return;
+    SourceLocation name = error.getLocation();
+    if (sources.isMacroArgExpansion(name))
+      name = sources.getImmediateExpansionRange(name).getBegin();
+    const std::optional<Span> spelled = spanOf(sources.getSpellingLoc(name));
+    if (!spelled) return;
+    static const llvm::Regex declaration("(^|.*[^[:alnum:]_])(using *:: *[[:alnum:]_]+) *;");
+    const StringRef line =
+        spelled->whole.substr(spelled->before().rfind('\n') + 1).split('\n').first;
+    SmallVector<StringRef> parts;
+    if (!declaration.match(line, &parts)) return;
+    // Other uses of a macro may name what exists.
+    const std::optional<Span> whole = name.isMacroID()
+                                          ? spanOf(sources.getExpansionRange(name).getAsRange())
+                                          : spelled->with(parts[2]);
+    if (whole && !whole->text.contains('\n') && !whole->text.contains(';')) replace(*whole, "");
+  }
+
+  /// Under `__CUDA_ARCH__` a library may offer only device functions. nvcc does not mind that host
+  /// code calls those there, and the host half checks the real calls.
+  void admitDeviceCalls() {
+    if (!language.CUDAIsDevice || !function || function->isImplicit() ||
+        function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAGlobalAttr>() ||
+        isLambdaCallOperator(function))
+      return;
+    if (const std::optional<Span> start = spanOf(function->getInnerLocStart()))
+      replace(start->start(), "__host__ __device__ ");
+  }
+
   /// nvcc only warns of an `unroll` that it cannot follow. This one is on the last line of `span`.
   void dropUnrolling(const Span &span) {
     static const llvm::Regex pragma(R"(^[[:blank:]]*#[[:blank:]]*pragma[[:blank:]]+unroll)");
@@ -181,13 +223,18 @@ private:
   const Diagnostic &error;
   const SourceManager &sources;
   const LangOptions &language;
+  const FunctionDecl *function;
 };
 
 } // namespace
 
-void SourceMends::consider(const Diagnostic &error, const LangOptions &language) {
+void SourceMends::consider(const Diagnostic &error, const LangOptions &language,
+                           const FunctionDecl *function) {
   if (error.getLocation().isInvalid()) return;
-  for (const auto &[span, text] : Mender(error, language).replacements) {
+  failsInUnusedDeviceCode |=
+      !language.CUDAIsDevice && function && !function->hasAttr<CUDAHostAttr>() &&
+      (function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAGlobalAttr>());
+  for (const auto &[span, text] : Mender(error, language, function).replacements) {
     const OptionalFileEntryRef entry = error.getSourceManager().getFileEntryRefForID(span.file);
     if (!entry) continue;
     File &file = files[entry->getName().str()];
@@ -196,7 +243,7 @@ void SourceMends::consider(const Diagnostic &error, const LangOptions &language)
   }
 }
 
-bool SourceMends::applyTo(MendedFiles &mended) const {
+bool SourceMends::applyTo(Mended &mended) const {
   for (const auto &[path, file] : files) {
     std::string text;
     size_t done = 0;
@@ -205,9 +252,11 @@ bool SourceMends::applyTo(MendedFiles &mended) const {
       text.append(file.text, done, edit.offset - done).append(edit.inserted);
       done = edit.offset + edit.removedBytes;
     }
-    mended[path] = text.append(file.text, done);
+    mended.files[path] = text.append(file.text, done);
   }
-  return !files.empty();
+  const bool widens = failsInUnusedDeviceCode && !mended.unmarkedRunAnywhere;
+  mended.unmarkedRunAnywhere |= widens;
+  return widens || !files.empty();
 }
 
 } // namespace cuport

@@ -9,6 +9,7 @@
 
 namespace clang {
 class Diagnostic;
+class FunctionDecl;
 class LangOptions;
 } // namespace clang
 
@@ -16,6 +17,13 @@ namespace cuport {
 
 /// By path, the text that Clang reads in place of a file's.
 using MendedFiles = llvm::StringMap<std::string>;
+
+struct Mended {
+  MendedFiles files;
+  /// In the host half. Programs mark functions for the device only under `__CUDA_ARCH__`, and nvcc
+  /// checks the calls of device code only there.
+  bool unmarkedRunAnywhere = false;
+};
 
 /// The changes that one compilation's errors ask for. None of them moves a line.
 class SourceMends {
@@ -26,9 +34,11 @@ public:
     auto operator<=>(const Edit &) const = default;
   };
 
-  void consider(const clang::Diagnostic &error, const clang::LangOptions &language);
+  /// `function` is the one being read, if any.
+  void consider(const clang::Diagnostic &error, const clang::LangOptions &language,
+                const clang::FunctionDecl *function);
   /// Returns whether there was anything to change.
-  bool applyTo(MendedFiles &mended) const;
+  bool applyTo(Mended &mended) const;
 
 private:
   struct File {
@@ -36,6 +46,7 @@ private:
     std::set<Edit> edits;
   };
   std::map<std::string, File> files;
+  bool failsInUnusedDeviceCode = false;
 };
 
 } // namespace cuport
