@@ -16,13 +16,20 @@ template <class T> struct Factors {
   /// c -= a * b
   void subtract(ProductSize size, Read a, Read b, Matrix<T> c, Part part = Part::All) const {
     const auto [m, n, k, count] = size;
+    if (c.rowStep > c.columnStep) {
+      const Part other = part == Part::All ? part : part == Part::Lower ? Part::Upper : Part::Lower;
+      return subtract({n, m, k}, b.transposed(), a.transposed(), c.transposed(), other);
+    }
     // CLBlast takes seconds to build its product, and pads small ones.
     if (1.0 * m * n * k < 0x1p21 || std::min(m, n) <= kPanel)
       return Steps<T>::subtractProduct(handle->stream, size, a, b, c, part);
     if (part == Part::All) return multiply<T>(handle, size, {T{-1}}, a, b, {T{1}}, c);
     const int half = halfOf(n);
     subtract({half, half, k}, a, b, c, part);
-    subtract({n - half, half, k}, a.from(half, 0), b, c.from(half, 0));
+    if (part == Part::Lower)
+      subtract({n - half, half, k}, a.from(half, 0), b, c.from(half, 0));
+    else
+      subtract({half, n - half, k}, a, b.from(0, half), c.from(0, half));
     subtract({n - half, n - half, k}, a.from(half, 0), b.from(0, half), c.from(half, half), part);
   }
 

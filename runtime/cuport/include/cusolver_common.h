@@ -8,8 +8,8 @@
 
 #define CUSOLVER_VER_MAJOR 12
 #define CUSOLVER_VER_MINOR 0
-#define CUSOLVER_VER_PATCH 0
-#define CUSOLVER_VERSION 12000
+#define CUSOLVER_VER_PATCH 4
+#define CUSOLVER_VERSION 12004
 
 typedef int cusolver_int_t;
 
