@@ -52,7 +52,13 @@ template <class T> struct Factors {
     const int half = halfOf(n), rest = n - half;
     const Matrix<T> below = own.from(half, 0);
     cholesky(first, half, a, info);
-    solve(half, rest, {true}, own.conjugated(), below.transposed());
+    // The rows below are solved for as columns, which a kernel wants without gaps.
+    const Scratch<T> rows(handle->stream, half, rest);
+    Matrices<T>::add(handle->stream, half, rest, {T{1}}, below.transposed().conjugated(), {}, {},
+                     rows);
+    solve(half, rest, {true}, own, rows);
+    Matrices<T>::add(handle->stream, rest, half, {T{1}}, rows.transposed().conjugated(), {}, {},
+                     below);
     subtract({rest, rest, half}, below, below.transposed().conjugated(), own.from(half, half),
              Part::Lower);
     cholesky(first + half, rest, a, info);
