@@ -52,6 +52,7 @@ public:
   Emitter &emit;
   const Divergence &divergence;
   llvm::Value *workerMemory = nullptr;
+  bool hasLanesElsewhere = false; ///< Some may be paused, to run another region.
 
 private:
   bool isRamp(const llvm::Value &value) const;

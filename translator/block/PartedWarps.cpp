@@ -6,11 +6,11 @@
 #include "translator/analyze/KernelFacts.h"
 #include "translator/analyze/PointerUses.h"
 #include "translator/block/LowerWarps.h"
+#include "translator/block/Sides.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/PostDominators.h>
 
 using namespace llvm;
 
@@ -35,9 +35,9 @@ class Partings {
 public:
   Partings(Function &kernel, Layout layout)
       : polling(blocksOfWaitingLoops(kernel)),
-        divergence(kernel, [&](const Instruction &value,
-                               ShapeLookup shapeOf) { return seed(layout, value, shapeOf); }),
-        postDominators(kernel) {
+        divergence(kernel, [&](const Instruction &value, ShapeLookup shapeOf) {
+          return seed(layout, value, shapeOf);
+        }) {
     for (BasicBlock *block : divergence.flow.blocks())
       for (Instruction &instruction : *block)
         if (namesMembers(instruction)) add(cast<CallInst>(instruction));
@@ -49,10 +49,10 @@ public:
     Blocks parted;
     DenseSet<const BasicBlock *> contested;
     const std::vector<Loop *> waiting = waitingLoopsOf(divergence.flow.loops);
-    for (const BasicBlock *block : divergence.flow.blocks()) {
+    for (BasicBlock *block : divergence.flow.blocks()) {
       if (!leadsToCallsBothWays(*block)) continue;
       branches.push_back(block);
-      const Blocks sides = sidesOf(*block);
+      const DenseSet<const BasicBlock *> sides = sidesOf(block, divergence.flow);
       contested.insert(sides.begin(), sides.end());
       if (any_of(waiting, [&](const Loop *loop) { return sides.contains(loop->getHeader()); }))
         parted.insert(succ_begin(block), succ_end(block));
@@ -119,18 +119,6 @@ private:
                   [&](const BasicBlock *side) { return nextCalls.at(side).any(); });
   }
 
-  Blocks sidesOf(const BasicBlock &branch) const {
-    const BasicBlock *end = postDominators.getNode(&branch)->getIDom()->getBlock();
-    Blocks sides;
-    auto follow = [&](const BasicBlock *from) {
-      for (const BasicBlock *next : successors(from))
-        if (next != end) sides.insert(next);
-    };
-    follow(&branch);
-    for (size_t i = 0; i < sides.size(); ++i) follow(sides[i]);
-    return sides;
-  }
-
   bool sidesMeet(const BasicBlock &branch, const DenseSet<const BasicBlock *> &contested) const {
     const BitVector &left = nextCalls.at(branch.getTerminator()->getSuccessor(0)),
                     &right = nextCalls.at(branch.getTerminator()->getSuccessor(1));
@@ -164,7 +152,6 @@ private:
 
   const DenseSet<const BasicBlock *> polling;
   const Divergence divergence;
-  const PostDominatorTree postDominators;
   std::vector<CallInst *> calls;
   DenseMap<const Instruction *, unsigned> numbers;
   std::vector<unsigned> classes; ///< For each call, the first one of its kind and mask.

@@ -37,6 +37,10 @@ const Value *ownElementOf(const Instruction &access, const Divergence &divergenc
 
 void setObjectNumber(Instruction &access, unsigned number) { setNumber(access, kObject, number); }
 
+std::optional<uint64_t> objectNumberOf(const Instruction &access) {
+  return numberOf(access, kObject);
+}
+
 bool passesValues(ArrayRef<BasicBlock *> blocks, const Divergence *divergence,
                   function_ref<bool(const Instruction &)> counts) {
   struct Access {

@@ -8,6 +8,7 @@ namespace cuport::block {
 /// Records which variable or parameter `access` reaches, before all lie in one scratch memory.
 /// Private variables are number zero.
 void setObjectNumber(llvm::Instruction &access, unsigned number);
+std::optional<uint64_t> objectNumberOf(const llvm::Instruction &access);
 
 /// Whether a lane may load in `blocks` what another puts there with a store that `counts`. Shapes
 /// show that some accesses are a lane's own.

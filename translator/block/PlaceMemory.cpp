@@ -2,6 +2,7 @@
 
 #include "translator/block/Markers.h"
 #include "translator/block/PassedValues.h"
+#include "translator/block/PrivateRows.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/Kernels.h"
@@ -170,6 +171,7 @@ private:
     for (Instruction *access : accesses) unit = std::max(unit, sizeOf(*access));
     for (Instruction *access : accesses) {
       Emitter emit(*access);
+      setInterleaved(*access);
       APInt fixed(64, 0);
       bool isFixed = isa<AllocaInst>(addressOf(*access)->stripAndAccumulateConstantOffsets(
           access->getDataLayout(), fixed, true));

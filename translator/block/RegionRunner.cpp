@@ -26,6 +26,7 @@ public:
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
       if (given) values.setUniform(parameter, given);
     values.workerMemory = worker.memory;
+    values.hasLanesElsewhere = plan.splitsGangs;
     auto move = [&](const PHINode &phi, ArrayRef<Value *> variables, bool saves) {
       moveForTurn(phi, variables, saves);
     };

@@ -4,6 +4,7 @@
 #include "translator/block/Layout.h"
 #include "translator/block/MarkStreams.h"
 #include "translator/block/Markers.h"
+#include "translator/block/PrivateRows.h"
 #include "translator/block/ScalarCopy.h"
 #include "translator/block/WidenRows.h"
 #include "translator/support/HelperCalls.h"
@@ -120,7 +121,7 @@ Scattered MemoryWidener::scattered(const Instruction &access, unsigned part) {
 Term MemoryWidener::affineAddress(const Instruction &access, Value *mask, unsigned part) {
   Value &address = addressOf(access);
   if (!values.shapeOf(address).isExact) limitAllocations(access, sizeOf(access));
-  if (!mask) return values.base(address, part);
+  if (!mask || isPrivateRow(access, values.divergence)) return values.base(address, part);
   return values.fromActivePart(mask, part,
                                [&](unsigned each) { return values.base(address, each); });
 }
@@ -340,6 +341,20 @@ bool MemoryWidener::storeAsWords(StoreInst &store, Value *mask) {
   return true;
 }
 
+void MemoryWidener::storePrivateRow(StoreInst &store, Value *mask) {
+  if (!idleReaders) idleReaders = blocksWithIdleReaders(values.divergence);
+  bool keepsIdleLanes = !GangValues::isFull(mask) &&
+                        (values.hasLanesElsewhere || idleReaders->contains(store.getParent()));
+  for (unsigned part = 0; part < kParts; ++part) {
+    Term lanes = values.vector(*store.getValueOperand(), part);
+    Term address = affineAddress(store, nullptr, part);
+    if (keepsIdleLanes)
+      lanes = values.maskVector(mask, part)
+                  .choose(lanes, emit.CreateAlignedLoad(lanes.type(), address, Align()));
+    emit.CreateAlignedStore(lanes, address, Align());
+  }
+}
+
 void MemoryWidener::store(StoreInst &store, Value *mask) {
   Value &pointer = addressOf(store), &value = *store.getValueOperand();
   Shape shape = values.shapeOf(pointer);
@@ -350,6 +365,7 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
     return;
   }
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
+  if (isPrivateRow(store, values.divergence)) return storePrivateRow(store, mask);
   if (Argument *array = outputArrayOf(store);
       array && GangValues::isFull(mask) && shape.isAffine && shape.stride == sizeOf(store)) {
     call("store_output", value.getType(),

@@ -39,6 +39,7 @@ private:
   bool loadWithRun(llvm::LoadInst &load, llvm::Value *mask);
   bool storeWithRun(llvm::StoreInst &store, llvm::Value *mask);
   bool storeAsWords(llvm::StoreInst &store, llvm::Value *mask);
+  void storePrivateRow(llvm::StoreInst &store, llvm::Value *mask);
   void prefetch(llvm::Instruction &access);
   Term loadPart(llvm::LoadInst &load, llvm::Value *mask, unsigned part);
   void limitAllocations(const llvm::Instruction &access, int64_t unit);
@@ -52,6 +53,7 @@ private:
   LaneArrays &arrays;
   uint64_t *allocationLimit;
   std::map<const llvm::BasicBlock *, std::vector<AccessRun>> runs;
+  std::optional<llvm::DenseSet<const llvm::BasicBlock *>> idleReaders;
 };
 
 } // namespace cuport::block
