@@ -17,10 +17,10 @@ namespace {
 constexpr std::pair<StringRef, StringRef> kAbsentHeaders[] = {
     {"cudnn.*|nccl.*|npp.*|nvjpeg.*|nvblas|cufftw|cutensor.*|cufile|cusparse.*|cusolver.*|cudla.*|"
      "nvsci.*|nvcuvid|cuviddec|optix.*|nvshmem.*|nvvm",
-     "cuport has no version of this NVIDIA library"},
+     "cuport has no version of this NVIDIA library, or of this part of it"},
     {"cupti.*|nvperf.*", "cuport has no version of NVIDIA's profiling interfaces"},
     {"cuda(GL|EGL|VDPAU|D3D[0-9]+).*|cuda_.*_interop", "cuport has no graphics interoperability"},
-    {"cuda_(fp[46]|occupancy|awbarrier)|cuda.*Typedefs|nvtx3/.*|crt/.*|curand_(mtgp|precalc).*",
+    {"cuda_(fp[46]|occupancy|awbarrier)|cuda.*Typedefs|nvtx3/.*|crt/.*|curand_.*",
      "cuport has no version of this header of the CUDA toolkit"},
     {"cutil(_.*)?|helper_(cuda.*|functions|image|math|string|timer)",
      "this header belongs to NVIDIA's samples, not to the toolkit; name its folder with -I"}};

@@ -2,3 +2,5 @@
 #pragma once
 
 #include "cublas_api.h"
+
+#include "cuport/absent/cublas_v2.h"

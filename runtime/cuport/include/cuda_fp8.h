@@ -133,3 +133,11 @@ CUPORT_FP8(e5m2, __NV_E5M2)
 #undef CUPORT_FP8_TO
 #undef CUPORT_EXPLICIT
 #endif
+
+#include "cuport/absent.h"
+CUPORT_ABSENT_TYPES("has no exponent-only floats", __nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0)
+CUPORT_ABSENT_FUNCTIONS("has no exponent-only floats", __nv_cvt_float_to_e8m0,
+                        __nv_cvt_float2_to_e8m0x2, __nv_cvt_double_to_e8m0,
+                        __nv_cvt_double2_to_e8m0x2, __nv_cvt_bfloat16raw_to_e8m0,
+                        __nv_cvt_bfloat162raw_to_e8m0x2, __nv_cvt_e8m0_to_bf16raw,
+                        __nv_cvt_e8m0x2_to_bf162raw)

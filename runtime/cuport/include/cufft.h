@@ -101,3 +101,5 @@ cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex *in, cufftDoubleRe
 #ifdef __cplusplus
 }
 #endif
+
+#include "cuport/absent/cufft.h"

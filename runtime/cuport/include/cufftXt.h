@@ -38,3 +38,5 @@ cufftResult cufftXtExecDescriptorC2C(cufftHandle plan, cudaLibXtDesc *in, cudaLi
 cufftResult cufftXtExecDescriptorZ2Z(cufftHandle plan, cudaLibXtDesc *in, cudaLibXtDesc *out,
                                      int direction);
 CUPORT_END_C
+
+#include "cuport/absent/cufftXt.h"

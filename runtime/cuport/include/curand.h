@@ -95,3 +95,5 @@ curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *outpu
 curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double *output,
                                              size_t count, double mean, double deviation);
 CUPORT_END_C
+
+#include "cuport/absent/curand.h"

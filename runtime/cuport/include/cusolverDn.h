@@ -48,3 +48,5 @@ cusolverStatus_t cusolverDnGetStream(cusolverDnHandle_t handle, cudaStream_t *st
   cusolverStatus_t cusolverDn##name(cusolverDnHandle_t handle, __VA_ARGS__);
 CUPORT_SOLVER_ROUTINES(CUPORT_SOLVER_DECLARE)
 CUPORT_END_C
+
+#include "cuport/absent/cusolverDn.h"

@@ -45,3 +45,5 @@ cusparseIndexBase_t cusparseGetMatIndexBase(cusparseMatDescr_t descr);
 CUPORT_SPARSE_DESCRIPTORS(CUPORT_SPARSE_DECLARE)
 CUPORT_SPARSE_ROUTINES(CUPORT_SPARSE_DECLARE_ROUTINE)
 CUPORT_END_C
+
+#include "cuport/absent/cusparse.h"

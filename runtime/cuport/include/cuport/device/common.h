@@ -43,3 +43,7 @@ enum class Rounding { Nearest, TowardZero, Up, Down };
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+// Boost 1.74 uses none of Clang's type traits in CUDA files, and its stand-in for this one fails on
+// the incomplete types that boost::optional asks about.
+#define BOOST_IS_BASE_OF(T, U) (__is_base_of(T, U) && !is_same<T, U>::value)
