@@ -23,7 +23,11 @@ Device &deviceOf(const Allocation &allocation) {
 void allocate(void **pointer, size_t bytes, Kind kind, unsigned flags = 0) {
   deref(pointer) = nullptr;
   Device &device = currentDevice();
-  if (bytes) *pointer = device.memory.allocate(bytes, kind, flags).start();
+  if (!bytes) return;
+  const Allocation allocation = device.memory.allocate(bytes, kind, flags);
+  // NVIDIA's driver wipes the memory that it takes back, so programs forget to clear their sums.
+  zeroNow(allocation.start(), allocation.staleBytes);
+  *pointer = allocation.start();
 }
 
 Allocation allocationStartingAt(void *pointer, std::initializer_list<Kind> kinds) {

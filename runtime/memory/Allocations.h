@@ -27,6 +27,7 @@ struct Allocation {
   unsigned flags = 0;
   Memory *owner = nullptr;
   Slab *slab = nullptr;
+  size_t staleBytes = 0; ///< So many at its start began with what a freed allocation had left.
 
   /// False for what findAllocation gives for ordinary host memory.
   explicit operator bool() const { return slab != nullptr; }

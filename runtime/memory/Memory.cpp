@@ -58,7 +58,8 @@ Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {
                    join("an allocation on ", context.info.name, " must be smaller than ",
                         most / kMebibyte, " MiB, however much memory is free"));
   if (!piece.slab) fail(cudaErrorMemoryAllocation, join("no room for ", bytes, " bytes"));
-  return enter(poolOf(kind), {piece.address, bytes, kind, flags, this, piece.slab});
+  return enter(poolOf(kind), {piece.address, bytes, kind, flags, this, piece.slab,
+                              std::min(bytes, piece.staleBytes)});
 }
 
 Allocation Memory::tryAllocateMigrating(size_t bytes, unsigned flags) {

@@ -38,7 +38,9 @@ Pool::Piece Pool::take(size_t bytes) {
   Owned &owner = ownerOf(address);
   owner.usedBytes += bytes;
   used += bytes;
-  return {address, owner.slab.get()};
+  const size_t staleBytes = std::clamp(owner.untouched, address, address + bytes) - address;
+  owner.untouched = std::max(owner.untouched, address + bytes);
+  return {address, owner.slab.get(), staleBytes};
 }
 
 void Pool::giveBack(uintptr_t address, size_t bytes) {

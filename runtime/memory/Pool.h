@@ -21,6 +21,7 @@ public:
   struct Piece {
     uintptr_t address = 0;
     Slab *slab = nullptr;
+    size_t staleBytes = 0; ///< So many at its start may have been part of an earlier piece.
   };
   using MakeSlab = std::function<std::shared_ptr<Slab>(size_t bytes)>;
 
@@ -41,6 +42,7 @@ private:
     std::shared_ptr<Slab> slab;
     uintptr_t start; ///< Of the part between the margins.
     size_t usedBytes = 0;
+    uintptr_t untouched = 0; ///< No piece has reached beyond this.
   };
 
   bool grow(size_t bytes);
