@@ -82,7 +82,7 @@ uint64_t keptSizeOf(const Type &type, const Shape &shape) {
   return alignTo(scalars * savedSizeOf(type), sizeof(uint64_t));
 }
 
-Plan::Plan(const Regions &regions, Layout layout, bool mayTakeTurns)
+Plan::Plan(const Regions &regions, Layout layout, bool mayMixGangs)
     : layout(layout), divergence(regions.all.size()),
       splitsGangs(any_of(regions.all, [](const Region &each) { return each.isYield(); })) {
   // Regions are in the order of the code, so a slot is nearly always saved before it is read.
@@ -123,9 +123,13 @@ Plan::Plan(const Regions &regions, Layout layout, bool mayTakeTurns)
   }
   turnOffset = gangStateBytes = alignTo(gangStateBytes, kCacheLine);
 
-  for (const std::unique_ptr<Divergence> &analysis : divergence) {
-    LoopInTurns turns = mayTakeTurns ? loopInTurnsOf(*analysis) : LoopInTurns();
+  for (auto [region, analysis] : zip(regions.all, divergence)) {
+    LoopInTurns turns = mayMixGangs ? loopInTurnsOf(*analysis) : LoopInTurns();
     loopsInTurns.push_back(turns);
+    bool mayJoin =
+        mayMixGangs && !turns.loop && (layout == Layout::WholeRows || layout == Layout::Tiles);
+    jointPaths.push_back(mayJoin ? jointPathOf(**region.code, *analysis, regions.slots)
+                                 : std::nullopt);
     if (!turns.loop) continue;
     uint64_t end = turnOffset + kCacheLine;
     for (const PHINode &phi : turns.loop->getHeader()->phis())

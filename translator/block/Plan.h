@@ -2,6 +2,7 @@
 #pragma once
 
 #include "translator/analyze/Divergence.h"
+#include "translator/block/JointPath.h"
 #include "translator/block/Layout.h"
 #include "translator/block/Regions.h"
 #include "translator/block/TakeTurns.h"
@@ -12,13 +13,14 @@ namespace cuport::block {
 constexpr uint32_t kSmallGrid = (1U << 21) - 2;
 
 struct Plan {
-  Plan(const Regions &regions, Layout layout, bool mayTakeTurns);
+  Plan(const Regions &regions, Layout layout, bool mayMixGangs);
 
   Layout layout;
   std::vector<std::unique_ptr<Divergence>> divergence; ///< For each region.
   std::vector<Shape> slotShapes;
-  std::vector<uint64_t> slotOffsets;     ///< In a gang's state.
-  std::vector<LoopInTurns> loopsInTurns; ///< For each region.
+  std::vector<uint64_t> slotOffsets;                ///< In a gang's state.
+  std::vector<LoopInTurns> loopsInTurns;            ///< For each region.
+  std::vector<std::optional<JointPath>> jointPaths; ///< For each region.
   /// Where a gang notes that it needs another turn; the loop's values start a cache line later.
   uint64_t turnOffset = 0;
   uint64_t gangStateBytes = 0;

@@ -3,9 +3,12 @@
 #include "translator/analyze/GpuOperations.h"
 #include "translator/block/Markers.h"
 #include "translator/block/WidenFlow.h"
+#include "translator/block/WidenJointly.h"
 #include "translator/block/WidenOperations.h"
 
 #include <llvm/IR/InstIterator.h>
+
+#include <deque>
 
 using namespace llvm;
 
@@ -22,11 +25,21 @@ public:
         operations(values, worker.arrays,
                    plan.layout == Layout::Flat ? nullptr : &worker.allocationLimit) {}
 
-  void run(Function &code) {
+  GangValues &start(Function &code) {
     for (auto [parameter, given] : zip(code.args(), worker.parameters))
       if (given) values.setUniform(parameter, given);
     values.workerMemory = worker.memory;
     values.hasLanesElsewhere = plan.splitsGangs;
+    return values;
+  }
+
+  void widen(Instruction &instruction, Value *mask) {
+    if (!readIndex(instruction) && !answerMarker(instruction, mask))
+      operations.widen(instruction, mask);
+  }
+
+  void run(Function &code) {
+    start(code);
     auto move = [&](const PHINode &phi, ArrayRef<Value *> variables, bool saves) {
       moveForTurn(phi, variables, saves);
     };
@@ -34,10 +47,7 @@ public:
                [](const Instruction &each) { return markerOf(each) == Marker::Abort; }))
       end = emit.splitBlock("aborted");
     widenFlow(values, worker.arrays, divergence, gang.mask, !worker.isCompact,
-              [&](Instruction &instruction, Value *mask) {
-                if (!readIndex(instruction) && !answerMarker(instruction, mask))
-                  operations.widen(instruction, mask);
-              },
+              [&](Instruction &instruction, Value *mask) { widen(instruction, mask); },
               {turns, handlers.resumesTurn, move, handlers.askForTurn});
     if (end) emit.moveTo(end->front());
   }
@@ -202,6 +212,18 @@ Term stateOf(Emitter &emit, const Worker &worker, const Plan &plan, const Gang &
 void runRegion(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
                unsigned region, const Gang &gang, PauseHandlers handlers) {
   RegionRunner(emit, worker, plan, region, gang, handlers).run(**regions.all[region].code);
+}
+
+Term runRegionJointly(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
+                      unsigned region, ArrayRef<Gang> gangs, PauseHandlers handlers) {
+  std::deque<RegionRunner> runners;
+  SmallVector<GangValues *> values;
+  for (const Gang &gang : gangs)
+    values.push_back(&runners.emplace_back(emit, worker, plan, region, gang, handlers)
+                          .start(**regions.all[region].code));
+  return widenJointly(emit, *plan.jointPaths[region], values, [&](Instruction &instruction) {
+    for (RegionRunner &runner : runners) runner.widen(instruction, emit.i32(UINT32_MAX));
+  });
 }
 
 } // namespace cuport::block

@@ -45,5 +45,9 @@ Term stateOf(Emitter &emit, const Worker &worker, const Plan &plan, const Gang &
 
 void runRegion(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
                unsigned region, const Gang &gang, PauseHandlers handlers);
+/// Runs the region's JointPath for gangs with full masks. False, with nothing done, if they leave
+/// it.
+Term runRegionJointly(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
+                      unsigned region, llvm::ArrayRef<Gang> gangs, PauseHandlers handlers);
 
 } // namespace cuport::block

@@ -3,6 +3,7 @@
 #include "translator/block/MeetAcrossBranches.h"
 #include "translator/block/PlaceMemory.h"
 #include "translator/support/AddressSpaces.h"
+#include "translator/support/Kernels.h"
 
 using namespace llvm;
 
@@ -46,6 +47,44 @@ void runInTurns(Emitter &emit, Worker &worker, const Regions &regions, const Pla
   });
 }
 
+/// The first gang of each few rows takes those below it along, as many as have registers for sums.
+void runRowsJointly(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan,
+                    unsigned region, function_ref<void(unsigned, Value *)> pause) {
+  constexpr uint64_t kMostSumBytes = 16;
+  const unsigned rows = plan.layout == Layout::Tiles ? kParts : 1;
+  const uint64_t sumBytes = plan.jointPaths[region]->sumBytes;
+  Term width = emit(worker.distinctThreads[0]), height = emit(worker.distinctThreads[1]);
+  Term gangsInRow = plan.layout == Layout::Tiles ? emit.i32(1) : width >> Log2_32(kWarpSize);
+  Term isFull = plan.layout == Layout::Tiles ? width == kPartLanes : emit(emit.getTrue());
+  Term room = emit.helper("room_for_sums", emit.getInt32Ty());
+  // The gang that runs next has the lowest bit.
+  Term done = emit.variable(emit.getInt64Ty(), "done");
+  done.store(emit.i64(0));
+  forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &first) {
+    Term y = emit(first.first[1]);
+    for (unsigned count = 2; count * sumBytes <= kMostSumBytes; count *= 2) {
+      Term fits = (room == count * sumBytes) & isFull & ((y & (count * rows - 1)) == 0) &
+                  (y + count * rows <= height);
+      emit.ifThen(fits, [&] {
+        SmallVector<Gang> gangs;
+        Term all = emit.i64(0);
+        for (unsigned each = 0; each < count; ++each) {
+          gangs.push_back({gangsInRow * each + first.number,
+                           emit.i32(UINT32_MAX),
+                           {first.first[0], y + each * rows, first.first[2]}});
+          all = (emit.i64(1) << (gangsInRow * each).resize(64)) | all;
+        }
+        Term hasRun =
+            runRegionJointly(emit, worker, regions, plan, region, gangs, {pause, nullptr});
+        done.store(done.load(all.type()) | hasRun.choose(all, emit.i64(0)));
+      });
+    }
+    emit.ifThen((done.load(emit.getInt64Ty()) & 1) == 0,
+                [&] { runRegion(emit, worker, regions, plan, region, first, {pause, nullptr}); });
+    done.store(done.load(emit.getInt64Ty()) >> 1);
+  });
+}
+
 } // namespace
 
 void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan &plan) {
@@ -67,6 +106,8 @@ void runInStep(Emitter &emit, Worker &worker, const Regions &regions, const Plan
     auto pause = [&](unsigned target, Value *) { next.store(emit.i32(target)); };
     if (plan.loopsInTurns[region].loop)
       return runInTurns(emit, worker, regions, plan, region, pause);
+    if (plan.jointPaths[region] && worker.distinctThreads[1] != emit.getInt32(1))
+      return runRowsJointly(emit, worker, regions, plan, region, pause);
     forEachGang(emit, plan.layout, worker.distinctThreads, [&](const Gang &gang) {
       runRegion(emit, worker, regions, plan, region, gang, {pause, nullptr});
     });

@@ -41,6 +41,17 @@ uint cuport_block_size_z(uint given) {
 #endif
 }
 
+/// The bytes of each of 32 lanes that fill a quarter of AVX-512's registers, or half of AVX2's.
+cuport_inline uint cuport_room_for_sums(void) {
+#ifdef __AVX512F__
+  return 16;
+#elif defined(CUPORT_CPU)
+  return 8;
+#else
+  return 0;
+#endif
+}
+
 /// A bit for each lane of a comparison's result.
 cuport_inline uint cuport_lane_bits(int16 holds) {
 #if defined(__AVX512DQ__)
