@@ -3,6 +3,7 @@
 #include "translator/lower/builder/Emitter.h"
 #include "translator/lower/fusion/ExposeProducts.h"
 #include "translator/lower/fusion/NvccRules.h"
+#include "translator/lower/fusion/Reassociate.h"
 #include "translator/lower/fusion/Sums.h"
 #include "translator/lower/fusion/UnrollCarriers.h"
 #include "translator/support/Draft.h"
@@ -27,7 +28,6 @@ using namespace fusion;
 
 /// What decides which operations are shared, which lie in one block, and in which order.
 constexpr StringLiteral kLikeNvcc =
-    "simplifycfg<hoist-common-insts>,reassociate,"
     "loop-mssa(loop-rotate,licm),simplifycfg,loop(indvars,loop-unroll-full),sroa<modify-cfg>,gvn,"
     "dse,"
     "loop-mssa(licm),adce,simplifycfg<hoist-common-insts>";
@@ -55,6 +55,8 @@ public:
     stripDebugInfo(*copy);
     runStandardPasses(*copy, "early-cse<memssa>");
     noteForwardedProducts(function);
+    runStandardPasses(*copy, "simplifycfg<hoist-common-insts>");
+    reassociateAsNvcc(*copy);
     runStandardPasses(*copy, kLikeNvcc);
     choices = chooseAsNvcc(*copy);
   }
