@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 namespace llvm {
 class Argument;
 class Function;
@@ -13,6 +15,8 @@ namespace cuport::block {
 /// cache already, and fetching it again only costs time.
 void markStreams(llvm::Function &kernel);
 bool isStream(const llvm::Instruction &access);
+/// How many bytes ahead of a stream are worth fetching.
+int64_t leadOf(const llvm::Instruction &stream);
 
 /// Marks the streams into arrays that the kernel never reads, which need not pass through a cache.
 /// Such stores are not ordered with others, so no thread may signal another.

@@ -98,6 +98,25 @@ bool hasRowForEachLane(const GangValues &values, const Value &index, unsigned de
   });
 }
 
+/// Whether `index` changes only now and then from lane to lane, as `thread / width` does.
+bool goesInSteps(const GangValues &values, const Value &index, unsigned depth = 6) {
+  if (values.shapeOf(index).isUniformInPart()) return true;
+  const auto &operation = cast<Instruction>(index);
+  if (depth == 0 || !isa<BinaryOperator, CastInst, GetElementPtrInst, LoadInst>(index))
+    return false;
+  bool divides =
+      is_contained({Instruction::SDiv, Instruction::UDiv, Instruction::LShr, Instruction::AShr},
+                   operation.getOpcode());
+  if (divides && values.shapeOf(*operation.getOperand(0)).stride != 0) {
+    const auto *fixed = dyn_cast<ConstantInt>(operation.getOperand(1));
+    return values.shapeOf(*operation.getOperand(1)).isUniformInPart() &&
+           (!fixed ||
+            fixed->getZExtValue() >= (operation.isShift() ? Log2_32(kPartLanes) : kPartLanes));
+  }
+  return all_of(operation.operand_values(),
+                [&](const Value *each) { return goesInSteps(values, *each, depth - 1); });
+}
+
 } // namespace
 
 Scattered::Scattered(GangValues &values, Value &address, unsigned part, bool mayWrap)
@@ -139,6 +158,9 @@ Scattered::Scattered(GangValues &values, Value &address, unsigned part, bool may
     start = origin + (distance & (unit - 1));
   }
   mayBeNeighbours &= !sum.varying.empty();
+  mayBeSame = sum.stride == 0 && all_of(sum.varying, [&](const Summand &each) {
+                return goesInSteps(values, *each.value);
+              });
   base = start;
   places = indices;
 }
@@ -151,7 +173,7 @@ Term Scattered::call(StringRef helper, Type *element, int64_t offset, Value *sto
   if (base) {
     arguments = {emit(base) + offset, places, emit.i32(unit)};
     bool checks = mayBeNeighbours && element->getScalarSizeInBits() / 8 >= unit;
-    name += checks ? "_indexed" : "_apart";
+    name += mayBeSame && !stored ? "_same" : checks ? "_indexed" : "_apart";
   }
   if (stored) arguments.push_back(stored);
   arguments.push_back(bits);

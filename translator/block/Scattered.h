@@ -36,6 +36,7 @@ private:
   llvm::Value *places = nullptr;
   int64_t unit = 1;
   bool mayBeNeighbours = true;
+  bool mayBeSame = false;
 };
 
 } // namespace cuport::block

@@ -46,7 +46,7 @@ size_t buildEffortOf(const Function &kernel) {
                   .Cases("", kVectorLiteral, "prefetch", "wide_mask", 1)
                   .StartsWith("choose_", 3)
                   .Cases("gather", "scatter", "load_strided", 80)
-                  .Cases("gather_indexed", "scatter_indexed", "gather_three", 40)
+                  .Cases("gather_indexed", "scatter_indexed", "gather_three", "gather_same", 40)
                   .Case("lane_bits", 5)
                   .EndsWith("_outlined", 5)
                   .StartsWith("flush", 1)

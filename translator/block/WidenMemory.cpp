@@ -282,19 +282,19 @@ Term MemoryWidener::loadPart(LoadInst &load, Value *mask, unsigned part) {
 /// Later gangs and blocks go on along the same rows, of which there are often more than a CPU's own
 /// prefetcher follows.
 void MemoryWidener::prefetch(Instruction &access) {
-  constexpr int64_t kDistance = 512;
   Shape shape = values.shapeOf(addressOf(access));
   if (!isStream(access) || isWorkerLocal(access)) return;
   if (!shape.isAffine && !isIrregular(addressOf(access), values.divergence))
     for (unsigned part = 0; part < kParts; ++part)
       callHelper(emit, "prefetch", emit.getVoidTy(),
-                 {scattered(access, part).addressOf(0).offset(kDistance)}, Effects::Any);
+                 {scattered(access, part).addressOf(0).offset(leadOf(access))}, Effects::Any);
   if (!isDense(access, shape)) return;
   if (ArrayRef<Instruction *> run = runOf(access); !run.empty() && run.front() != &access) return;
   for (unsigned part = 0; part < (shape.partStride == 0 ? 1 : kParts); ++part)
     for (int64_t line = 0; line < shape.stride * kPartLanes; line += kCacheLine)
       callHelper(emit, "prefetch", emit.getVoidTy(),
-                 {values.base(addressOf(access), part).offset(kDistance + line)}, Effects::Any);
+                 {values.base(addressOf(access), part).offset(leadOf(access) + line)},
+                 Effects::Any);
 }
 
 void MemoryWidener::load(LoadInst &load, Value *mask) {

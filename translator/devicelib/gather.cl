@@ -140,6 +140,14 @@ cuport_inline void cuport_scatter_apart(ulong base, uintN indices, uint unit, EL
     *(__global cuport_loose<1> *)(base + (long)cuport_first_of<int>(indices, bits) * unit) = cuport_first_of(value, bits);
 }
 
+/// Loads by indices that are mostly all the same.
+cuport_inline ELEMENTN cuport_gather_same(ulong base, uintN indices, uint unit, uint bits) {
+  if (!bits) return 0;
+  const uint index = bits == 0xFFFF ? indices.s0 : cuport_first_of<uint>(indices, bits);
+  if (cuport_lane_bits(indices != index) & bits) return cuport_gather_apart(base, indices, unit, bits);
+  return *(__global const cuport_loose<1> *)(base + (long)(int)index * unit);
+}
+
 /// Loads by indices that may turn out to be neighbours.
 cuport_inline ELEMENTN cuport_gather_indexed(ulong base, uintN indices, uint unit, uint bits) {
   ulong start = cuport_start_of_indices<16><uint>(base, indices, unit, sizeof(ELEMENT), bits);

@@ -5,7 +5,11 @@
 
 /// e^r * 2^n, for |r| <= log(2) / 2 and the n that `rounded` holds above the rounder.
 cuport_inline realN cuport_exp_reduced(realN r, realN rounded) {
-  const realN power = fma(fma(cuport_polynomial(r, cuport_exp_terms), r, (realN)1), r, (realN)1);
+  realN power = fma(fma(cuport_polynomial(r, cuport_exp_terms), r, (realN)1), r, (realN)1);
+  // Intel's CPUs take a hundred times as long over a product that underflows.
+#if defined(__x86_64__) && !defined(__SSE4A__)
+  power = rounded < cuport_rounder - EITHER(151, 1076) ? (realN)0 : power;
+#endif
 #if defined(__AVX512F__) && LANES == 16 && EITHER(1, 0)
   return __builtin_ia32_scalefps512_mask(power, rounded - cuport_rounder, power, -1, 4);
 #else
