@@ -4,7 +4,6 @@
 // RUN: cuport-cc -std=c++17 %s -lcublas -o %t && %t | FileCheck %s
 // CHECK-NOT: wrong
 // CHECK: {{^}}0 of {{[1-9][0-9]+}} checks failed
-#include <complex>
 #include <cstdio>
 #include <cublas_v2.h>
 #include <functional>
@@ -13,21 +12,12 @@
 #ifndef TYPE
 #define TYPE C
 #endif
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
-#define FOR_S(s, d, c, z) s
-#define FOR_D(s, d, c, z) d
-#define FOR_C(s, d, c, z) c
-#define FOR_Z(s, d, c, z) z
-#define BY_TYPE JOIN(FOR_, TYPE)
+#include "Inputs/types.h"
+
 #define TYPED(name) JOIN(JOIN(cublas, TYPE), name)
 #define EITHER(real, complex) BY_TYPE(cublasS##real, cublasD##real, cublasC##complex, cublasZ##complex)
 
-using T = BY_TYPE(float, double, cuComplex, cuDoubleComplex);
-using R = BY_TYPE(float, double, float, double);
-using Number = std::complex<double>;
 using Elements = std::function<Number(int, int)>;
-constexpr bool kIsComplex = sizeof(T) > sizeof(R);
 constexpr int kN = 7, kLead = 9, kCount = 2 * kLead * kLead;
 constexpr auto kUpper = CUBLAS_FILL_MODE_UPPER, kLower = CUBLAS_FILL_MODE_LOWER;
 constexpr auto kAdjoint = kIsComplex ? CUBLAS_OP_C : CUBLAS_OP_T;

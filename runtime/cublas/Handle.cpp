@@ -125,3 +125,16 @@ const char *cublasGetStatusString(cublasStatus_t status) { return textOf(status)
   }
 COPIES(Set)
 COPIES(Get)
+
+// Objects that were compiled with NVIDIA's header call these by another name.
+#define SECOND_NAME(name) [[gnu::alias(#name)]] decltype(name) name##Again __asm__(#name "_v2");
+extern "C" {
+SECOND_NAME(cublasCreate)
+SECOND_NAME(cublasDestroy)
+SECOND_NAME(cublasGetVersion)
+SECOND_NAME(cublasSetStream)
+SECOND_NAME(cublasGetStream)
+SECOND_NAME(cublasSetPointerMode)
+SECOND_NAME(cublasGetPointerMode)
+SECOND_NAME(cublasSetWorkspace)
+}

@@ -102,7 +102,8 @@ inline Distinct findBlocks(Work &work, Sparse &a, int side, Sparse &blocks) {
 }
 
 inline void countBlocks(Call &call, Sparse a, int side, Sparse blocks, int *total) {
-  deliverCount(call, findBlocks(call, a, side, blocks).ranks, a.count, total);
+  const Distinct distinct = findBlocks(call, a, side, blocks);
+  deliverCount(call, distinct.ranks, distinct.all, total);
 }
 
 inline void csrToBsr(Call &call, Sparse a, cusparseDirection_t direction, int side, Sparse blocks) {

@@ -1,28 +1,17 @@
 // Small whole numbers on the device, in complex double or with -DTYPE=S, D or C, and digests of results.
-#include <complex>
 #include <cstdio>
-#include <cuComplex.h>
 #include <library_types.h>
 #include <vector>
 
 #ifndef TYPE
 #define TYPE Z
 #endif
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
-#define FOR_S(s, d, c, z) s
-#define FOR_D(s, d, c, z) d
-#define FOR_C(s, d, c, z) c
-#define FOR_Z(s, d, c, z) z
-#define BY_TYPE JOIN(FOR_, TYPE)
+#include "types.h"
+
 #define SHOW(call) printf("%s: %d\n", #call, int(call))
 #define OK(call) if (const int status = (call)) printf("%.40s: status %d\n", #call, status)
 
-using T = BY_TYPE(float, double, cuComplex, cuDoubleComplex);
-using R = BY_TYPE(float, double, float, double);
-using Number = std::complex<double>;
 constexpr cudaDataType kType = BY_TYPE(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
-constexpr bool kIsComplex = sizeof(T) > sizeof(R);
 
 inline T stored(Number value) {
   const R parts[2] = {R(value.real()), R(value.imag())};
