@@ -17,6 +17,12 @@ __global__ void swapInWarps(int *a, int width) {
   a[(y ^ 1) * width + x] = a[y * width + x];
 }
 
+/// Each layer of 8 x 4 threads is one warp.
+__global__ void reverseLayers(int *a, int width) {
+  const int x = threadIdx.x, y = threadIdx.y, layer = threadIdx.z * blockDim.y;
+  a[(layer + 3 - y) * width + x] = a[(layer + y) * width + x];
+}
+
 int main() {
   int *a;
   cudaMallocManaged(&a, 400 * sizeof(int));
@@ -28,8 +34,9 @@ int main() {
     for (int i = 0; i < 32; i++) wrong += a[placeOf(i)] != i;
     printf("%d wrong\n", wrong);
   };
-  // CHECK-COUNT-3: {{^}}0 wrong
+  // CHECK-COUNT-4: {{^}}0 wrong
   run(shift, 32, 20, [](int i) { return i + 1; });
   run(swapRows, {16, 2}, 16, [](int i) { return i ^ 16; });
   run(swapInWarps, {16, 4}, 16, [](int i) { return i ^ 16; });
+  run(reverseLayers, {8, 4, 2}, 8, [](int i) { return i ^ 24; });
 }

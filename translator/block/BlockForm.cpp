@@ -166,13 +166,14 @@ private:
       return true;
     image::Variant variant;
     variant.label = std::string("block, ") + (kernel.regrouping ? "regrouped" : nameOf(layout));
+    // With no barrier, nothing but lockstep orders the rows of a warp that works in place.
+    const bool needsWarps = facts.seesWarps() || keepsWarps || (isInPlace && !facts.hasBarriers);
     if (!kernel.regrouping)
       variant.blockShapes =
-          blockShapesOf(layout, layout == Layout::Single ? needsLockstep || isInPlace
-                                                         : facts.seesWarps() || keepsWarps);
+          blockShapesOf(layout, layout == Layout::Single ? needsLockstep || isInPlace : needsWarps);
     else if (unsigned axis = kernel.regrouping->laneAxis)
       variant.label += std::string(" along ") + "xyz"[axis];
-    if (layout == Layout::Tiles && !kernel.regrouping && !facts.seesWarps() && !keepsWarps)
+    if (layout == Layout::Tiles && !kernel.regrouping && !needsWarps)
       variant.blockShapes.front().minX = narrowestTileOf(kernel.regions);
     if (kernel.splitsByQuotients) variant.label += ", split by quotients";
     if (kernel.needsSeparateAllocations) variant.label += ", separate allocations";
