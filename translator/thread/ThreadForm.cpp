@@ -11,6 +11,7 @@
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 #include "translator/support/StandardPasses.h"
+#include "translator/thread/CountLanesThatMet.h"
 #include "translator/thread/HideFixedAddresses.h"
 #include "translator/thread/KeepRetriesInStep.h"
 #include "translator/thread/LowerAtomics.h"
@@ -66,6 +67,7 @@ void finish(Draft &draft) {
 
 void lowerThreadOperations(Function *&function) {
   keepRetriesInStep(*function);
+  countLanesThatMet(*function);
   relaxAtomics(*function);
   lowerAtomics(*function);
   callWarpHelpers(function);
