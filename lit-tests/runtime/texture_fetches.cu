@@ -4,7 +4,8 @@
 // The thread form builds several times faster; the conformance programs cover the block form.
 // RUN: CUPORT_FORM=thread %t | diff - %S/texture_fetches.expected
 // Alone, a case runs in a build that has only the features of its texture.
-// RUN: for name in "point border" "linear mirror normalized" "linear uchar" "point blended levels"; do \
+// RUN: for name in "point border" "linear mirror normalized" "linear uchar" "point blended levels" \
+// RUN:     "point plane" "linear plane of fractions"; do \
 // RUN:   ONLY=$name CUPORT_FORM=thread %t | grep -Fxf - %S/texture_fetches.expected || exit 1; done
 #include <cstdio>
 #include <cstdlib>

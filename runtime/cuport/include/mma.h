@@ -76,6 +76,30 @@ template <class Stored, int Count> struct __align__(8) Fragment {
   Stored x[Count];
 };
 
+/// One instruction that loads `Count` matrices of 8 rows of 16 bytes from shared memory. Lane
+/// 8 * m + r gives row r of matrix m.
+template <int Count, bool Transposes> struct SharedMatrices {
+  CUPORT_DEVICE_FN void load(unsigned *, unsigned) {}
+};
+#define CUPORT_MATRICES(transposes, suffix)                                                        \
+  template <> struct SharedMatrices<2, transposes> {                                               \
+    CUPORT_DEVICE_FN void load(unsigned *to, unsigned row) {                                       \
+      asm volatile("ldmatrix.sync.aligned.m8n8.x2" suffix ".shared.b16 {%0, %1}, [%2];"            \
+                   : "=r"(to[0]), "=r"(to[1])                                                      \
+                   : "r"(row));                                                                    \
+    }                                                                                              \
+  };                                                                                               \
+  template <> struct SharedMatrices<4, transposes> {                                               \
+    CUPORT_DEVICE_FN void load(unsigned *to, unsigned row) {                                       \
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4" suffix ".shared.b16 {%0, %1, %2, %3}, [%4];"    \
+                   : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])                            \
+                   : "r"(row));                                                                    \
+    }                                                                                              \
+  };
+CUPORT_MATRICES(false, "")
+CUPORT_MATRICES(true, ".trans")
+#undef CUPORT_MATRICES
+
 /// `Lines` rows of the left matrix or columns of the right one.
 template <class Element, int Lines, int K, bool IsInnerContiguous>
 struct InputFragment : Fragment<typename MatrixInput<Element>::Stored, Lines * K / 32> {
@@ -90,6 +114,20 @@ struct InputFragment : Fragment<typename MatrixInput<Element>::Stored, Lines * K
 
   __device__ CUPORT_INLINE void __load(const typename Input::Stored *matrix, unsigned stride) {
     const unsigned lane = __nvvm_read_ptx_sreg_laneid();
+    constexpr int kBytes = sizeof *matrix, kAtOnce = kBands * kSteps < 4 ? kBands * kSteps : 4;
+    constexpr bool kSuitsMatrices = kAtOnce > 1 && (IsInnerContiguous ? kBytes < 8 : kBytes == 2);
+    if (kSuitsMatrices && __isShared(matrix) && __cuport_nvidia_capability() >= 80) {
+      CUPORT_REPEAT(group, kBands * kSteps / kAtOnce, {
+        const unsigned i = group * kAtOnce + lane / 8 % kAtOnce;
+        const unsigned down = IsInnerContiguous ? i % kBands : i / kBands;
+        const unsigned across = IsInnerContiguous ? i / kBands : i % kBands;
+        SharedMatrices<kAtOnce, !IsInnerContiguous>::load(
+            (unsigned *)this->x + group * kAtOnce,
+            __cvta_generic_to_shared(matrix +
+                                     ((down * 8 + lane % 8) * stride + across * 16 / kBytes)));
+      });
+      return;
+    }
     CUPORT_REPEAT(i, kBands * kSteps, {
       const unsigned line = i % kBands * 8 + lane / 4;
       const unsigned k = (i / kBands * 4 + lane % 4) * Input::kPerRegister;
@@ -110,6 +148,11 @@ CUPORT_DEVICE_FN unsigned accumulatorOffset(int i, unsigned stride, nvcuda::wmma
                  column = i / (M / 4) * 8 + lane % 4 * 2 + i % 2;
   return layout == nvcuda::wmma::mem_row_major ? row * stride + column : column * stride + row;
 }
+
+/// Neighbours in a row of an accumulator, which one access moves.
+template <class Element> struct alignas(2 * sizeof(Element)) SumPair {
+  Element first, second;
+};
 
 template <class Sum, class Left, class Right>
 CUPORT_DEVICE_FN void multiplyByShuffles(Sum *sums, const Left &a, const Right &b) {
@@ -209,8 +252,16 @@ template <int M, int N, int K, class Element>
 CUPORT_DEVICE_FN void load_matrix_sync(fragment<accumulator, M, N, K, Element> &target,
                                        const Element *matrix, unsigned stride, layout_t layout) {
   __syncwarp();
-  CUPORT_REPEAT(i, M * N / 32,
-                target.x[i] = matrix[__cuport::accumulatorOffset<M>(i, stride, layout)]);
+  CUPORT_REPEAT(pair, M * N / 64, {
+    const Element *first = matrix + __cuport::accumulatorOffset<M>(2 * pair, stride, layout);
+    __cuport::SumPair<Element> both;
+    if (layout == mem_row_major)
+      both = *(const __cuport::SumPair<Element> *)first;
+    else
+      both = {first[0], first[stride]};
+    target.x[2 * pair] = both.first;
+    target.x[2 * pair + 1] = both.second;
+  });
   __syncwarp();
 }
 
@@ -219,8 +270,14 @@ CUPORT_DEVICE_FN void store_matrix_sync(Element *matrix,
                                         const fragment<accumulator, M, N, K, Element> &source,
                                         unsigned stride, layout_t layout) {
   __syncwarp();
-  CUPORT_REPEAT(i, M * N / 32,
-                matrix[__cuport::accumulatorOffset<M>(i, stride, layout)] = source.x[i]);
+  CUPORT_REPEAT(pair, M * N / 64, {
+    Element *first = matrix + __cuport::accumulatorOffset<M>(2 * pair, stride, layout);
+    const __cuport::SumPair<Element> both = {source.x[2 * pair], source.x[2 * pair + 1]};
+    if (layout == mem_row_major)
+      *(__cuport::SumPair<Element> *)first = both;
+    else
+      first[0] = both.first, first[stride] = both.second;
+  });
   __syncwarp();
 }
 

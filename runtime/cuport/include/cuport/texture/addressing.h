@@ -65,11 +65,14 @@ CUPORT_DEVICE_FN int fixedPosition(const TextureDescriptor &texture, int axis, f
   return static_cast<long long>(fixed & (period - 1)) * count >> (precision - kBits);
 }
 
+/// A filter rounds, and measures from the middle of a texel.
+CUPORT_DEVICE_FN int stepsOf(int fixed, bool isFiltered) {
+  return (fixed - (isFiltered ? kFullWeight - 1 : 0)) >> 1 & (isFiltered ? -1 : -kFullWeight);
+}
+
 CUPORT_DEVICE_FN Span spanAt(const TextureDescriptor &texture, int axis, float position,
                              bool isFiltered) {
-  int fixed = fixedPosition(texture, axis, position);
-  // A filter rounds, and measures from the middle of a texel.
-  int steps = isFiltered ? ((fixed + 1) >> 1) - kFullWeight / 2 : (fixed >> 1) & -kFullWeight;
+  int steps = stepsOf(fixedPosition(texture, axis, position), isFiltered);
   int count = texture.size[axis], mode = texture.addressMode[axis];
   int index = steps >> kWeightBits;
   Span span = {applyAddressMode(index, count, mode), applyAddressMode(index + 1, count, mode),
@@ -78,9 +81,22 @@ CUPORT_DEVICE_FN Span spanAt(const TextureDescriptor &texture, int axis, float p
   return span;
 }
 
+/// The same, but a second texel that has no weight may be any.
+CUPORT_DEVICE_FN Span weightedSpanAt(const TextureDescriptor &texture, int axis, float position,
+                                     bool isFiltered) {
+  if (ifAnyHas(kNormalizedCoordinates, true) | ifAnyHas(kBorder, true))
+    return spanAt(texture, axis, position, isFiltered);
+  // Such coordinates clamp, so nothing changes beyond the middles of the outer texels.
+  float inside = __builtin_fminf(position > 0.5f ? position : 0.5f, texture.size[axis] - 0.5f);
+  int steps = stepsOf(static_cast<int>(inside * (2 * kFullWeight)), isFiltered);
+  Span span = {steps >> kWeightBits, (steps + kFullWeight - 1) >> kWeightBits,
+               steps & (kFullWeight - 1)};
+  return span;
+}
+
 CUPORT_DEVICE_FN const char *texelAt(const TextureDescriptor &texture, int x, int y, int z) {
   const char *inside = texture.texels + z * texture.sliceBytes + y * texture.rowBytes +
-                       static_cast<long long>(x) * texture.texelBytes;
+                       1ULL * static_cast<unsigned>(x) * static_cast<unsigned>(texture.texelBytes);
   const char *border = texture.border;
   return ifAnyHas(kBorder, (x | y | z) < 0) ? border : inside;
 }

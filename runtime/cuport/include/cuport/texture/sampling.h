@@ -159,15 +159,17 @@ CUPORT_DEVICE_FN void blendSlice(Blend (&blends)[Channels], const TextureDescrip
   int right = shareOf(total, x.weight), left = total - right;
   int firstLeft = shareOf(left, kFullWeight - y.weight), secondRight = shareOf(right, y.weight);
   const int weights[4] = {firstLeft, right - secondRight, left - firstLeft, secondRight};
+  Texel<Channels> corners[4];
+#pragma unroll
+  for (int corner = 0; corner < 4; ++corner)
+    corners[corner] =
+        readTexel<Channels, false>(texture, texelAt(texture, corner & 1 ? x.second : x.first,
+                                                    corner & 2 ? y.second : y.first, z));
 #pragma unroll
   for (int channel = 0; channel < Channels; ++channel) {
     int values[4];
 #pragma unroll
-    for (int corner = 0; corner < 4; ++corner)
-      values[corner] = loadChannel(
-          texture,
-          texelAt(texture, corner & 1 ? x.second : x.first, corner & 2 ? y.second : y.first, z),
-          channel);
+    for (int corner = 0; corner < 4; ++corner) values[corner] = corners[corner].bits[channel];
     blends[channel].add(texture, values, weights);
   }
 }
@@ -178,10 +180,9 @@ CUPORT_DEVICE_FN Texel<Channels> filteredAlone(const TextureDescriptor &texture,
                                                Texel<Channels> texel) {
 #pragma unroll
   for (int channel = 0; channel < Channels; ++channel) {
-    const unsigned bits = texel.bits[channel], size = bits & 0x7FFFFFFF;
-    texel.bits[channel] = size < 0x800000     ? bits - size
-                          : size > 0x7F800000 ? notANumberOf(texture)
-                                              : bits;
+    const unsigned bits = texel.bits[channel], sign = bits & 0x80000000, size = bits - sign;
+    const unsigned flushed = size < 0x800000 ? sign : bits, notANumber = notANumberOf(texture);
+    texel.bits[channel] = size > 0x7F800000 ? notANumber : flushed;
   }
   return texel;
 }
@@ -191,21 +192,23 @@ template <int Channels, int Axes, bool IsFloat, bool HasLevels>
 CUPORT_DEVICE_FN Texel<Channels> sample(const TextureDescriptor *levels, TexturePoint point,
                                         int nextWeight) {
   bool isFiltered = IsFloat && ifAnyHas(kFiltering, levels->isFiltered);
-  int layer = clampIndex(point.layer, levels->size[2]);
+  int layer = point.layer ? clampIndex(point.layer, levels->size[2]) : 0;
   Blend blends[Channels];
 #pragma nounroll
   for (int level = 0;; ++level) {
     const TextureDescriptor &texture = levels[level];
-    Span x = spanAt(texture, 0, point.x, isFiltered), y = spanAt(texture, 1, point.y, isFiltered);
+    Span x = weightedSpanAt(texture, 0, point.x, isFiltered);
+    Span y = weightedSpanAt(texture, 1, point.y, isFiltered);
     Span z = {layer, layer, 0};
-    if (Axes == 3) z = spanAt(texture, 2, point.z, isFiltered);
-    if (!IsFloat || (!isFiltered && !(HasLevels && nextWeight)))
-      return readTexel<Channels, IsFloat>(texture, texelAt(texture, x.first, y.first, z.first));
-
+    if (Axes == 3) z = weightedSpanAt(texture, 2, point.z, isFiltered);
+    const char *nearest = texelAt(texture, x.first, y.first, z.first);
     // Stencils sample the middle of a texel, where there is nothing to blend.
-    if (!HasLevels && !blendsUnits(texture) && (x.weight | y.weight | z.weight) == 0)
-      return filteredAlone(texture, readTexel<Channels, false>(
-                                        texture, texelAt(texture, x.first, y.first, z.first)));
+    bool blendsLevels = HasLevels && nextWeight;
+    bool blendsTexels = isFiltered & (HasLevels | blendsUnits(texture));
+    if (!IsFloat || !(blendsLevels | blendsTexels | x.weight | y.weight | z.weight)) {
+      Texel<Channels> texel = readTexel<Channels, IsFloat>(texture, nearest);
+      return isFiltered ? filteredAlone(texture, texel) : texel;
+    }
 
     int total = level ? nextWeight : kFullWeight - nextWeight, far = shareOf(total, z.weight);
 #pragma nounroll
