@@ -3,8 +3,10 @@
 // RUN: rm -rf %t.built
 // RUN: env CUPORT_FORM=thread CUPORT_VARIANT=thread CUPORT_LOG=1 CUPORT_DUMP=%t.built \
 // RUN:   with-device pocl3 %t 2>&1 | FileCheck %s
-// RUN: grep -rq 'CUPORT_PROLOGUE n = 3;' %t.built
-// RUN: not grep -rq 'CUPORT_PROLOGUE n = 32;' %t.built
+// RUN: grep -rq 'CUPORT_PROLOGUE n = 3UL;' %t.built
+// RUN: not grep -rq 'CUPORT_PROLOGUE n = 32UL;' %t.built
+// RUN: grep -rq 'width = 100UL; margin = 100UL;' %t.built
+// RUN: not grep -rq 'width = 90UL;' %t.built
 
 #include <cstdio>
 #include <vector>
@@ -43,6 +45,17 @@ __global__ void columnSums(const unsigned *in, unsigned *sums, const int n) {
 __global__ void swapped(const unsigned *in, unsigned *out, int n) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < n && y < 20) out[x * n + y] = in[x * n + y] + gridDim.x * 7 + threadIdx.y;
+}
+
+__global__ void divided(const unsigned *in, unsigned *out, size_t width, int margin) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i / width] + i / ((int)width - margin);
+}
+
+__global__ void loadsFirst(const unsigned *in, unsigned *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[2 * i] = 1e9f / (in[i] | 1024);
+  out[2 * i + 1] = out[2 * i] + in[i + 300] + in[in[i + 600] % 100];
 }
 
 /// Runs `launch` on two device arrays, and `expect` on host arrays with the same contents.
@@ -99,6 +112,25 @@ int main() {
     check(
         "length", [=](auto in, auto out) { columnSums<<<1, 64>>>(in, out, n); },
         [=](auto in, auto out) { sumColumns(in, out, n); });
+  // Only the first divisors are built in. One comes out as zero, which gives all ones.
+  // CHECK-COUNT-3: divisors: right
+  for (int width : {100, 90, 100})
+    check(
+        "divisors", [=](auto in, auto out) { divided<<<9, 64>>>(in, out, width, 100); },
+        [=](auto in, auto out) {
+          for (int i = 0; i < 9 * 64; ++i)
+            out[i] = in[i / width] + (width == 100 ? -1 : i / (width - 100));
+        });
+  // CHECK-COUNT-2: loads first: right
+  for (int shift : {0, 1})
+    check(
+        "loads first", [=](auto in, auto out) { loadsFirst<<<9, 64>>>(in, out + shift); },
+        [=](auto in, auto out) {
+          for (int i = 0; i < 9 * 64; ++i) {
+            out[2 * i + shift] = 1e9f / (in[i] | 1024);
+            out[2 * i + 1 + shift] = out[2 * i + shift] + in[i + 300] + in[in[i + 600] % 100];
+          }
+        });
   // CHECK: launch columnSums {{.*}} as 'thread'
   // CHECK: overlapping: right
   check(

@@ -7,16 +7,24 @@
 /// What NVIDIA's GPUs give for a zero divisor. They divide in 32 bits where the operands allow it.
 #define cuport_by_zero(dividend) (ELEMENT)(sizeof(ELEMENT) < 8 || (ulong)(dividend) >> 32 ? ~0UL : ~0U)
 
+/// Whether to leave a division to NVIDIA's hardware. A divisor that the runtime has fixed may come
+/// out as zero, and the driver's compiler would drop the code that uses the result.
+#ifdef CUPORT_FIXED_VALUES
+#define cuport_divides_natively(divisor) (cuport_on_nvidia && (divisor) != 0)
+#else
+#define cuport_divides_natively(divisor) cuport_on_nvidia
+#endif
+
 /// dividend / divisor
 cuport_inline ELEMENT cuport_quotient(ELEMENT dividend, ELEMENT divisor) {
-  if (cuport_on_nvidia) return dividend / divisor;
+  if (cuport_divides_natively(divisor)) return dividend / divisor;
   const ELEMENT quotient = dividend / (divisor == 0 || cuport_negates(divisor) ? 1 : divisor);
   return divisor == 0 ? cuport_by_zero(dividend) : cuport_negates(divisor) ? 0UL - dividend : quotient;
 }
 
 /// dividend % divisor
 cuport_inline ELEMENT cuport_modulo(ELEMENT dividend, ELEMENT divisor) {
-  if (cuport_on_nvidia) return dividend % divisor;
+  if (cuport_divides_natively(divisor)) return dividend % divisor;
   const ELEMENT rest = dividend % (divisor == 0 || cuport_negates(divisor) ? 1 : divisor);
   return divisor == 0 ? cuport_by_zero(dividend) : rest;
 }

@@ -13,6 +13,28 @@ cuport_inline uint cuport_pin(uint value) {
   return value;
 }
 
+/// `value`, but not before `loaded` has been asked for. It takes no instruction.
+//> 32; uint;  r
+//> 64; ulong; l
+cuport_inline $2 cuport_after_$1($2 value, uint loaded) {
+  cuport_ptx(("" : "+$3"(value) : "r"(loaded)));
+  return value;
+}
+
+/// The $1imum of $2 values.
+//> max; f16;    ushort; h
+//> min; f16;    ushort; h
+//> max; bf16;   ushort; h
+//> min; bf16;   ushort; h
+//> max; f16x2;  uint;   r
+//> min; f16x2;  uint;   r
+//> max; bf16x2; uint;   r
+//> min; bf16x2; uint;   r
+cuport_inline $3 cuport_native_$1_$2($3 x, $3 y) {
+  cuport_ptx(("$1.$2 %0, %0, %1;" : "+$4"(x) : "$4"(y)));
+  return x;
+}
+
 /// One result register of a matrix product. The driver merges the calls into one instruction.
 //> m16n8k16; f32; f16;  f16;  %0, %1, %2, %3; %4, %5, %6, %7; %8, %9
 //> m16n8k16; f32; bf16; bf16; %0, %1, %2, %3; %4, %5, %6, %7; %8, %9

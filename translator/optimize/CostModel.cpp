@@ -366,7 +366,7 @@ Costs estimateCosts(Function &kernel, const SampleLaunch &launch, Effort effort)
 unsigned sizeOf(const Instruction &instruction) {
   constexpr unsigned kHelperSize = 60, kDivisionSize = 12;
   static const Regex singleInstructions("^(nvidia_capability|permute_bytes|reverse_bits|dot_.*|"
-                                        "native_.*(fp8|e4m3)|b?f16_to_f32|f32_to_b?f16|"
+                                        "native_.*(fp8|e4m3|f16|x2)|b?f16_to_f32|f32_to_b?f16|"
                                         "(add|multiply|fma)_b?f16(x2)?)$");
   if (StringRef helper = helperNameOf(instruction); !helper.empty())
     return singleInstructions.match(helper)

@@ -3,12 +3,15 @@
 #include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/lower/builder/Emitter.h"
+#include "translator/optimize/CostModel.h"
+#include "translator/optimize/Notes.h"
 #include "translator/optimize/Polynomial.h"
 #include "translator/support/HelperCalls.h"
 #include "translator/support/Kernels.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -46,6 +49,30 @@ GpuOperation fileProduct(Instruction &product, std::array<GlobalAxis, 3> &axes) 
     return operation;
   }
   return None;
+}
+
+/// A bit for each parameter that `value` is computed from, if it depends on nothing else but the
+/// block's size.
+std::optional<uint64_t> parametersOf(const Value &value, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 6;
+  if (!value.getType()->isIntegerTy() || depth > kMaxDepth) return std::nullopt;
+  if (isa<ConstantInt>(value) || operationOf(value) == BlockSize) return 0;
+  if (const auto *parameter = dyn_cast<Argument>(&value)) {
+    if (parameter->getArgNo() >= 64 || parameter->getType()->getIntegerBitWidth() < 32 ||
+        asHiddenParameter(*parameter))
+      return std::nullopt;
+    return uint64_t{1} << parameter->getArgNo();
+  }
+  if (!isa<BinaryOperator, CastInst, ICmpInst, SelectInst, MinMaxIntrinsic>(value))
+    return std::nullopt;
+  uint64_t all = 0;
+  for (const Value *operand : cast<Instruction>(value).operand_values()) {
+    if (isa<Function>(operand)) continue;
+    std::optional<uint64_t> some = parametersOf(*operand, depth + 1);
+    if (!some) return std::nullopt;
+    all |= *some;
+  }
+  return all;
 }
 
 } // namespace
@@ -138,6 +165,25 @@ uint64_t parametersWorthFixing(Function &kernel) {
     });
     if (isEven) choose(test->getOperand(1));
   }
+  return chosen;
+}
+
+uint64_t divisorsWorthFixing(Function &kernel, const SampleLaunch &launch, Notes &notes) {
+  constexpr double kLeastShare = 0.08;
+  auto parametersOfDivisor = [](const Instruction &each) {
+    return each.isIntDivRem() ? parametersOf(*each.getOperand(1)).value_or(0) : 0;
+  };
+  if (none_of(instructions(kernel), parametersOfDivisor)) return 0;
+  const Costs costs = estimateCosts(kernel, launch, Effort::Quick);
+  uint64_t chosen = 0;
+  double weight = 0;
+  for (Instruction &each : instructions(kernel))
+    if (const uint64_t parameters = parametersOfDivisor(each)) {
+      chosen |= parameters;
+      weight += weightOf(each, costs) * (each.getType()->isIntegerTy(64) ? 2 : 1);
+    }
+  if (weight < kLeastShare * weightOf(kernel, costs)) return 0;
+  notes.add("specialised", kernel, "a large launch is built with its divisors as constants");
   return chosen;
 }
 

@@ -13,6 +13,9 @@ class Instruction;
 
 namespace cuport {
 
+struct Notes;
+struct SampleLaunch;
+
 /// Exchanges x and `other` in all index registers, for a launch that exchanges them too. Other
 /// threads then share a warp, so it is legal only if the kernel cannot tell.
 void swapAxes(llvm::Function &kernel, unsigned other = 1);
@@ -37,6 +40,9 @@ uint32_t unreadAxesOf(llvm::Function &kernel);
 /// A bit for each `int` parameter that is a divisor, or ends a loop of the same length in all
 /// threads.
 uint64_t parametersWorthFixing(llvm::Function &kernel);
+/// A bit for each integer parameter that a divisor is computed from, if such divisions are a good
+/// part of the kernel's work. With their values, the driver multiplies instead.
+uint64_t divisorsWorthFixing(llvm::Function &kernel, const SampleLaunch &launch, Notes &notes);
 
 /// Lets the driver see blockDim as a constant.
 void fixBlockShape(llvm::Function &kernel);

@@ -8,6 +8,7 @@
 #include "translator/optimize/BatchLoops.h"
 #include "translator/optimize/LaunchShape.h"
 #include "translator/optimize/LiftCommonCode.h"
+#include "translator/optimize/LoadFirst.h"
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/optimize/MergeBlocks.h"
 #include "translator/optimize/PadSharedArrays.h"
@@ -125,12 +126,14 @@ public:
     launch.block = likelyBlockOf(*kernel);
     padSharedArrays(*kernel, launch, notes);
     variant.tuning.smallParameters = parametersWorthFixing(*kernel);
+    variant.tuning.divisorParameters = divisorsWorthFixing(*kernel, launch, notes);
 
     bool worksAlone = !facts.hasBarriers && !facts.seesWarps() && facts.sharedVariables.empty() &&
                       none_of((*kernel).args(), [](const Argument &each) {
                         return isPointerInto(each, kSharedSpace);
                       });
     if (worksAlone && facts.readsThreadIndex[1]) swapAxesIfBetter();
+    variant.tuning.alignableParameters = pointersWorthAligning(*kernel, notes);
     if (worksAlone && !facts.hasSignals) variant.tuning.ignoredAxes = unreadAxesOf(*kernel);
     // A loop that tests at its end has one branch for the blocks to agree on, and less to repeat.
     Draft rotated(*kernel);
@@ -234,6 +237,7 @@ private:
     tidy(*code);
     widenAccesses(*code, done);
     unrollTileLoops(*code);
+    loadFirst(*code, done);
     alignSharedArrays(*code);
     tuned.usesFixedBlockShape = !tuned.tuning.allowsRegrouping;
     if (tuned.usesFixedBlockShape) fixBlockShape(*code);

@@ -1,12 +1,14 @@
 #include "translator/optimize/WideAccesses.h"
 
 #include "translator/analyze/AdjacentAccesses.h"
+#include "translator/analyze/FlowOrder.h"
 #include "translator/analyze/GpuOperations.h"
 #include "translator/lower/builder/Emitter.h"
 #include "translator/optimize/MemoryAccess.h"
 #include "translator/optimize/Polynomial.h"
 #include "translator/support/AddressSpaces.h"
 #include "translator/support/HelperCalls.h"
+#include "translator/support/Kernels.h"
 
 using namespace llvm;
 
@@ -89,7 +91,43 @@ size_t joinFront(ArrayRef<Instruction *> run, Notes &notes) {
   return parts.size();
 }
 
+/// Whether threads are at least two elements apart, so that each may have neighbouring ones.
+bool leavesRoom(const MemoryAccess &access, Polynomials &polynomials) {
+  bool hasWideStep = false;
+  for (const auto &[product, factor] : polynomials.of(access.address()).terms) {
+    if (product.empty() || polynomials.atom(product[0]) == access.object()) continue;
+    if (factor % (2 * access.bytes) == 0 || product.size() > 1)
+      hasWideStep = true;
+    else if (!isa<PHINode, Argument>(polynomials.atom(product[0])))
+      return false;
+  }
+  return hasWideStep;
+}
+
 } // namespace
+
+uint64_t pointersWorthAligning(Function &kernel, Notes &notes) {
+  FlowOrder flow(kernel);
+  Polynomials polynomials;
+  uint64_t seen = 0, chosen = 0;
+  for (BasicBlock *block : flow.blocks())
+    for (Instruction &instruction : *block) {
+      MemoryAccess access(instruction);
+      if (!access.isPlain || !access.isIn(kGlobalSpace) || access.bytes >= kWidestBytes) continue;
+      const auto *pointer = dyn_cast_or_null<Argument>(access.object());
+      if (!pointer || pointer->getArgNo() >= 64 || asHiddenParameter(*pointer) ||
+          !leavesRoom(access, polynomials))
+        continue;
+      const uint64_t bit = uint64_t{1} << pointer->getArgNo();
+      if (!(chosen & bit) && ((seen & bit) || flow.loops.getLoopFor(block))) {
+        chosen |= bit;
+        notes.add("specialised", kernel,
+                  "the driver is told if " + access.objectName() + " is aligned to 16 bytes");
+      }
+      seen |= bit;
+    }
+  return chosen;
+}
 
 void widenAccesses(Function &kernel, Notes &notes) {
   for (BasicBlock &block : kernel)

@@ -12,4 +12,8 @@ void widenAccesses(llvm::Function &kernel, Notes &notes);
 /// where an index might wrap. Legal below kAllocationLimit.
 void shareAddresses(llvm::Function &kernel);
 
+/// A bit for each pointer parameter through which one thread may reach neighbouring elements, as in
+/// an array of structs. CUDA promises too little alignment to join them, but a launch can tell.
+uint64_t pointersWorthAligning(llvm::Function &kernel, Notes &notes);
+
 } // namespace cuport

@@ -39,7 +39,6 @@ cuport_inline realN cuport_exp_times(cuport_pair x, cuport_pair factor) {
 
 /// 1 - erf(x): the same approximation, with each quotient refined once from a rough inverse.
 cuport_inline realN cuport_erfc(realN x) {
-  if (cuport_on_nvidia && EITHER(false, true)) return erfc(x);
   const realN size = fabs(x) > EITHER(11, 28) ? (realN)EITHER(11, 28) : fabs(x);
   const realN inverse = cuport_rough_inverse(size + 4), rough = fma(inverse, -8.0, 1.0);
   const realN q = fma(fma(-rough, size, fma(rough + 1, -4.0, size)), inverse, rough);

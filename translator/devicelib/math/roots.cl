@@ -22,17 +22,20 @@ cuport_inline doubleN cuport_rsqrt_f64(doubleN x) {
   return 1 / sqrt(x);
 }
 
-/// 1 / sqrt(x), correctly rounded: the estimate moves if the root lies beyond a midpoint beside it.
-float cuport_rounded_rsqrt_f32(float x) {
-  if (!(x > 0 && x < INFINITY)) return 1 / sqrt(x);
-  const int halved = cuport_exponent(x) >> 1;
-  const float reduced = cuport_scale(x, -2 * halved);
-  ulong root = (ulong)(0x1p24f / sqrt(reduced));
-  const ulong scaled = (ulong)(reduced * 0x1p23f);
-  // In these units, reduced * midpoint^2 < 1 reads scaled * (2 root +- 1)^2 < 2^73.
-  while (mul_hi(scaled, (2 * root + 1) * (2 * root + 1)) < 512) ++root;
-  while (mul_hi(scaled, (2 * root - 1) * (2 * root - 1)) >= 512) --root;
-  return cuport_scale((float)root, -24 - halved);
+/// A step towards 1 / sqrt(x), for an x whose products neither overflow nor vanish. From within an
+/// ULP, it gives the correctly rounded result for every significand.
+cuport_inline float cuport_refine_rsqrt(float x, float estimate) {
+  const float root = x * estimate;
+  const float error = fma(-fma(x, estimate, -root), estimate, fma(-root, estimate, 1.0f));
+  return fma(estimate * error, fma(0.375f, error, 0.5f), estimate);
+}
+
+/// 1 / sqrt(x), correctly rounded.
+cuport_inline float cuport_rounded_rsqrt_f32(float x) {
+  const float scale = x < 0x1p-60f ? 0x1p40f : x > 0x1p60f ? 0x1p-40f : 1.0f;
+  const float reduced = x * scale * scale, estimate = cuport_rsqrt_f32(reduced);
+  const float root = cuport_refine_rsqrt(reduced, cuport_refine_rsqrt(reduced, estimate));
+  return root == root ? root * scale : estimate;
 }
 
 /// x^(1 / divisor) with the sign of x, for a finite x other than zero.

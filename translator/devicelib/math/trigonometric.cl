@@ -102,7 +102,8 @@ cuport_outline realN cuport_large_sine(realN x, int quarters) {
 
 /// The sine.
 cuport_inline realN cuport_sin(realN x) {
-  if (cuport_on_nvidia) return sin(x);
+  // The double versions of NVIDIA's driver are slower than these, and no closer to CUDA's.
+  if (cuport_on_nvidia && EITHER(true, false)) return sin(x);
   realN sine = cuport_small_sine(fabs(x), 0);
   if (cuport_some_lane(fabs(x) >= cuport_large_angle)) sine = cuport_large_sine(fabs(x), 0);
   return as_realN(as_wordN(sine) ^ (as_wordN(x) & as_word(-0.0)));
@@ -110,7 +111,7 @@ cuport_inline realN cuport_sin(realN x) {
 
 /// The cosine.
 cuport_inline realN cuport_cos(realN x) {
-  if (cuport_on_nvidia) return cos(x);
+  if (cuport_on_nvidia && EITHER(true, false)) return cos(x);
   realN cosine = cuport_small_sine(fabs(x), 1);
   if (cuport_some_lane(fabs(x) >= cuport_large_angle)) cosine = cuport_large_sine(fabs(x), 1);
   return cosine;
@@ -195,16 +196,17 @@ cuport_inline realN cuport_arc_of_ratio(realN quarters, realN sign, realN ratio)
 
 /// The inverse tangent.
 cuport_inline realN cuport_atan(realN x) {
-  if (cuport_on_nvidia) return atan(x);
+  // The float version of NVIDIA's driver divides exactly twice, and is not CUDA's.
+  if (cuport_on_nvidia && EITHER(false, true)) return atan(x);
   const wordN isSteep = fabs(x) > 1;
   const realN quarters = isSteep ? (realN)1 : (realN)0;
-  const realN ratio = fabs(isSteep ? cuport_divide(1, x) : x);
+  const realN ratio = fabs(isSteep ? cuport_rough_inverse(x) : x);
   return copysign(cuport_arc_of_ratio(quarters, 1 - 2 * quarters, ratio), x);
 }
 
 /// The angle of the point (x, y).
 cuport_inline realN cuport_atan2(realN y, realN x) {
-  if (cuport_on_nvidia) return atan2(y, x);
+  if (cuport_on_nvidia && EITHER(false, true)) return atan2(y, x);
   const wordN isSteep = fabs(y) > fabs(x);
   const realN side = copysign((realN)1, x);
   const realN quotient = fabs(cuport_divide(isSteep ? x : y, isSteep ? y : x));

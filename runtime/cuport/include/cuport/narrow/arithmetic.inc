@@ -124,20 +124,36 @@ CUPORT_DEFINE(CUPORT_TWO, __hisnan2, (CUPORT_TWO a), __hneu2(a, a))
 #undef CUPORT_COMPARISON
 #undef CUPORT_TRUTH
 
+#ifdef __CUDA_ARCH__
+#define CUPORT_NATIVELY(Type, Bits, name, helper, width, portable)                                 \
+  CUPORT_HELPER Bits CUPORT_HELPER_NAME(helper, width)(Bits, Bits);                                \
+  CUPORT_DEFINE(Type, name, (Type a, Type b),                                                      \
+                __cuport_nvidia_capability() < 80                                                  \
+                    ? portable                                                                     \
+                    : __cuport::copyBits<Type>(CUPORT_HELPER_NAME(helper, width)(                  \
+                          __cuport::copyBits<Bits>(a), __cuport::copyBits<Bits>(b))))
+#else
+#define CUPORT_NATIVELY(Type, Bits, name, helper, width, portable)                                 \
+  CUPORT_DEFINE(Type, name, (Type a, Type b), portable)
+#endif
+
 // `tie` picks between equal values, so that -0 counts as below +0.
-#define CUPORT_EXTREME(name, isBetter, tie)                                                        \
-  CUPORT_DEFINE(CUPORT_ONE, name, (CUPORT_ONE a, CUPORT_ONE b),                                    \
+#define CUPORT_EXTREME(name, helper, isBetter, tie)                                                \
+  CUPORT_DEFINE(CUPORT_ONE, name##_portably, (CUPORT_ONE a, CUPORT_ONE b),                         \
                 CUPORT_FROM_BITS(__hisnan(a)      ? (__hisnan(b) ? 0x7fff : b.__x)                 \
                                  : __heq(a, b)    ? a.__x tie b.__x                                \
                                  : isBetter(b, a) ? b.__x                                          \
                                                   : a.__x))                                        \
+  CUPORT_ON_PAIRS_2(name##2_portably, name##_portably)                                             \
+  CUPORT_NATIVELY(CUPORT_ONE, unsigned short, name, helper, , name##_portably(a, b))               \
+  CUPORT_NATIVELY(CUPORT_TWO, unsigned, name##2, helper, x2, name##2_portably(a, b))               \
   CUPORT_DEFINE(CUPORT_ONE, name##_nan, (CUPORT_ONE a, CUPORT_ONE b),                              \
                 CUPORT_FROM_BITS(__hisnan(a) || __hisnan(b) ? 0x7fff : name(a, b).__x))            \
-  CUPORT_ON_PAIRS_2(name##2, name)                                                                 \
   CUPORT_ON_PAIRS_2(name##2_nan, name##_nan)
-CUPORT_EXTREME(__hmax, __hgt, &)
-CUPORT_EXTREME(__hmin, __hlt, |)
+CUPORT_EXTREME(__hmax, native_max_, __hgt, &)
+CUPORT_EXTREME(__hmin, native_min_, __hlt, |)
 #undef CUPORT_EXTREME
+#undef CUPORT_NATIVELY
 
 // The operators are not static, as templates in other files must find the same ones.
 #define CUPORT_OPERATOR(Type, symbol, name)                                                        \
