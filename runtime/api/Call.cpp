@@ -2,6 +2,7 @@
 
 #include "runtime/api/Handles.h"
 #include "runtime/kernel/Registry.h"
+#include "runtime/kernel/UsualPrograms.h"
 
 namespace cuport::runtime {
 namespace {
@@ -50,6 +51,7 @@ Device &currentDevice() {
   Device &device = deviceAt(currentOrdinal());
   device.throwIfFailed();
   adoptManagedVariables(device);
+  loadUsualPrograms(device);
   return device;
 }
 

@@ -195,7 +195,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
   return apiCall(__func__, [&] {
     require(blockSize > 0, "the block is empty");
     deref(blocks) = static_cast<int>(
-        residentBlocks(deviceInfoAt(currentOrdinal()), *kernelOf(kernel), blockSize, sharedBytes));
+        residentBlocks(currentDevice().memory, *kernelOf(kernel), blockSize, sharedBytes));
   });
 }
 
@@ -216,7 +216,8 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const
     size_t bytes = kernel->maxDynamicSharedBytes;
     // A CPU's blocks take turns, and each can have it all.
     while (!device.isCpu && bytes &&
-           residentBlocks(device, *kernel, blockSize, bytes) < static_cast<size_t>(blocks))
+           residentBlocks(currentDevice().memory, *kernel, blockSize, bytes) <
+               static_cast<size_t>(blocks))
       bytes = (bytes - 1) / kReservedSharedBytes * kReservedSharedBytes;
     deref(sharedBytes) = bytes;
   });

@@ -7,8 +7,8 @@
 namespace cuport::runtime {
 
 Device::Device(const DeviceInfo &info, int ordinal)
-    : info(info), context(info, ordinal), memory(context), status(memory), streamOrdered(memory),
-      defaultStream(std::make_shared<Stream>(*this, cudaStreamDefault)) {
+    : info(info), context(info, ordinal), memory(context), services(memory), status(memory),
+      streamOrdered(memory), defaultStream(std::make_shared<Stream>(*this, cudaStreamDefault)) {
   log("device ", ordinal, " is ", info.name, " (", info.platformName, ")");
 }
 

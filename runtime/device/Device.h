@@ -48,6 +48,8 @@ public:
   const DeviceInfo &info;
   const Context context;
   Memory memory;
+  ServiceKernels services;
+  std::once_flag hasLoadedUsualPrograms;
   StatusBuffer status;
   StreamOrderedMemory streamOrdered;
   const std::shared_ptr<Stream> defaultStream;

@@ -1,6 +1,7 @@
 #include "runtime/device/Stream.h"
 
 #include "runtime/device/Device.h"
+#include "runtime/support/Watch.h"
 
 namespace cuport::runtime {
 namespace {
@@ -13,8 +14,9 @@ constexpr size_t kLongestBacklog = 4096;
 } // namespace
 
 Stream::Stream(Device &device, unsigned flags)
-    : device(device), flags(flags), id(++lastStreamId), queue(device.memory),
-      isSynchronous(settings().launchBlocking || !device.info.quirks.isThreadSafe) {}
+    : device(device), flags(flags), id(++lastStreamId), queue(device.memory, device.services),
+      isSynchronous(settings().launchBlocking || !device.info.quirks.isThreadSafe),
+      mayWatch(!device.info.isCpu) {}
 
 Stream::~Stream() {
   if (!worker.joinable()) return;
@@ -53,7 +55,7 @@ void Stream::defer(Work work) {
 }
 
 void Stream::workOffBacklog() {
-  for (std::unique_lock lock(mutex);; hasProgressed.notify_all()) {
+  for (std::unique_lock lock(mutex);;) {
     hasWork.wait(lock, [&] { return isClosing || !backlog.empty(); });
     if (backlog.empty()) return;
     Work work = std::move(backlog.front());
@@ -66,13 +68,19 @@ void Stream::workOffBacklog() {
     work = nullptr;
     lock.lock();
     backlog.pop_front();
+    ++workedOffCount;
+    lock.unlock();
+    hasProgressed.notify_all();
+    if (mayWatch) watchBriefly([&] { return deferredCount != workedOffCount; });
+    lock.lock();
   }
 }
 
 void Stream::waitForBacklog() {
+  const auto isWorkedOff = [&, target = deferredCount.load()] { return workedOffCount >= target; };
+  if (isWorkedOff() || (mayWatch && watchBriefly(isWorkedOff))) return;
   std::unique_lock lock(mutex);
-  const uint64_t target = deferredCount;
-  hasProgressed.wait(lock, [&] { return deferredCount - backlog.size() >= target; });
+  hasProgressed.wait(lock, isWorkedOff);
 }
 
 bool Stream::isKnownIdle() {

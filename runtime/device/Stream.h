@@ -79,11 +79,13 @@ private:
 
   Queue queue;
   const bool isSynchronous;
+  /// Whether threads spin before they sleep. A CPU device needs the cores for its kernels.
+  const bool mayWatch;
 
   std::mutex mutex;
   std::condition_variable hasWork, hasProgressed;
   std::deque<Work> backlog; ///< The front is running.
-  uint64_t deferredCount = 0;
+  std::atomic<uint64_t> deferredCount = 0, workedOffCount = 0;
   bool isClosing = false;
   std::thread worker;
 

@@ -45,24 +45,48 @@ Program &Kernel::programFor(Memory &memory, const image::Variant &variant, Speci
   Specialization general = wanted;
   general.blockShape = {};
   general.smallValues = {};
+  general.divisors = {};
   if (!variant.usesFixedBlockShape) wanted.blockShape = {};
+  Specialization anyDivisors = wanted;
+  anyDivisors.divisors = {};
 
   const std::lock_guard lock(mutex);
-  Program *fallback = nullptr;
+  Program *fallback = nullptr, *withAnyDivisors = nullptr;
   size_t fixedShapes = 0;
+  bool hasFixedDivisors = false;
   for (const std::unique_ptr<Program> &program : programs) {
+    const Specialization &built = program->specialization;
     if (&program->variant != &variant || &program->memory != &memory ||
-        program->specialization.absentTextureFeatures != wanted.absentTextureFeatures)
+        built.absentTextureFeatures != wanted.absentTextureFeatures)
       continue;
-    if (program->specialization == wanted) return *program;
-    if (program->specialization == general) fallback = program.get();
-    fixedShapes += program->specialization.blockShape[0] != 0 ||
-                   program->specialization.smallValues != general.smallValues;
+    if (built == wanted) return *program;
+    if (built == general) fallback = program.get();
+    if (built == anyDivisors) withAnyDivisors = program.get();
+    hasFixedDivisors |= built.divisors != general.divisors && built.divisors != wanted.divisors;
+    fixedShapes += built.blockShape[0] != 0 || built.smallValues != general.smallValues;
+  }
+  // Divisors that change once are likely to change with every launch.
+  if (hasFixedDivisors) {
+    if (withAnyDivisors) return *withAnyDivisors;
+    wanted = anyDivisors;
   }
   if (fixedShapes >= kMostFixedShapes) {
     if (fallback) return *fallback;
     wanted = general;
   }
+  return add(memory, variant, wanted);
+}
+
+void Kernel::preload(Memory &memory, const image::Variant &variant, const Specialization &wanted) {
+  const std::lock_guard lock(mutex);
+  if (std::ranges::none_of(programs, [&](const std::unique_ptr<Program> &program) {
+        return &program->variant == &variant && &program->memory == &memory &&
+               program->specialization == wanted;
+      }))
+    add(memory, variant, wanted);
+}
+
+Program &Kernel::add(Memory &memory, const image::Variant &variant, const Specialization &wanted) {
   return *programs.emplace_back(std::make_unique<Program>(memory, signature, variant, wanted,
                                                           module->outline().flushDenormals));
 }

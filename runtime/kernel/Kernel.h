@@ -11,8 +11,10 @@ public:
   Kernel(std::shared_ptr<Module> module, size_t index, const void *stub);
 
   /// Builds the program if it is new. The block shape is dropped if the variant gains nothing from
-  /// it, or has been built for too many.
+  /// it, or has been built for too many; divisors are, if it has been built for others.
   Program &programFor(Memory &memory, const image::Variant &variant, Specialization wanted);
+  /// Builds just this program, if it is new.
+  void preload(Memory &memory, const image::Variant &variant, const Specialization &wanted);
 
   const std::shared_ptr<Module> module;
   const image::Kernel &signature;
@@ -26,6 +28,8 @@ public:
   const bool sharesAtomics; ///< It calls one of the `_system` functions.
 
 private:
+  Program &add(Memory &memory, const image::Variant &variant, const Specialization &wanted);
+
   const bool fetchesTextures;
   std::mutex mutex;
   std::vector<std::unique_ptr<Program>> programs;

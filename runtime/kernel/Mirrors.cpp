@@ -1,9 +1,12 @@
 #include "runtime/kernel/Mirrors.h"
 
 #include "runtime/kernel/Selection.h"
+#include "runtime/queue/Queue.h"
 #include "runtime/queue/Transfer.h"
+#include "runtime/support/Arithmetic.h"
 #include "runtime/support/Immortal.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cuport::runtime {
@@ -17,41 +20,79 @@ constexpr uintptr_t kHighestHostAddress = uintptr_t{1} << 48;
 
 } // namespace
 
-Mirrors::Mirrors(Memory &memory) : memory(memory), turn(immortal<MirrorTurn>()) {}
+Mirrors::Mirrors(Memory &memory, Queue &queue)
+    : memory(memory), queue(queue), turn(immortal<MirrorTurn>()) {}
 
-PointerArgument Mirrors::redirect(uintptr_t address, const Allocation &original) {
-  const size_t offset = address - original.address;
-  for (const Mirror &mirror : mirrors)
-    if (mirror.original == original.start())
-      return {reinterpret_cast<uintptr_t>(mirror.copy) + offset, mirror.storage->slab};
-  // The copy is aligned as the original is.
-  const size_t lead = original.address % Pool::kAlignment;
-  Mirror mirror{original.start(),
-                {original.start(), original.start() + original.bytes},
-                OwnedAllocation(memory.allocate(lead + original.bytes, AllocationKind::Internal))};
-  mirror.copy = mirror.storage->start() + lead;
-  copyNow(mirror.copy, mirror.snapshot.data(), original.bytes);
-  mirrors.push_back(std::move(mirror));
-  return redirect(address, original);
+/// If the launch has failed, the copy into a mirror may still be under way.
+Mirrors::~Mirrors() {
+  if (!std::uncaught_exceptions()) return;
+  try {
+    queue.finish();
+  } catch (const Error &) {
+    reportCurrentException("a launch");
+  }
+}
+
+const Mirrors::Mirror *Mirrors::find(const Allocation &original) const {
+  const auto found = std::ranges::find_if(
+      mirrors, [&](const Mirror &mirror) { return mirror.original.address == original.address; });
+  return found == mirrors.end() ? nullptr : &*found;
+}
+
+std::span<const std::byte> Mirrors::snapshotOf(const Mirror &mirror) const {
+  return std::span(batches[mirror.batch].snapshot).subspan(mirror.offset, mirror.original.bytes);
+}
+
+void Mirrors::add(std::span<const Allocation> originals) {
+  std::vector<std::byte> snapshot;
+  for (const Allocation &original : originals) {
+    if (find(original)) continue;
+    // The copy is aligned as the original is.
+    snapshot.resize(roundUp(snapshot.size(), Pool::kAlignment) +
+                    original.address % Pool::kAlignment);
+    mirrors.push_back({original, batches.size(), snapshot.size()});
+    snapshot.insert(snapshot.end(), original.start(), original.start() + original.bytes);
+  }
+  if (snapshot.empty()) return;
+  OwnedAllocation storage(memory.allocate(snapshot.size(), AllocationKind::Internal));
+  if (ShortCopies::suits(memory.context, snapshot.size()))
+    queue.shortCopies.enqueueWrite(storage->start(), snapshot);
+  else
+    copyNow(storage->start(), snapshot.data(), snapshot.size());
+  batches.push_back({std::move(snapshot), std::move(storage)});
+}
+
+PointerArgument Mirrors::redirect(uintptr_t address, const Allocation &original) const {
+  const Mirror &mirror = *find(original);
+  const Allocation &storage = *batches[mirror.batch].storage;
+  return {storage.address + mirror.offset + (address - original.address), storage.slab};
 }
 
 void Mirrors::refuseStoredPointers(const image::Kernel &signature) const {
-  for (const Mirror &mirror : mirrors) refusePointersToMirrors(mirror.snapshot, memory, signature);
+  for (const Mirror &mirror : mirrors)
+    refusePointersToMirrors(snapshotOf(mirror), memory, signature);
 }
 
 void Mirrors::writeBack() {
+  std::vector<std::byte> results;
   for (const Mirror &mirror : mirrors) {
-    std::vector<std::byte> result(mirror.snapshot.size());
-    copyNow(result.data(), mirror.copy, result.size());
-    if (std::memcmp(result.data(), mirror.snapshot.data(), result.size()) == 0) continue;
-    for (size_t index = 0; index < result.size(); ++index)
-      if (result[index] != mirror.snapshot[index]) mirror.original[index] = result[index];
+    // A batch's mirrors follow each other, and only the first starts so low.
+    if (const Allocation &storage = *batches[mirror.batch].storage;
+        mirror.offset < Pool::kAlignment) {
+      results.resize(storage.bytes);
+      CheckedCopy({results.data(), storage.start(), {storage.bytes}}).run(queue);
+    }
+    const std::span<const std::byte> before = snapshotOf(mirror);
+    const std::byte *after = &results[mirror.offset];
+    if (std::memcmp(after, before.data(), before.size()) == 0) continue;
+    for (size_t index = 0; index < before.size(); ++index)
+      if (after[index] != before[index]) mirror.original.start()[index] = after[index];
   }
 }
 
 std::vector<Allocation> Mirrors::copies() const {
   std::vector<Allocation> all;
-  for (const Mirror &mirror : mirrors) all.push_back(*mirror.storage);
+  for (const Batch &batch : batches) all.push_back(*batch.storage);
   return all;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/image/DeviceAbi.h"
 #include "runtime/image/LaunchAbi.h"
 #include "runtime/kernel/Mirrors.h"
+#include "runtime/kernel/UsualPrograms.h"
 #include "runtime/kernel/WorkGroups.h"
 #include "runtime/observe/MemoryCheck.h"
 #include "runtime/queue/Transfer.h"
@@ -102,6 +103,8 @@ void PreparedLaunch::findFacts() {
 
 void PreparedLaunch::select() {
   program = &selectProgram(device->memory, launch, facts);
+  if (!program->wasSelected && !program->wasSelected.exchange(true))
+    noteUsualProgram(*launch.kernel, *program);
   pointers.resize(parameterPointers);
   usesStatus = false;
   for (const image::HiddenParameter &hidden : program->variant.hiddenParameters) {
@@ -180,7 +183,14 @@ void PreparedLaunch::runKernel(Queue &queue) {
 
 bool PreparedLaunch::tryRunMirrored(Queue &queue) {
   queue.finish();
-  Mirrors mirrors(device->memory);
+  Mirrors mirrors(device->memory, queue);
+  std::vector<Allocation> unreachable;
+  for (const Pointer &pointer : pointers)
+    if (needsMirror(pointer.allocation, device->memory)) unreachable.push_back(pointer.allocation);
+  // --check finds an overrun only if it leaves the allocation.
+  if (checkSymbol)
+    for (const Allocation &original : unreachable) mirrors.add({&original, 1});
+  mirrors.add(unreachable);
   const std::vector<Pointer> originals = pointers;
   for (Pointer &pointer : pointers)
     if (needsMirror(pointer.allocation, device->memory))
@@ -188,7 +198,6 @@ bool PreparedLaunch::tryRunMirrored(Queue &queue) {
   if (program->variant.features & image::StoredPointers)
     mirrors.refuseStoredPointers(launch.kernel->signature);
   const bool hasRun = tryRunChecked(queue);
-  queue.finish();
   mirrors.writeBack();
   lastMirrors = mirrors.copies();
   pointers = originals;

@@ -40,6 +40,9 @@ Program::Program(Memory &memory, const image::Kernel &signature, const image::Va
                                             CL_KERNEL_WORK_GROUP_SIZE);
   staticLocalBytes = queryValue<cl_ulong>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
                                           CL_KERNEL_LOCAL_MEM_SIZE);
+  if (device.quirks.isNvidia)
+    privateBytes = queryValue<cl_ulong>(clGetKernelWorkGroupInfo, kernel.get(), device.id,
+                                        CL_KERNEL_PRIVATE_MEM_SIZE);
 }
 
 ClKernel Program::buildFromSpirv(bool flushesDenormals) const {
@@ -72,11 +75,23 @@ std::string Program::macros(const image::Kernel &signature) const {
   auto addOffset = [&](const std::string &name) {
     if (!specialization.usesOffsets) return;
     parameters += join(", long cuport_offset_", name);
+    // The driver's compiler sees a pointer that keeps its `restrict`, and its assembler no sum.
+    if (specialization.takesAddresses)
+      prologue += join(" { long cuport_base = (long)", name,
+                       R"(; __asm__("mov.b64 %0, %0;" : "+l"(cuport_base));)", " cuport_offset_",
+                       name, " -= cuport_base; }");
     prologue += join(" ", name, " = (__global void *)((__global char *)", name, " + cuport_offset_",
                      name, ");");
   };
-  for (const image::Parameter &parameter : signature.parameters)
+  uint64_t alignable = specialization.arePointersAligned ? variant.tuning.alignableParameters : 0;
+  for (const image::Parameter &parameter : signature.parameters) {
     if (parameter.isPointer) addOffset(parameter.name);
+    // With __builtin_assume, NVIDIA's driver would forget that the memory is only read.
+    if (parameter.isPointer && (alignable & 1))
+      prologue += join(" ", parameter.name, " = (__global void *)((ulong)", parameter.name, " & -",
+                       kWidestAccessBytes, "UL);");
+    alignable >>= 1;
+  }
   for (const image::HiddenParameter &hidden : variant.hiddenParameters) {
     if (isPointer(hidden.kind)) addOffset(hidden.name);
     if (hidden.kind == Hidden::DynamicShared && specialization.sharedArrayBytes)
@@ -84,12 +99,16 @@ std::string Program::macros(const image::Kernel &signature) const {
                        "] __attribute__((aligned(128))); ", hidden.name,
                        " = (__local void *)cuport_shared;");
   }
-  uint64_t small = variant.tuning.smallParameters;
-  for (const unsigned value : specialization.smallValues) {
-    if (value)
-      prologue += join(" ", signature.parameters[std::countr_zero(small)].name, " = ", value, ";");
-    small &= small - 1;
-  }
+  auto fix = [&](uint64_t chosen, const auto &values) {
+    for (const uint64_t value : values) {
+      if (value && chosen)
+        prologue +=
+            join(" ", signature.parameters[std::countr_zero(chosen)].name, " = ", value, "UL;");
+      chosen &= chosen - 1;
+    }
+  };
+  fix(variant.tuning.smallParameters, specialization.smallValues);
+  fix(variant.tuning.divisorParameters, specialization.divisors);
   for (size_t index = 0; index < slabParameterCount(); ++index)
     parameters += join(", __global char *cuport_slab_", index);
   return join("#define CUPORT_EXTRA_PARAMETERS ", parameters, "\n#define CUPORT_PROLOGUE", prologue,
@@ -127,6 +146,9 @@ std::string Program::options(bool flushesDenormals) const {
   if (mentions("CUPORT_PROCESSORS")) text += join(" -DCUPORT_PROCESSORS=", device.computeUnits);
   if (const auto &[x, y, z] = specialization.blockShape; x)
     text += join(" -DCUPORT_BLOCK_X=", x, " -DCUPORT_BLOCK_Y=", y, " -DCUPORT_BLOCK_Z=", z);
+  if (const Specialization none;
+      specialization.smallValues != none.smallValues || specialization.divisors != none.divisors)
+    text += " -DCUPORT_FIXED_VALUES";
   if (specialization.absentTextureFeatures)
     text += join(" -D", kTexturesLackMacro, "=", specialization.absentTextureFeatures);
   if (specialization.registerLimit)
@@ -168,7 +190,7 @@ void Program::addBuffer(const Slab *slab) {
 }
 
 void Program::addPointer(PointerArgument pointer) {
-  const Slab *slab = pointer.slab;
+  const Slab *slab = specialization.takesAddresses ? nullptr : pointer.slab;
   if (specialization.usesOffsets) {
     addBuffer(slab);
     offsets.push_back(
@@ -215,7 +237,8 @@ cl_int Program::enqueue(cl_command_queue queue, const std::array<size_t, 3> &glo
   if (specialization.usesOffsets || (variant.features & image::StoredPointers)) announceSlabs();
   nextArgument = 0;
   if (faultNote) noteLaunch(faultNote);
-  return clEnqueueNDRangeKernel(queue, kernel.get(), 3, nullptr, global.data(), local.data(), 0,
+  const cl_uint axes = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
+  return clEnqueueNDRangeKernel(queue, kernel.get(), axes, nullptr, global.data(), local.data(), 0,
                                 nullptr, nullptr);
 }
 

@@ -8,17 +8,24 @@
 
 namespace cuport::runtime {
 
+constexpr uintptr_t kWidestAccessBytes = 16;
+
 /// What makes one build of a variant differ from another.
 struct Specialization {
   std::array<unsigned, 3> blockShape{}; ///< Zeros for any shape.
   /// Each pointer arrives as a buffer and an offset, which the prologue adds up.
   bool usesOffsets = false;
+  /// The buffer is null, and the offset the whole address. NVIDIA's driver takes 0.4 us at every
+  /// launch for each pointer that it is told of.
+  bool takesAddresses = false;
   /// If not zero, dynamic shared memory is a static array of this size.
   size_t sharedArrayBytes = 0;
   unsigned registerLimit = 0; ///< For each thread; zero leaves it to the driver.
   /// The values of the first of Tuning::smallParameters; zero for any.
   std::array<uint8_t, 4> smallValues{};
+  std::array<uint64_t, 8> divisors{}; ///< The same for Tuning::divisorParameters.
   unsigned absentTextureFeatures = 0;
+  bool arePointersAligned = false; ///< To kWidestAccessBytes.
 
   bool operator==(const Specialization &) const = default;
 };
@@ -53,6 +60,8 @@ public:
   /// Falls when the driver turns a launch down.
   std::atomic<size_t> workGroupLimit = 0;
   size_t staticLocalBytes = 0;
+  size_t privateBytes = 0; ///< Of a thread, beside its registers. Only NVIDIA's driver is asked.
+  std::atomic<bool> wasSelected = false;
   std::mutex mutex;
 
 private:

@@ -90,6 +90,15 @@ std::shared_ptr<Kernel> kernelOf(const void *stub) {
                       "; is its definition or its launch hidden from the device compilation?"));
 }
 
+std::vector<const void *> stubsNamed(const std::string &name) {
+  Registry &registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  std::vector<const void *> stubs;
+  for (const auto &[stub, entry] : registry.kernels)
+    if (entry.name == name && entry.module->findKernel(name)) stubs.push_back(stub);
+  return stubs;
+}
+
 std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name) {
   Registry &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);

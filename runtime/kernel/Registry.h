@@ -11,6 +11,8 @@ void registerKernel(Module *module, const void *stub, const char *name);
 void registerVariable(Module *module, void *hostVariable, const char *name);
 
 std::shared_ptr<Kernel> kernelOf(const void *stub);
+/// Several modules may each have a `static` kernel of one name.
+std::vector<const void *> stubsNamed(const std::string &name);
 /// Also finds a kernel that only other kernels launch, and that has no stub.
 std::shared_ptr<Kernel> kernelNamed(Module &module, const std::string &name);
 /// How Clang spells a `static` variable at global scope; nvcc leaves its name as it is.

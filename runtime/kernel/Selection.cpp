@@ -15,9 +15,12 @@ using image::Form;
 using image::Variant;
 
 /// A kernel with a grid-wide barrier is built with so few registers that this many threads fit on
-/// a processor; the driver does not say how many it would use otherwise.
+/// a processor, or all that it can hold; the driver does not say how many it would use otherwise.
 constexpr unsigned kCooperativeThreads = 1024;
 constexpr unsigned kRegisterStep = 8;
+constexpr size_t kMostParameterBytes = 4096;
+/// For each processor. A smaller launch gains too little from a build that suits no other sizes.
+constexpr size_t kLeastThreadsForDivisors = 1024;
 /// Shared arrays come in steps of this, to bound the number of builds.
 constexpr size_t kSharedArrayStep = 4 * kKibibyte;
 constexpr size_t kSharedGranule = 256;
@@ -74,25 +77,6 @@ bool isWithin(const image::Bound &bound, const KernelLaunch &launch) {
   return product >= bound.least && product <= bound.most;
 }
 
-const char *exceededLimit(const DeviceInfo &device, Form form, const KernelLaunch &launch) {
-  if (form == Form::Block)
-    return launch.blockCount() > kMostTickets ? "the grid has too many blocks" : nullptr;
-  const image::Kernel &signature = launch.kernel->signature;
-  const auto &[x, y, z] = device.workItemLimits;
-  if (launch.blockThreads() > device.workGroupLimit || launch.block.x > x || launch.block.y > y ||
-      launch.block.z > z)
-    return "the block is larger than the device's work-groups";
-  if (signature.staticSharedBytes + launch.sharedBytes > device.staticLocalBytes)
-    return "it needs more shared memory than the device has";
-  if (signature.usesGridSync && launch.blockCount() > 1 &&
-      (!device.quirks.isNvidia ||
-       launch.blockCount() >
-           device.computeUnits *
-               residentBlocks(device, *launch.kernel, launch.blockThreads(), launch.sharedBytes)))
-    return "the device cannot run all blocks at once";
-  return nullptr;
-}
-
 /// The size of the array that stands in for dynamic shared memory too large to be an argument.
 size_t sharedArrayBytes(const DeviceInfo &device, const image::Kernel &signature,
                         size_t dynamicBytes) {
@@ -105,33 +89,92 @@ size_t sharedArrayBytes(const DeviceInfo &device, const image::Kernel &signature
   return fits ? rounded : dynamicBytes;
 }
 
-void fixSmallValues(Specialization &wanted, uint64_t parameters, const KernelLaunch &launch) {
-  for (uint8_t &fixed : wanted.smallValues) {
+/// How many blocks fit on a processor that has registers for `threads`.
+size_t blocksAmong(size_t threads, const DeviceInfo &device, const image::Kernel &signature,
+                   size_t blockThreads, size_t dynamicSharedBytes) {
+  const size_t sharedBytes =
+      signature.staticSharedBytes + kReservedSharedBytes +
+      std::max(dynamicSharedBytes, sharedArrayBytes(device, signature, dynamicSharedBytes));
+  const size_t blocks = signature.usesGridSync ? device.sureBlocksPerProcessor : kProcessorBlocks;
+  return std::max<size_t>(1, std::min({threads / roundUp(blockThreads, kWarpSize), blocks,
+                                       (optInSharedBytes(device) + kReservedSharedBytes) /
+                                           roundUp(sharedBytes + 1, kSharedGranule)}));
+}
+
+bool isResidentAmong(size_t threads, const DeviceInfo &device, const KernelLaunch &launch) {
+  return launch.blockCount() <=
+         device.computeUnits * blocksAmong(threads, device, launch.kernel->signature,
+                                           launch.blockThreads(), launch.sharedBytes);
+}
+
+const char *exceededLimit(const DeviceInfo &device, Form form, const KernelLaunch &launch) {
+  if (form == Form::Block)
+    return launch.blockCount() > kMostTickets ? "the grid has too many blocks" : nullptr;
+  const image::Kernel &signature = launch.kernel->signature;
+  const auto &[x, y, z] = device.workItemLimits;
+  if (launch.blockThreads() > device.workGroupLimit || launch.block.x > x || launch.block.y > y ||
+      launch.block.z > z)
+    return "the block is larger than the device's work-groups";
+  if (signature.staticSharedBytes + launch.sharedBytes > device.staticLocalBytes)
+    return "it needs more shared memory than the device has";
+  if (signature.usesGridSync && launch.blockCount() > 1 &&
+      !(device.quirks.isNvidia && isResidentAmong(device.sureThreadsPerProcessor, device, launch)))
+    return "the device cannot run all blocks at once";
+  return nullptr;
+}
+
+/// Copies the values of the first of these parameters, unless they are over `largest`.
+template <class Value, size_t Count>
+void fixValues(std::array<Value, Count> &values, uint64_t parameters, uint64_t largest,
+               const KernelLaunch &launch) {
+  for (Value &fixed : values) {
     if (!parameters) return;
-    uint32_t value = 0;
-    std::memcpy(&value,
-                &launch.arguments[launch.kernel->parameterOffsets[std::countr_zero(parameters)]],
-                sizeof value);
-    fixed = value <= image::kLargestFixedValue ? value : 0;
+    const uint32_t index = std::countr_zero(parameters);
+    const uint32_t size = launch.kernel->signature.parameters[index].size;
+    const uint64_t value =
+        valueOf({.index = index, .size = std::min<uint32_t>(size, sizeof value)}, launch);
+    fixed = value <= largest ? value : 0;
     parameters &= parameters - 1;
   }
 }
 
+/// What holds for every launch.
+Specialization plainSpecialization(const DeviceInfo &device, const Kernel &kernel,
+                                   const Variant &variant) {
+  const size_t moreBytes =
+      sizeof(cl_long) * (kernel.signature.parameters.size() + 2 * variant.hiddenParameters.size());
+  const bool takesAddresses = device.quirks.isNvidia &&
+                              device.memoryModel == MemoryModel::Buffers &&
+                              kernel.parameterOffsets.back() + moreBytes <= kMostParameterBytes;
+  return {.usesOffsets = takesAddresses, .takesAddresses = takesAddresses};
+}
+
 Program &buildFor(Memory &memory, const Variant &variant, const KernelLaunch &launch,
-                  bool usesOffsets) {
+                  const PointerFacts &pointers) {
   const DeviceInfo &device = memory.context.info;
   Kernel &kernel = *launch.kernel;
-  Specialization wanted{{launch.block.x, launch.block.y, launch.block.z}, usesOffsets};
+  Specialization wanted = plainSpecialization(device, kernel, variant);
+  wanted.blockShape = {launch.block.x, launch.block.y, launch.block.z};
+  wanted.usesOffsets |= pointers.needOffsets;
   if (variant.tuning.isOptional) {
     std::ranges::copy(WorkGroups(device, variant.tuning, launch).shape, wanted.blockShape.begin());
-    fixSmallValues(wanted, variant.tuning.smallParameters, launch);
+    fixValues(wanted.smallValues, variant.tuning.smallParameters, image::kLargestFixedValue,
+              launch);
+    if (!settings().variant.empty() || launch.blockCount() * launch.blockThreads() >=
+                                           device.computeUnits * kLeastThreadsForDivisors)
+      fixValues(wanted.divisors, variant.tuning.divisorParameters, UINT64_MAX, launch);
   }
   if (variant.form == Form::Block || !device.quirks.isNvidia)
     return kernel.programFor(memory, variant, wanted);
 
+  wanted.arePointersAligned =
+      variant.tuning.alignableParameters && pointers.addressBits % kWidestAccessBytes == 0;
   wanted.sharedArrayBytes = sharedArrayBytes(device, kernel.signature, launch.sharedBytes);
   if (kernel.signature.usesGridSync)
-    wanted.registerLimit = kProcessorRegisters / kCooperativeThreads;
+    wanted.registerLimit =
+        kProcessorRegisters / (isResidentAmong(kCooperativeThreads, device, launch)
+                                   ? kCooperativeThreads
+                                   : device.sureThreadsPerProcessor);
   // Left to itself, the driver keeps to few registers for threads that this launch does not have.
   if (const auto &[x, y, z] = wanted.blockShape; variant.tuning.maxItemsPerProcessor)
     wanted.registerLimit = kProcessorRegisters /
@@ -158,6 +201,18 @@ const char *unfitProgram(const Program &program, const KernelLaunch &launch) {
   return nullptr;
 }
 
+/// Whether a kernel with a grid-wide barrier can fill a processor without spilling registers.
+bool fillsProcessor(Memory &memory, Kernel &kernel) {
+  const DeviceInfo &device = memory.context.info;
+  const auto plain = std::ranges::find(kernel.variants, Form::Thread, &Variant::form);
+  if (device.sureThreadsPerProcessor <= kCooperativeThreads || plain == kernel.variants.end())
+    return false;
+  Specialization wanted = plainSpecialization(device, kernel, *plain);
+  wanted.registerLimit = kProcessorRegisters / device.sureThreadsPerProcessor;
+  const Program &program = kernel.programFor(memory, *plain, wanted);
+  return program.buildFailure.empty() && program.privateBytes == 0;
+}
+
 } // namespace
 
 Program &selectProgram(Memory &memory, const KernelLaunch &launch, const PointerFacts &pointers) {
@@ -165,6 +220,7 @@ Program &selectProgram(Memory &memory, const KernelLaunch &launch, const Pointer
   const Kernel &kernel = *launch.kernel;
   const Form preferred = device.prefersBlockForm() ? Form::Block : Form::Thread;
   std::vector<std::pair<const Variant *, const char *>> refusals;
+  refusals.reserve(kernel.variants.size());
   const Program *unbuilt = nullptr;
   for (const bool wantsPreferred : {true, false}) {
     for (const Variant &variant : kernel.variants) {
@@ -178,7 +234,7 @@ Program &selectProgram(Memory &memory, const KernelLaunch &launch, const Pointer
       if (!reason) reason = exceededLimit(device, variant.form, launch);
       if (!reason) reason = unsuitedTuning(device, variant, launch);
       if (!reason) {
-        Program &program = buildFor(memory, variant, launch, pointers.needOffsets);
+        Program &program = buildFor(memory, variant, launch, pointers);
         if (!program.buildFailure.empty()) unbuilt = &program;
         if (!(reason = unfitProgram(program, launch))) {
           if (unbuilt)
@@ -198,22 +254,19 @@ Program &selectProgram(Memory &memory, const KernelLaunch &launch, const Pointer
   failAndExplain(unbuilt ? cudaErrorInvalidSource : cudaErrorNoKernelImageForDevice, message);
 }
 
-size_t residentBlocks(const DeviceInfo &device, const Kernel &kernel, size_t blockThreads,
+size_t residentBlocks(Memory &memory, Kernel &kernel, size_t blockThreads,
                       size_t dynamicSharedBytes) {
+  const DeviceInfo &device = memory.context.info;
   const image::Kernel &signature = kernel.signature;
   if (blockThreads > signature.maxThreadsPerBlock ||
       dynamicSharedBytes > kernel.maxDynamicSharedBytes)
     return 0;
   // A core runs one block after the other.
   if (device.isCpu) return 1;
-  const size_t sharedBytes =
-      signature.staticSharedBytes + kReservedSharedBytes +
-      std::max(dynamicSharedBytes, sharedArrayBytes(device, signature, dynamicSharedBytes));
-  const size_t threads = signature.usesGridSync ? kCooperativeThreads : kProcessorThreads;
-  return std::max<size_t>(
-      1, std::min({threads / roundUp(blockThreads, kWarpSize), size_t{kProcessorBlocks},
-                   (optInSharedBytes(device) + kReservedSharedBytes) /
-                       roundUp(sharedBytes + 1, kSharedGranule)}));
+  const size_t threads = !signature.usesGridSync          ? kProcessorThreads
+                         : fillsProcessor(memory, kernel) ? device.sureThreadsPerProcessor
+                                                          : kCooperativeThreads;
+  return blocksAmong(threads, device, signature, blockThreads, dynamicSharedBytes);
 }
 
 std::string describe(const image::Kernel &signature) {

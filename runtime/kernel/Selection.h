@@ -20,7 +20,7 @@ struct PointerFacts {
 Program &selectProgram(Memory &memory, const KernelLaunch &launch, const PointerFacts &pointers);
 
 /// How many blocks of this size one processor is sure to run at the same time.
-size_t residentBlocks(const DeviceInfo &device, const Kernel &kernel, size_t blockThreads,
+size_t residentBlocks(Memory &memory, Kernel &kernel, size_t blockThreads,
                       size_t dynamicSharedBytes);
 
 std::string describe(const image::Kernel &signature);

@@ -58,6 +58,7 @@ Allocation Memory::allocate(size_t bytes, AllocationKind kind, unsigned flags) {
                    join("an allocation on ", context.info.name, " must be smaller than ",
                         most / kMebibyte, " MiB, however much memory is free"));
   if (!piece.slab) fail(cudaErrorMemoryAllocation, join("no room for ", bytes, " bytes"));
+  if (kind == AllocationKind::Device) pinnedStaging->prepareFor(bytes);
   return enter(poolOf(kind), {piece.address, bytes, kind, flags, this, piece.slab,
                               std::min(bytes, piece.staleBytes)});
 }

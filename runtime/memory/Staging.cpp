@@ -18,7 +18,7 @@ namespace {
 
 /// A larger ring is twice as fast, but pinning it pays only after many bytes.
 constexpr size_t kFirstRingBytes = 8 * kMebibyte, kLargeRingBytes = 32 * kMebibyte;
-constexpr size_t kBytesForLargeRing = 4 * kLargeRingBytes;
+constexpr size_t kBytesForLargeRing = 16 * kLargeRingBytes;
 /// The bus moves chunks, each at the cost of a command, and threads copy pieces of them.
 constexpr size_t kLeastChunkBytes = 512 * kKibibyte;
 constexpr size_t kLeastChunks = 8;
@@ -129,18 +129,30 @@ private:
 
 } // namespace
 
-bool Staging::tryMove(cl_mem buffer, size_t offset, std::byte *host, size_t bytes, bool isToHost) {
-  if (bytes <= kMebibyte || copyThreadCount() < 2 ||
-      !(context.info.quirks.reachesMappedMemory || context.info.hasFineGrainedSvm))
-    return false;
-  const std::unique_lock lock(mutex, std::try_to_lock);
-  if (!lock) return false;
-  movedBytes += bytes;
+bool Staging::suits(size_t bytes) const {
+  return bytes > kMebibyte && copyThreadCount() >= 2 &&
+         (context.info.quirks.reachesMappedMemory || context.info.hasFineGrainedSvm);
+}
+
+void Staging::growRing() {
   if (const size_t wanted = movedBytes < kBytesForLargeRing ? kFirstRingBytes : kLargeRingBytes;
       !ring || ring->bytes < wanted)
     ring = source.makeHostSlab(wanted);
-  if (!ring) return false;
   if (!queue) queue = context.createQueue(/*isTimed=*/false);
+}
+
+void Staging::prepareFor(size_t bytes) {
+  if (context.info.memoryModel == MemoryModel::Host || !suits(bytes)) return;
+  if (const std::unique_lock lock(mutex, std::try_to_lock); lock) growRing();
+}
+
+bool Staging::tryMove(cl_mem buffer, size_t offset, std::byte *host, size_t bytes, bool isToHost) {
+  if (!suits(bytes)) return false;
+  const std::unique_lock lock(mutex, std::try_to_lock);
+  if (!lock) return false;
+  movedBytes += bytes;
+  growRing();
+  if (!ring) return false;
 
   auto enqueue = [&](size_t position, std::byte *slot, size_t length) {
     cl_event event = nullptr;

@@ -76,6 +76,8 @@ struct DeviceInfo {
   size_t localBytes = 0;       ///< `__local` memory of a work-group.
   size_t staticLocalBytes = 0; ///< The same, if none of it comes through an argument.
   size_t workGroupLimit = 0;
+  /// What a compute unit is known to hold at once, if registers and local memory allow.
+  size_t sureThreadsPerProcessor = 1024, sureBlocksPerProcessor = 16;
   std::array<size_t, 3> workItemLimits{};
 
   bool hasExtension(const std::string &extension) const;

@@ -39,6 +39,11 @@ void applyNvidia(DeviceInfo &device) {
   quirks.understatesWorkGroupLimit = true;
   quirks.startsWithoutFlush = true;
   device.staticLocalBytes = nvidiaSharedKibibytes(device.nvidiaCapability) * kKibibyte;
+  if (const unsigned capability = device.nvidiaCapability;
+      capability == 70 || capability == 80 || capability == 90 || capability == 100) {
+    device.sureThreadsPerProcessor = 2048;
+    device.sureBlocksPerProcessor = 32;
+  }
   // It reports a quarter of the memory, and allocates all of it.
   device.largestBufferBytes = device.memoryBytes;
 }

@@ -29,6 +29,7 @@ private:
   // Constant once isIssued is set.
   const Context *context = nullptr;
   ClEvent event;
+  std::shared_ptr<Stamp> stamp; ///< In place of the event.
   Ticket ticket;
 };
 

@@ -12,6 +12,14 @@ void Queue::finish() {
   covered.noteDone();
 }
 
+std::shared_ptr<Stamp> Queue::stamp() {
+  const std::lock_guard lock(stampMutex);
+  auto made = std::make_shared<Stamp>(memory, *this);
+  while (!unwrittenStamps.empty() && unwrittenStamps.front()->nanoseconds())
+    unwrittenStamps.pop_front();
+  return unwrittenStamps.emplace_back(std::move(made));
+}
+
 const Allocation &Queue::scratch(size_t bytes) {
   if (!scratches.empty() && scratches.back()->bytes >= bytes) return *scratches.back();
   // Doubling bounds what the older ones waste.

@@ -29,7 +29,6 @@ private:
   Memory &memory;
   Queue &queue;
   std::recursive_mutex mutex;
-  ClKernel kernel;
   OwnedAllocation ring;
   size_t used = 0;
   uint64_t positionOfLastWrite = 0;

@@ -14,6 +14,8 @@ namespace {
 
 /// A thread that copied less would spend most of its time waking up.
 constexpr size_t kLeastThreadBytes = kMebibyte;
+/// What ServiceKernels fill or copy within the device, and copy to or from pinned memory.
+constexpr size_t kMostServedBytes = kMebibyte, kMostServedBusBytes = 64 * kKibibyte;
 
 Place locate(Region region, const Extent &extent, bool isOnDevice) {
   require(region.start, "a pointer is null");
@@ -105,11 +107,14 @@ void enqueueThroughSpareBuffer(cl_command_queue queue, const Place &to, const Pl
   enqueueBox(queue, to, middle, extent);
 }
 
+bool overlap(const Place &one, const Place &other) {
+  return one.start < other.start + other.span && other.start < one.start + one.span;
+}
+
 /// At least one side is a buffer of the queue's device.
 void enqueueCopy(cl_command_queue queue, const Place &to, const Place &from, const Extent &extent) {
   const size_t bytes = extent.width;
-  const bool overlaps = to.start < from.start + bytes && from.start < to.start + bytes;
-  if (to.buffer() == from.buffer() && (!isLine(extent) || overlaps))
+  if (to.buffer() == from.buffer() && (!isLine(extent) || overlap(to, from)))
     enqueueThroughSpareBuffer(queue, to, from, extent);
   else if (!isLine(extent))
     enqueueBox(queue, to, from, extent);
@@ -157,6 +162,17 @@ bool isInOtherContext(const Place &place, const Context &context) {
   return place.buffer() && &place.allocation.owner->context != &context;
 }
 
+/// Four bytes of copies of a value.
+uint32_t wordOf(uint32_t value, uint32_t bytes) {
+  return bytes == 1 ? (value & 0xFF) * 0x01010101 : bytes == 2 ? (value & 0xFFFF) * 0x10001 : value;
+}
+
+bool isServable(const Place &place, const Context &context) {
+  return ServiceKernels::suit(context) && place.allocation &&
+         &place.allocation.owner->context == &context &&
+         place.allocation.slab->reach != Reach::Mirror;
+}
+
 void flatten(Extent &extent, std::initializer_list<Region *> regions) {
   for (const Region *region : regions)
     if (!hasNoGaps(*region, extent)) return;
@@ -188,8 +204,16 @@ bool CheckedCopy::isShortFor(const Context &context) const {
 }
 
 void CheckedCopy::enqueue(Queue &queue) const {
-  queue.issue(migratingAmong({&to, &from}),
-              [&](cl_command_queue handle) { enqueueCopy(handle, to, from, extent); });
+  // The driver's longer copies across the bus run beside kernels.
+  const size_t most = to.buffer() && from.buffer() ? kMostServedBytes : kMostServedBusBytes;
+  const bool isServed = isLine(extent) && extent.width <= most && !overlap(to, from) &&
+                        isServable(to, queue.context) && isServable(from, queue.context);
+  queue.issue(migratingAmong({&to, &from}), [&](cl_command_queue handle) {
+    if (isServed)
+      queue.services.copy(handle, to.start, from.start, extent.width);
+    else
+      enqueueCopy(handle, to, from, extent);
+  });
 }
 
 void CheckedCopy::run(Queue &queue) const {
@@ -219,7 +243,7 @@ void CheckedFill::enqueueOn(cl_command_queue queue) const {
   auto fillLine = [&](cl_mem buffer, size_t offset, size_t bytes) {
     // Drivers fill with wide elements faster.
     const bool isWidened = valueBytes == 1 && (offset | bytes) % 4 == 0;
-    const uint32_t pattern = isWidened ? (value & 0xFF) * 0x01010101 : value;
+    const uint32_t pattern = wordOf(value, valueBytes);
     CL_CALL(clEnqueueFillBuffer, queue, buffer, &pattern, isWidened ? 4 : valueBytes, offset, bytes,
             0, nullptr, nullptr);
   };
@@ -234,7 +258,12 @@ void CheckedFill::enqueueOn(cl_command_queue queue) const {
 }
 
 void CheckedFill::enqueue(Queue &queue) const {
-  queue.issue(migratingAmong({&to}), [&](cl_command_queue handle) { enqueueOn(handle); });
+  queue.issue(migratingAmong({&to}), [&](cl_command_queue handle) {
+    if (isLine(extent) && extent.width <= kMostServedBytes && isServable(to, queue.context))
+      queue.services.fill(handle, to.start, wordOf(value, valueBytes), extent.width);
+    else
+      enqueueOn(handle);
+  });
 }
 
 void CheckedFill::run(Queue &queue) const {
