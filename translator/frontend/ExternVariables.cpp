@@ -41,7 +41,9 @@ private:
     if (isa<NamespaceDecl, LinkageSpecDecl>(declaration))
       for (Decl *inner : cast<DeclContext>(declaration).noload_decls()) collect(*inner);
     auto *variable = dyn_cast<VarDecl>(&declaration);
-    if (variable && variable->hasExternalStorage() && !variable->hasAttr<CUDASharedAttr>() &&
+    // `threadIdx` and its kin are weak.
+    if (variable && variable->hasExternalStorage() && !variable->isWeak() &&
+        !variable->hasAttr<CUDASharedAttr>() &&
         (variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>()))
       declared.push_back(variable);
   }
