@@ -75,6 +75,7 @@ CUPORT_HOST_DEVICE_FN float stickyFloat(double x) {
 
 template <class Integer> CUPORT_HOST_DEVICE_FN float stickyFloat(Integer x) {
   if (sizeof(Integer) < 4) return (float)x;
+  if (sizeof(Integer) == 4) return (float)(x / (1 << 24) == 0 || !(x & 255) ? x : (x & ~255) | 256);
   const unsigned long long size = x < 0 ? 0 - (unsigned long long)x : x;
   const unsigned long long unit = 1ULL << (40 - __builtin_clzll(size | 1 << 23));
   const float kept = (float)((size & ~(unit - 1)) | (size & (unit - 1) ? unit : 0));
