@@ -28,6 +28,7 @@ using namespace fusion;
 
 /// What decides which operations are shared, which lie in one block, and in which order.
 constexpr StringLiteral kLikeNvcc =
+    "simplifycfg<hoist-common-insts>,"
     "loop-mssa(loop-rotate,licm),simplifycfg,loop(indvars,loop-unroll-full),sroa<modify-cfg>,gvn,"
     "dse,"
     "loop-mssa(licm),adce,simplifycfg<hoist-common-insts>";
@@ -45,6 +46,12 @@ void respell(BinaryOperator &operation) {
     replace(operation, emit.CreateFMul(value, ConstantFP::get(operation.getType(), inverse)));
 }
 
+bool isNegativeMultiple(const Value *value) {
+  const APFloat *factor = nullptr;
+  return isProduct(value) && value->hasOneUse() &&
+         match(value, m_c_FMul(m_Value(), m_APFloat(factor))) && factor->isNegative();
+}
+
 /// A copy of a function that is optimised as nvcc would optimise it. The function itself stays
 /// close to its source, and takes only the decisions from here.
 class Rehearsal {
@@ -53,10 +60,9 @@ public:
     for (auto [original, twin] : zip(instructions(function), instructions(*copy)))
       twins[&original] = &twin;
     stripDebugInfo(*copy);
+    reassociateAsNvcc(*copy);
     runStandardPasses(*copy, "early-cse<memssa>");
     noteForwardedProducts(function);
-    runStandardPasses(*copy, "simplifycfg<hoist-common-insts>");
-    reassociateAsNvcc(*copy);
     runStandardPasses(*copy, kLikeNvcc);
     choices = chooseAsNvcc(*copy);
   }
@@ -78,6 +84,10 @@ public:
       return std::nullopt;
     }
     const Value *chosen = choices.lookup(twinOf(&sum));
+    // nvcc subtracts the first of two such products from the second.
+    if (chosen && sum.getOpcode() == Instruction::FAdd &&
+        all_of(sum.operand_values(), isNegativeMultiple))
+      return 1;
     std::optional<unsigned> fallback;
     for (const auto [side, term] : enumerate(terms(sum))) {
       if (!isProduct(term.value)) continue;

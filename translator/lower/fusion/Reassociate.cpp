@@ -3,7 +3,7 @@
 #include "translator/lower/builder/Emitter.h"
 #include "translator/support/StandardPasses.h"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/Loads.h>
 #include <llvm/IR/ValueHandle.h>
 
 using namespace llvm;
@@ -36,9 +36,29 @@ std::vector<Members> copiedVectorsOf(Function &function) {
   return vectors;
 }
 
+/// nvcc has by then shared all arithmetic, but of loads only those that closely follow their twin.
+void dropCloseReloads(Function &function) {
+  std::vector<WeakVH> loads;
+  for (LoadInst *load : instructionsOf<LoadInst>(function)) {
+    if (!load->isVolatile()) loads.emplace_back(load);
+    load->setVolatile(true);
+  }
+  runStandardPasses(function, "early-cse");
+  for (Value *each : loads) {
+    auto *load = cast_or_null<LoadInst>(each);
+    if (!load) continue;
+    load->setVolatile(false);
+    BasicBlock::iterator from = load->getIterator();
+    Value *known = FindAvailableLoadedValue(load, load->getParent(), from);
+    if (isa_and_nonnull<LoadInst>(known) && known->getType() == load->getType())
+      replace(*load, known);
+  }
+}
+
 } // namespace
 
 void reassociateAsNvcc(Function &function) {
+  dropCloseReloads(function);
   std::vector<std::pair<LoadInst *, WeakVH>> standIns;
   for (const Members &members : copiedVectorsOf(function)) {
     Emitter emit(*members.front());
