@@ -4,6 +4,7 @@
 #pragma GCC system_header
 #define CURAND_KERNEL_H_
 
+#include "cuport/absent.h"
 #include "cuport/erf_inverse.h"
 #include "cuport/random/generators.h"
 #include "cuport/random/mrg32k3a.h"
@@ -179,6 +180,11 @@ CUPORT_DRAW(unsigned, curand_poisson, double) {
   static_assert(!sizeof(State *),
                 "cuport has no curand_poisson: its values rest on NVIDIA's own approximations");
 }
+
+CUPORT_ABSENT_FUNCTIONS("has no Poisson or discrete distribution", curand_poisson4, curand_discrete,
+                        curand_discrete4)
+CUPORT_ABSENT_TYPES("has no MTGP32 generator", curandStateMtgp32, curandStateMtgp32_t,
+                    mtgp32_params_fast_t, mtgp32_kernel_params, mtgp32_kernel_params_t)
 
 #define CUPORT_LOG_NORMAL(Real, suffix, exp)                                                       \
   CUPORT_DRAW(Real, curand_log_normal##suffix, Real mean, Real deviation) {                        \
