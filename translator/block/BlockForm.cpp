@@ -135,9 +135,12 @@ public:
     const bool isHuge = (*original).getInstructionCount() > kMaxBuildEffort * 2 / 3;
     if (isHuge || !addSharpest()) {
       plain.isCompact = true;
-      if ((isHuge && mayRunAlone) || !add(plain, Layout::WholeRows, mayRunAlone))
+      if ((isHuge && mayRunAlone) ||
+          !add(plain, Layout::WholeRows, mayRunAlone ? kMaxBuildEffort : SIZE_MAX)) {
+        if (!isHuge) addForLargeGrids();
         return emitWorkerKernel(prepare(*original, facts, Purpose::OneThreadAtATime),
                                 {Layout::Single}, {.label = "block, one thread at a time"}, sink);
+      }
       if (facts.readsThreadIndex[1]) add(plain, Layout::Tiles);
     }
     // A launch that the first ones do not suit is rare, and may take a layout that is less sharp.
@@ -157,8 +160,20 @@ public:
   }
 
 private:
-  /// Returns false, with nothing added, if the code `mayBeTooLarge` and is.
-  bool add(const PreparedKernel &kernel, Layout layout, bool mayBeTooLarge = false) {
+  /// With so many threads, vectors repay a long build.
+  void addForLargeGrids() {
+    constexpr uint64_t kLeastThreads = 1 << 16;
+    image::Bound threads{{}, kLeastThreads};
+    for (uint32_t axis = 0; axis < 3; ++axis)
+      for (auto kind : {image::Bound::Factor::Kind::GridDim, image::Bound::Factor::Kind::BlockDim})
+        threads.factors.push_back({kind, axis});
+    plain.bounds.push_back(threads);
+    if (add(plain, Layout::WholeRows, 4 * kMaxBuildEffort) && facts.readsThreadIndex[1])
+      add(plain, Layout::Tiles);
+  }
+
+  /// Returns false, with nothing added, if the code takes more than `mostEffort` to build.
+  bool add(const PreparedKernel &kernel, Layout layout, size_t mostEffort = SIZE_MAX) {
     if (kernel.needsWholeRows && (layout == Layout::Rows || layout == Layout::Tiles)) return true;
     // No launch in the file has rows to pair.
     if (layout == Layout::Tiles && !kernel.regrouping &&
@@ -189,7 +204,7 @@ private:
               {{{image::Bound::Factor::Kind::GridDim, 0}, {kAxis, 0}}, kWarpSize + 1});
       }
       if (!firstEffort) firstEffort = block::buildEffortOf(code);
-      fits = !mayBeTooLarge || block::buildEffortOf(code) <= kMaxBuildEffort;
+      fits = block::buildEffortOf(code) <= mostEffort;
       if (fits) sink(code, std::move(made));
     });
     return fits;
@@ -215,7 +230,7 @@ private:
     kernel.bounds = regrouping.bounds;
     kernel.regrouping = regrouping;
     if (regrouping.layout == Layout::WholeRows) split(kernel);
-    return add(kernel, regrouping.layout, isFirst);
+    return add(kernel, regrouping.layout, isFirst ? kMaxBuildEffort : SIZE_MAX);
   }
 
   bool addSharpest() {
@@ -230,7 +245,7 @@ private:
     Draft code(*original);
     PreparedKernel kernel = prepareSharp(*code);
     if (!facts.readsThreadIndex[1]) split(kernel);
-    if (!add(kernel, Layout::WholeRows, true)) return false;
+    if (!add(kernel, Layout::WholeRows, kMaxBuildEffort)) return false;
     if (facts.readsThreadIndex[1]) add(kernel, Layout::Tiles);
     return true;
   }
