@@ -19,6 +19,15 @@ __global__ void inPlace(float *data, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) data[i] *= 2;
 }
 
+// CHECK-LABEL: kernel window
+// CHECK-NOT: batched loads
+__global__ void window(const float *in, float *out, int n) {
+  int first = 2 * threadIdx.x, end = min(first + 3, n);
+  float sum = 0;
+  for (int j = first; j < end; ++j) sum += in[j];
+  out[threadIdx.x] = sum;
+}
+
 // Each round reads what an earlier one wrote.
 // CHECK-LABEL: kernel recurrence
 // CHECK-NOT: batched loads

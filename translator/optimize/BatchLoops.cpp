@@ -12,6 +12,7 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/SimplifyQuery.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopRotationUtils.h>
 
@@ -23,6 +24,7 @@ namespace {
 constexpr unsigned kMinRounds = 4, kMaxRounds = 64;
 /// The driver unrolls loops of a known length up to this by itself.
 constexpr unsigned kDriverRounds = 32;
+constexpr unsigned kMaxWindow = 8;
 constexpr unsigned kMaxBatchInstructions = 1200;
 /// A loop that computes more than this for each word that it loads has no waits to hide.
 constexpr unsigned kMaxInstructionsPerWord = 100;
@@ -32,6 +34,17 @@ constexpr int32_t kWideBytes = 16;
 /// Bounds a counter's step, so that a batch's steps cannot overflow.
 constexpr uint32_t kMaxStep = 1 << 26;
 
+/// Whether `end` is `min(start + 3, size)` or the like, as in a filter that stops at the edge.
+bool isWindow(Value &start, Value &end) {
+  auto *least = dyn_cast<MinMaxIntrinsic>(&end);
+  if (!least || !ICmpInst::isLT(least->getPredicate())) return false;
+  Polynomials polynomials;
+  return any_of(least->args(), [&](Value *limit) {
+    std::optional<int32_t> length = (polynomials.of(*limit) - polynomials.of(start)).asConstant();
+    return length && static_cast<uint32_t>(*length) <= kMaxWindow;
+  });
+}
+
 /// The driver unrolls such a loop by itself, and may then keep arrays in registers.
 bool isShort(const Loop &loop) {
   auto *test = dyn_cast<ICmpInst>(loop.getHeader()->getTerminator()->getOperand(0));
@@ -39,7 +52,9 @@ bool isShort(const Loop &loop) {
   if (auto *next = dyn_cast_or_null<BinaryOperator>(tested)) tested = next->getOperand(0);
   auto *counter = dyn_cast_or_null<PHINode>(tested);
   if (!counter || counter->getParent() != loop.getHeader()) return false;
-  auto *first = dyn_cast<ConstantInt>(counter->getIncomingValueForBlock(loop.getLoopPreheader()));
+  Value *start = counter->getIncomingValueForBlock(loop.getLoopPreheader());
+  if (isWindow(*start, *test->getOperand(1))) return true;
+  auto *first = dyn_cast<ConstantInt>(start);
   auto *end = dyn_cast<ConstantInt>(test->getOperand(1));
   return first && end &&
          ((end->getValue() - first->getValue()).abs().ule(kDriverRounds) ||
