@@ -2,10 +2,23 @@
 // RUN: cuport-cc %s -o %t
 // RUN: %t | FileCheck %s
 // CHECK: 4 6
+// CHECK-NEXT: marked plain
 
 // Real calls of the other side's code stay errors.
 // RUN: not cuport-cc -DCALLS_HOST -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=HOST
 // RUN: not cuport-cc -DBROKEN -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=BROKEN
+
+#include <exception>
+
+// These must still override the library's function, which is for the host alone.
+struct Marked : std::exception {
+  const char *what() const noexcept override { return "marked"; }
+};
+template <class T> struct Base : std::exception {};
+template <class T> struct Plain : Base<T> {
+  const char *what() const noexcept { return "plain"; }
+};
+const char *nameOf(const std::exception &error) { return error.what(); }
 
 struct Number {
   int value;
@@ -58,4 +71,5 @@ int main() {
   x->value = 5;
   const int rest = onHost(x);
   printf("%d %d\n", x->value, rest);
+  printf("%s %s\n", nameOf(Marked()), nameOf(Plain<int>()));
 }

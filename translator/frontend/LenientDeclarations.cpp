@@ -9,6 +9,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/ADT/SetVector.h>
 
 using namespace clang;
 
@@ -96,11 +97,38 @@ void inheritFromEnclosing(FunctionDecl &function) {
     setSpaces(function, outer->hasAttr<CUDAHostAttr>() ? Both : Device);
 }
 
+/// The class that `type` names, or its template's if the arguments are not known yet.
+const CXXRecordDecl *classOf(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (const auto *instance = type->getAs<TemplateSpecializationType>(); !record && instance)
+    if (const auto *pattern = instance->getTemplateName().getAsTemplateDecl())
+      record = dyn_cast_or_null<CXXRecordDecl>(pattern->getTemplatedDecl());
+  return record ? record->getDefinition() : nullptr;
+}
+
+/// Whether `function` may be virtual. With other spaces than its base's it would override nothing.
+bool mayBeVirtual(const FunctionDecl &function) {
+  const auto *member = dyn_cast<CXXMethodDecl>(&function);
+  if (!member || !member->getParent()->hasDefinition()) return false;
+  llvm::SmallSetVector<const CXXRecordDecl *, 8> classes;
+  classes.insert(member->getParent());
+  for (size_t i = 0; i < classes.size(); ++i) {
+    for (const CXXMethodDecl *other : classes[i]->methods())
+      if (other->isVirtual() && (other->getDeclName() == member->getDeclName() ||
+                                 (isa<CXXDestructorDecl>(other) && isa<CXXDestructorDecl>(member))))
+        return true;
+    for (const CXXBaseSpecifier &base : classes[i]->bases())
+      if (const CXXRecordDecl *record = classOf(base.getType())) classes.insert(record);
+  }
+  return member->isVirtualAsWritten();
+}
+
 void adjustFunction(Sema &sema, FunctionDecl &function) {
   if (function.hasAttr<CUDAGlobalAttr>() || function.isInvalidDecl()) return;
   inheritFromEnclosing(function);
   mergeWithEarlier(sema, function);
-  if (spacesOf(function) == Unmarked && sema.getPreprocessor().isMacroDefined(kAnywhere)) {
+  if (spacesOf(function) == Unmarked && sema.getPreprocessor().isMacroDefined(kAnywhere) &&
+      !mayBeVirtual(function)) {
     function.addAttr(CUDAHostAttr::CreateImplicit(sema.Context));
     function.addAttr(CUDADeviceAttr::CreateImplicit(sema.Context));
   }
