@@ -53,9 +53,23 @@ __global__ void pickNarrow(const uchar3 *pixels, const short *shorts, const char
   if (threadIdx.x != 40) out[threadIdx.x] = pick(pixels, shorts, bytes, places[threadIdx.x] % 50);
 }
 
-__global__ void fill(unsigned *out, unsigned count) {
+template <int length> struct Run {
+  unsigned numbers[length];
+};
+
+template <int length> __global__ void fill(Run<length> *out, unsigned count) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < count) out[i] = i * 3;
+  if (i >= count) return;
+#pragma unroll
+  for (int k = 0; k < length; k++) out[i].numbers[k] = (i * length + k) * 3;
+}
+
+// Enough for the end to bypass the cache.
+template <int length> void checkLarge() {
+  constexpr unsigned kCount = (9 << 18) / length + 5, kEnd = kCount * length;
+  unsigned *large = zeros<unsigned>(kEnd + 1);
+  fill<<<kCount / 256 + 1, 256>>>(reinterpret_cast<Run<length> *>(large), kCount);
+  compare("large", large, kEnd + 1, [](unsigned i) { return i < kEnd ? i * 3 : 0; });
 }
 
 int main() {
@@ -87,10 +101,6 @@ int main() {
   // CHECK-NEXT: narrow: 0 wrong
   compare("narrow", out, kThreads, [&](int i) { return pick(pixels, shorts, bytes + 3, in[i] % 50); });
 
-  // Enough for the end to bypass the cache.
-  constexpr unsigned kLarge = (9 << 18) + 5;
-  unsigned *large = zeros<unsigned>(kLarge + 1);
-  fill<<<kLarge / 256 + 1, 256>>>(large, kLarge);
-  // CHECK-NEXT: large: 0 wrong
-  compare("large", large, kLarge + 1, [&](unsigned i) { return i < kLarge ? i * 3 : 0; });
+  // CHECK-COUNT-3: large: 0 wrong
+  checkLarge<1>(), checkLarge<3>(), checkLarge<4>();
 }

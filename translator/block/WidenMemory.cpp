@@ -164,6 +164,11 @@ bool MemoryWidener::storeAsRow(StoreInst &store, Value *mask) {
   ArrayRef<Instruction *> row = rowOf(runOf(store), store, kRowBytes);
   if (*max_element(row, comesFirst) != &store) return true;
   Shape shape = values.shapeOf(addressOf(store));
+  if (shape.stride == kRowBytes && outputArrayOf(*row.front())) {
+    storeVectors(*row.front(),
+                 [&](unsigned part) { return joinedRows(values, fieldsOf(row, part)); });
+    return true;
+  }
   for (unsigned part = 0; part < kParts; ++part) {
     if (shape.isAffine) {
       Term first = affineAddress(*row.front(), nullptr, part);
@@ -201,6 +206,12 @@ SmallVector<Value *> MemoryWidener::loadFields(LoadInst &load, ArrayRef<Instruct
   };
   // Narrow fields move as words, since threads mostly widen them anyway.
   auto loadEachRow = [&](function_ref<Value *(unsigned)> addressOf) {
+    // A CPU's own prefetcher does not follow so many rows.
+    if (row.size() * size == kCacheLine && isStream(load) && !isWorkerLocal(load) &&
+        values.divergence.flow.loops.getLoopFor(load.getParent()))
+      for (unsigned lane = 0; lane < kPartLanes; ++lane)
+        callHelper(emit, "prefetch", emit.getVoidTy(),
+                   {emit(addressOf(lane)).offset(3 * kCacheLine)}, Effects::Any);
     if (size >= 4 || row.size() * size < 8) return loadRows(values, element, row.size(), addressOf);
     return split(loadRows(values, emit.getInt32Ty(), row.size() * size / 4, addressOf));
   };
@@ -318,9 +329,27 @@ bool MemoryWidener::storeWithRun(StoreInst &store, Value *mask) {
   ArrayRef<Instruction *> fields = runOf(store);
   if (static_cast<int64_t>(fields.size()) * sizeOf(store) != shape.stride) return false;
   if (*max_element(fields, comesFirst) != &store) return true;
-  for (unsigned part = 0; part < kParts; ++part)
-    storeDense(values, affineAddress(*fields.front(), nullptr, part), fieldsOf(fields, part));
+  storeVectors(*fields.front(),
+               [&](unsigned part) { return interleaved(values, fieldsOf(fields, part)); });
   return true;
+}
+
+void MemoryWidener::storeVectors(Instruction &first,
+                                 function_ref<SmallVector<Value *>(unsigned)> vectorsOf) {
+  SmallVector<Value *> low = vectorsOf(0), high = vectorsOf(1);
+  Argument *array = outputArrayOf(first);
+  for (auto [index, own, other] : enumerate(low, high)) {
+    auto place = [&](unsigned part) {
+      return affineAddress(first, nullptr, part).offset(index * kPartLanes * sizeOf(first));
+    };
+    if (array) {
+      call("store_output", heldBy(first), {values.base(*array), place(0), own, place(1), other},
+           true);
+      continue;
+    }
+    emit.CreateAlignedStore(own, place(0), Align());
+    emit.CreateAlignedStore(other, place(1), Align());
+  }
 }
 
 bool MemoryWidener::storeAsWords(StoreInst &store, Value *mask) {
@@ -366,15 +395,12 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
   }
   if (needsLaneLoop(store)) return loop.runEach(store, mask);
   if (isPrivateRow(store, values.divergence)) return storePrivateRow(store, mask);
-  if (Argument *array = outputArrayOf(store);
-      array && GangValues::isFull(mask) && shape.isAffine && shape.stride == sizeOf(store)) {
-    call("store_output", value.getType(),
-         {values.base(*array), affineAddress(store, nullptr, 0), values.vector(value, 0),
-          affineAddress(store, nullptr, 1), values.vector(value, 1)},
-         true);
-    return;
-  }
-  prefetch(store);
+  // An output's own stores fetch ahead, unless they bypass the cache.
+  if (!GangValues::isFull(mask) || !outputArrayOf(store)) prefetch(store);
+  if (GangValues::isFull(mask) && shape.isAffine && shape.stride == sizeOf(store))
+    return storeVectors(store, [&](unsigned part) {
+      return SmallVector<Value *>{static_cast<Value *>(values.vector(value, part))};
+    });
   if (!shape.isAffine || shape.stride != sizeOf(store)) {
     if (storeAsRow(store, mask) || storeWithRun(store, mask) || storeAsWords(store, mask)) return;
     if (shape.isAffine) return loop.runEach(store, mask);
@@ -389,8 +415,6 @@ void MemoryWidener::store(StoreInst &store, Value *mask) {
            true);
     else if (!shape.isAffine)
       scattered(store, part).scatter(lanes, 0, bits);
-    else if (GangValues::isFull(mask))
-      emit.CreateAlignedStore(lanes, affineAddress(store, nullptr, part), Align());
     else
       call(storeSome, value.getType(), {affineAddress(store, nullptr, part), lanes, bits}, true);
   }

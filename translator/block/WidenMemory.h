@@ -38,6 +38,9 @@ private:
   bool storeAsRow(llvm::StoreInst &store, llvm::Value *mask);
   bool loadWithRun(llvm::LoadInst &load, llvm::Value *mask);
   bool storeWithRun(llvm::StoreInst &store, llvm::Value *mask);
+  /// Stores each part's vectors one after the other, from the address of `first`.
+  void storeVectors(llvm::Instruction &first,
+                    llvm::function_ref<llvm::SmallVector<llvm::Value *>(unsigned)> vectorsOf);
   bool storeAsWords(llvm::StoreInst &store, llvm::Value *mask);
   void storePrivateRow(llvm::StoreInst &store, llvm::Value *mask);
   void prefetch(llvm::Instruction &access);

@@ -43,6 +43,16 @@ SmallVector<Value *> transposed(Emitter &emit, SmallVector<Value *> vectors) {
   return vectors;
 }
 
+/// Each lane's fields, as a short vector.
+SmallVector<Value *> rowsOf(Emitter &emit, ArrayRef<Value *> fields) {
+  SmallVector<Value *> vectors = transposed(emit, to_vector(fields)), rows;
+  unsigned length = fields.size();
+  for (unsigned lane = 0; lane < kPartLanes; ++lane)
+    rows.push_back(emit.CreateShuffleVector(
+        vectors[lane % length], createSequentialMask(lane / length * length, length, 0)));
+  return rows;
+}
+
 int64_t vectorBytesOf(const Type &element) {
   return element.getScalarSizeInBits() / 8 * int64_t{kPartLanes};
 }
@@ -68,15 +78,14 @@ SmallVector<Value *> loadDense(GangValues &values, Term first, Type *element, un
   return picked;
 }
 
-void storeDense(GangValues &values, Term first, ArrayRef<Value *> fields) {
-  for (unsigned row = 0; row < fields.size(); ++row) {
-    Value *mixed = pick(values.emit, fields, [&](unsigned lane) {
+SmallVector<Value *> interleaved(GangValues &values, ArrayRef<Value *> fields) {
+  SmallVector<Value *> vectors;
+  for (unsigned row = 0; row < fields.size(); ++row)
+    vectors.push_back(pick(values.emit, fields, [&](unsigned lane) {
       unsigned place = row * kPartLanes + lane;
       return place % fields.size() * kPartLanes + place / fields.size();
-    });
-    values.emit.CreateAlignedStore(mixed, first.offset(row * vectorBytesOf(*mixed->getType())),
-                                   Align());
-  }
+    }));
+  return vectors;
 }
 
 SmallVector<Value *> loadRows(GangValues &values, Type *element, unsigned length,
@@ -106,14 +115,17 @@ SmallVector<Value *> loadRows(GangValues &values, Type *element, unsigned length
 
 void storeRows(GangValues &values, ArrayRef<Value *> fields,
                function_ref<Value *(unsigned)> addressOf) {
-  Emitter &emit = values.emit;
-  SmallVector<Value *> vectors = transposed(emit, to_vector(fields));
-  unsigned length = fields.size();
-  for (unsigned lane = 0; lane < kPartLanes; ++lane)
-    emit.CreateAlignedStore(
-        emit.CreateShuffleVector(vectors[lane % length],
-                                 createSequentialMask(lane / length * length, length, 0)),
-        addressOf(lane), Align());
+  for (auto [lane, row] : enumerate(rowsOf(values.emit, fields)))
+    values.emit.CreateAlignedStore(row, addressOf(lane), Align());
+}
+
+SmallVector<Value *> joinedRows(GangValues &values, ArrayRef<Value *> fields) {
+  SmallVector<Value *> rows = rowsOf(values.emit, fields), vectors;
+  size_t count = kPartLanes / fields.size();
+  for (size_t first = 0; first < kPartLanes; first += count)
+    vectors.push_back(callHelper(values.emit, kVectorLiteral, fields.front()->getType(),
+                                 ArrayRef(rows).slice(first, count)));
+  return vectors;
 }
 
 } // namespace cuport::block

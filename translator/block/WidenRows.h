@@ -13,8 +13,9 @@ constexpr int64_t kMaxDenseStride = 4;
 llvm::SmallVector<llvm::Value *> loadDense(GangValues &values, Term first, llvm::Type *element,
                                            unsigned stride, unsigned fields);
 
-/// Stores 16 structs that follow each other from `first` on.
-void storeDense(GangValues &values, Term first, llvm::ArrayRef<llvm::Value *> fields);
+/// The vectors that hold 16 structs of `fields` as they lie in memory.
+llvm::SmallVector<llvm::Value *> interleaved(GangValues &values,
+                                             llvm::ArrayRef<llvm::Value *> fields);
 
 /// Within this many bytes, a CPU shuffles lanes cheaply.
 constexpr int64_t kRowBytes = 16;
@@ -27,5 +28,9 @@ loadRows(GangValues &values, llvm::Type *element, unsigned length,
 /// The opposite, for all lanes.
 void storeRows(GangValues &values, llvm::ArrayRef<llvm::Value *> fields,
                llvm::function_ref<llvm::Value *(unsigned lane)> addressOf);
+
+/// The same as `interleaved`, in fewer steps, for fields that fill kRowBytes.
+llvm::SmallVector<llvm::Value *> joinedRows(GangValues &values,
+                                            llvm::ArrayRef<llvm::Value *> fields);
 
 } // namespace cuport::block
