@@ -7,9 +7,14 @@ cuport_inline floatN cuport_f16_to_f32(ushortN x) {
   __asm__("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(x));
   return wide;
 #elif defined(__AVX512F__) && LANES == 16
-  return __builtin_ia32_vcvtph2ps512_mask(as_short16(x), (float16)0, -1, 4);
+  // Unless hidden, the floats would be compared and converted as halves again, one by one.
+  float16 wide = __builtin_ia32_vcvtph2ps512_mask(as_short16(x), (float16)0, -1, 4);
+  __asm__("" : "+v"(wide));
+  return wide;
 #elif defined(__F16C__) && LANES == 16
-  return (float16)(__builtin_ia32_vcvtph2ps256(as_short8(x.lo)), __builtin_ia32_vcvtph2ps256(as_short8(x.hi)));
+  float8 low = __builtin_ia32_vcvtph2ps256(as_short8(x.lo)), high = __builtin_ia32_vcvtph2ps256(as_short8(x.hi));
+  __asm__("" : "+x"(low), "+x"(high));
+  return (float16)(low, high);
 #else
   const uintN bits = cuport_cast(uintN, x), size = (bits & 0x7fff) << 13;
   const floatN normal =
