@@ -65,9 +65,11 @@ foreach(product IN LISTS products)
     endforeach()
     list(APPEND link_scripts ${toolkit_libraries}/lib${product}.so)
     list(APPEND loaded_names ${toolkit_libraries}/lib${product}.so.${version})
-    # Only the runtime has a static build.
+    # Only the runtime has a static build. CMake prefers the .so, and gives a run path to it.
     if(NOT product STREQUAL cudart)
-      cuport_add_link_script(lib${product}_static.a "INPUT(AS_NEEDED(lib${product}.so))")
+      foreach(suffix a so)
+        cuport_add_link_script(lib${product}_static.${suffix} "INPUT(AS_NEEDED(lib${product}.so))")
+      endforeach()
     endif()
   endif()
 endforeach()
