@@ -3,6 +3,10 @@
 #pragma once
 
 #include "../absent.h"
+typedef struct curandDiscreteDistribution_st *curandDiscreteDistribution_t;
+typedef struct curandDistributionM2Shift_st *curandDistributionM2Shift_t;
+typedef struct curandDistributionShift_st *curandDistributionShift_t;
+typedef struct curandHistogramM2_st *curandHistogramM2_t;
 
 CUPORT_ABSENT_FUNCTIONS("does not provide it",
   curandCreatePoissonDistribution, curandDestroyDistribution, curandGenerateBinomial,

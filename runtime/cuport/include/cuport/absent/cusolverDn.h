@@ -3,6 +3,9 @@
 #pragma once
 
 #include "../absent.h"
+typedef struct cusolverDnIRSInfos *cusolverDnIRSInfos_t;
+typedef struct cusolverDnIRSParams *cusolverDnIRSParams_t;
+typedef struct cusolverDnParams *cusolverDnParams_t;
 
 CUPORT_ABSENT_FUNCTIONS("does not provide it",
   cusolverDnCCgels, cusolverDnCCgels_bufferSize, cusolverDnCCgesv, cusolverDnCCgesv_bufferSize,

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "../absent.h"
+typedef struct cusparseColorInfo *cusparseColorInfo_t;
+typedef struct cusparseSpMMOpPlan *cusparseSpMMOpPlan_t;
 
 CUPORT_ABSENT_FUNCTIONS("does not provide it",
   cusparseCbsric02, cusparseCbsric02_analysis, cusparseCbsric02_bufferSize,
