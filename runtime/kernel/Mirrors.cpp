@@ -1,6 +1,8 @@
 #include "runtime/kernel/Mirrors.h"
 
+#include "runtime/device/Devices.h"
 #include "runtime/kernel/Selection.h"
+#include "runtime/memory/UnreachableMemory.h"
 #include "runtime/queue/Queue.h"
 #include "runtime/queue/Transfer.h"
 #include "runtime/support/Arithmetic.h"
@@ -105,6 +107,7 @@ bool needsMirror(const Allocation &allocation, const Memory &memory) {
 
 void refusePointersToMirrors(std::span<const std::byte> bytes, const Memory &memory,
                              const image::Kernel &signature) {
+  if (!hasMadeUnreachableMemory && startedDevices().size() == 1) return;
   for (uintptr_t word = 0; bytes.size() >= sizeof word; bytes = bytes.subspan(sizeof word)) {
     std::memcpy(&word, bytes.data(), sizeof word);
     if (word >= kLowestHostAddress && word < kHighestHostAddress &&

@@ -1,5 +1,6 @@
 #include "runtime/memory/Slab.h"
 
+#include "runtime/memory/UnreachableMemory.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <atomic>
@@ -22,6 +23,7 @@ std::shared_ptr<Slab> describeSlab(void *start, size_t bytes, Reach reach) {
   slab->address = reinterpret_cast<uintptr_t>(start);
   slab->bytes = bytes;
   slab->reach = reach;
+  if (reach == Reach::Mirror) hasMadeUnreachableMemory = true;
   return slab;
 }
 
