@@ -36,6 +36,16 @@ __global__ void barrierInSomeBlocks(int *data, const int *rounds) {
   own[threadIdx.x] = theirs;
 }
 
+// CHECK-LABEL: kernel flatFilter
+// CHECK-NOT: blocks merged
+__global__ void flatFilter(const float *in, float *out, int width) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, x = i % width;
+  float sum = 0;
+  for (int step = -1; step < 2; ++step)
+    if (x + step >= 0 && x + step < width) sum += in[i + step];
+  out[i] = sum;
+}
+
 // CHECK-LABEL: kernel activeLanes
 // CHECK-NOT: blocks merged
 __global__ void activeLanes(unsigned *out) {

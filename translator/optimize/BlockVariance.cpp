@@ -37,15 +37,22 @@ bool isMergeable(Instruction &instruction) {
   return isCollective(instruction) || !instruction.mayReadOrWriteMemory();
 }
 
-bool dependsOnData(const Value &condition) {
+bool readsData(const Instruction &instruction) {
+  const Value *address = getLoadStorePointerOperand(&instruction);
+  return instruction.mayReadOrWriteMemory() && !(address && isPointerInto(*address, kPrivateSpace));
+}
+
+bool isRemainder(const Instruction &instruction) {
+  return is_contained({Instruction::SRem, Instruction::URem}, instruction.getOpcode());
+}
+
+bool dependsOn(const Value &condition, function_ref<bool(const Instruction &)> matches) {
   SmallSetVector<const Value *, 16> inputs;
   inputs.insert(&condition);
   for (size_t i = 0; i < inputs.size(); ++i) {
     const auto *input = dyn_cast<Instruction>(inputs[i]);
     if (!input) continue;
-    const Value *address = getLoadStorePointerOperand(input);
-    if (input->mayReadOrWriteMemory() && !(address && isPointerInto(*address, kPrivateSpace)))
-      return true;
+    if (matches(*input)) return true;
     inputs.insert(input->value_op_begin(), input->value_op_end());
   }
   return false;
@@ -70,8 +77,10 @@ Fork forkAt(BasicBlock &from, BasicBlock &meeting, const FlowOrder &flow) {
   }
   fork.holdsLoop =
       any_of(fork.blocks, [&](BasicBlock *block) { return flow.loops.isLoopHeader(block); });
-  fork.isGuard =
-      !fork.blocks.contains(&from) && !dependsOnData(*from.getTerminator()->getOperand(0));
+  const Value &condition = *from.getTerminator()->getOperand(0);
+  fork.isGuard = !fork.blocks.contains(&from) && !dependsOn(condition, readsData);
+  fork.testsEdgesInLoop = fork.isGuard && flow.loops.getLoopFor(&from) && !fork.holdsLoop &&
+                          dependsOn(condition, isRemainder);
   return fork;
 }
 

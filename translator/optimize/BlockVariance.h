@@ -26,6 +26,9 @@ struct Fork {
   /// A test of indices, such as a bounds check, on which neighbours nearly always agree.
   bool isGuard = false;
   bool holdsLoop = false;
+  /// A guard in a loop, on a coordinate that is taken from a flat index. Each block meets the edges
+  /// of rows in other lanes, so they seldom agree.
+  bool testsEdgesInLoop = false;
 };
 
 /// The kernel must have address spaces, normal flow and no constant expressions.

@@ -371,6 +371,8 @@ std::optional<MergeEstimate> estimateMerging(Function &kernel, const Costs &cost
       (facts.hasWarpOperations ||
        (facts.hasBarriers && !reachesBarriersTogether(kernel, Races::AreAbsent))))
     return std::nullopt;
+  if (any_of(make_second_range(variance.forks), [](Fork &fork) { return fork.testsEdgesInLoop; }))
+    return std::nullopt;
   MergeEstimate estimate;
   for (BasicBlock &block : kernel) {
     Axes apart = 0;
