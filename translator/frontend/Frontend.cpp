@@ -3,6 +3,7 @@
 #include "translator/frontend/ArgumentOrder.h"
 #include "translator/frontend/ConstantSpellings.h"
 #include "translator/frontend/ExternVariables.h"
+#include "translator/frontend/FloatCasts.h"
 #include "translator/frontend/ForeignHeaders.h"
 #include "translator/frontend/Instantiations.h"
 #include "translator/frontend/LaunchChevrons.h"
@@ -252,6 +253,7 @@ FrontendResult compileHalf(Half half, const std::string &file, const SourceOptio
     CompileToModule action(result, mended);
     if (run(action, half, file, options, mended, result) && reading < kMostReadings) continue;
     if (!result.succeeded) return result;
+    settleFloatCasts(*result.module, half == Half::Device);
     if (half == Half::Device && options.relocatable) joinRenamedVariables(*result.module);
     if (half == Half::Host && options.usesOpenMp()) bindToGccOpenMp(result);
     return result;

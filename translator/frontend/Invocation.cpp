@@ -144,6 +144,7 @@ Arguments clangArguments(Half half, const SourceOptions &options) {
                          "--cuda-path=" + toolkitFolder(),
                          "--cuda-gpu-arch=sm_80",
                          "-fno-strict-return",
+                         "-fno-strict-float-cast-overflow",
                          "-fbracket-depth=2048",
                          "-fconstexpr-steps=33554432",
                          "-ffp-contract=off",
