@@ -200,7 +200,9 @@ void placeMemory(Function &kernel, bool keepsGangsApart, bool interleaves, Worke
     if (parameter.hasByValAttr()) placer.placeParameter(parameter);
     if (isPointerInto(parameter, kSharedSpace)) placer.placeDynamicShared(parameter);
   }
+  memory.sharedStart = memory.bytes = alignTo(memory.bytes, sizeof(uint64_t));
   for (GlobalVariable *variable : factsOf(kernel).sharedVariables) placer.placeShared(*variable);
+  memory.sharedEnd = memory.bytes = alignTo(memory.bytes, sizeof(uint64_t));
   placer.placePrivate(instructionsOf<AllocaInst>(kernel), keepsGangsApart, interleaves);
   memory.bytes = alignTo(memory.bytes, kObjectAlignment);
 }

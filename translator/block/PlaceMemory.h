@@ -18,6 +18,7 @@ struct WorkerMemory {
   /// Struct arguments that are reached by computed addresses.
   llvm::SmallVector<ParameterCopy> copies;
   uint64_t bytes = 0;
+  uint64_t sharedStart = 0, sharedEnd = 0; ///< Of the `__shared__` variables, in whole words.
   bool hasReusedArrays = false; ///< A gang must end before the next takes over its private arrays.
 };
 

@@ -128,6 +128,7 @@ private:
 
   /// Returns whether the block has stopped before its end.
   Value *runBlock(Value *resumes) {
+    clearSharedMemory(emit(resumes));
     Term suitsFirst = (emit(worker.blockSize[0]) & (kWarpSize - 1)) == 0;
     if (plans.front().needsSmallGrid)
       suitsFirst = suitsFirst & (emit(worker.gridSize[0]) <= kSmallGrid);
@@ -140,6 +141,32 @@ private:
         hasStopped.store(queues().run(worker, plan, resumes, kernel.setsBlocksAside));
       });
     return hasStopped.load(emit.getInt1Ty());
+  }
+
+  /// On a GPU each block of a small grid has shared memory of its own, which no earlier block has
+  /// written, so programs forget to clear it.
+  void clearSharedMemory(Term resumes) {
+    constexpr uint64_t kMostBlocks = 128;
+    const WorkerMemory &memory = kernel.memory;
+    const bool hasDynamic = is_contained(worker.parameters, nullptr);
+    if (memory.sharedStart == memory.sharedEnd && !hasDynamic) return;
+    const auto clear = [&](Term start, Term bytes) {
+      emit.loop(
+          emit.i64(0), [&](Term at) { return at < bytes; },
+          [&](Term at) {
+            start.offset(at).store(emit.i64(0));
+            return at + sizeof(uint64_t);
+          });
+    };
+    Term blocks = emit.i64(1);
+    for (Value *size : worker.gridSize) blocks = blocks * emit(size).resize(64);
+    emit.ifThen((blocks <= kMostBlocks) & ~resumes, [&] {
+      if (memory.sharedStart != memory.sharedEnd)
+        clear(emit(worker.memory).offset(memory.sharedStart),
+              emit.i64(memory.sharedEnd - memory.sharedStart));
+      if (hasDynamic)
+        clear(emit(worker.dynamicShared), hidden(Kind::DynamicSharedBytes).resize(64));
+    });
   }
 
   Term useMemory(Term number) {
