@@ -1,5 +1,7 @@
 #include "translator/frontend/HostBackend.h"
 
+#include "translator/frontend/FoldLongLogarithms.h"
+
 #include <clang/Basic/Diagnostic.h>
 #include <clang/CodeGen/BackendUtil.h>
 #include <clang/Frontend/CompilerInvocation.h>
@@ -33,6 +35,7 @@ bool runBackend(const FrontendResult &host, clang::BackendAction action,
   const clang::CompilerInvocation &settings = *host.invocation;
   clang::CodeGenOptions codeGen = settings.getCodeGenOpts();
   codeGen.DisableLLVMPasses = action != clang::Backend_EmitNothing;
+  codeGen.PassBuilderCallbacks.emplace_back(foldLongLogarithms);
   if (action == clang::Backend_EmitAssembly) {
     // The text goes to GNU as, together with the host compiler's own debug information.
     codeGen.DisableIntegratedAS = true;
