@@ -18,7 +18,9 @@ float cuport_saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 #endif
 
 /// Intel's CPU runtime gets some kernels like this one wrong when it widens them into vectors.
-#if defined(cl_intel_vec_len_hint) || defined(CUPORT_SPIRV)
+#if defined(cl_intel_vec_len_hint)
+#define cuport_not_widened __attribute__((intel_vec_len_hint(1)))
+#elif defined(CUPORT_SPIRV)
 #define cuport_not_widened __attribute__((vec_type_hint(float16)))
 #else
 #define cuport_not_widened

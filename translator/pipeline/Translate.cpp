@@ -56,7 +56,8 @@ print::KernelRequest requestFor(const image::Kernel &kernel, const image::Varian
     request.attributes = "__attribute__((vec_type_hint(float16)))\n";
   // It also gets some nested loops wrong when it widens threads, which only sub-groups need.
   if (!kept && variant.form == image::Form::Thread && !(variant.features & image::WarpOperations))
-    request.attributes = "#ifdef CUPORT_CPU\n__attribute__((vec_type_hint(float16)))\n#endif\n";
+    request.attributes =
+        "#ifdef cl_intel_vec_len_hint\n__attribute__((intel_vec_len_hint(1)))\n#endif\n";
   // Knowing the block, the driver can tell how many registers a thread may have.
   if (variant.form == image::Form::Thread && variant.usesFixedBlockShape)
     request.attributes +=
