@@ -1,6 +1,5 @@
 #include "runtime/device/Devices.h"
 
-#include "runtime/opencl/LibraryAhead.h"
 #include "runtime/support/Immortal.h"
 #include "runtime/support/KeptRandomState.h"
 
@@ -38,7 +37,6 @@ struct Devices {
   std::recursive_mutex driverMutex;
   std::mutex startMutex;
   std::array<std::atomic<Device *>, kMostDevices> started{};
-  std::array<std::future<void>, kMostDevices> libraries;
 };
 
 std::atomic<Devices *> foundDevices = nullptr;
@@ -62,11 +60,8 @@ void waitAtExit() {
   exiting = true;
   // Calls to a driver that is not thread-safe have waited. Oclgrind's state for this thread is
   // gone.
-  for (Device *device : startedDevices()) {
+  for (Device *device : startedDevices())
     if (device->context.info.quirks.isThreadSafe) device->quiesce();
-    if (const auto &library = devices().libraries[device->context.ordinal]; library.valid())
-      library.wait();
-  }
 }
 
 } // namespace
@@ -89,9 +84,7 @@ Device &deviceAt(int ordinal) {
   const std::lock_guard lock(devices().startMutex);
   if (!slot) {
     const KeptRandomState keptRandomState;
-    auto *device = new Device(info, ordinal);
-    devices().libraries[ordinal] = loadLibraryAhead(device->context);
-    slot = device;
+    slot = new Device(info, ordinal);
     std::atexit(waitAtExit);
   }
   return *slot;

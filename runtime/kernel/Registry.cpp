@@ -1,7 +1,6 @@
 #include "runtime/kernel/Registry.h"
 
 #include "runtime/device/Devices.h"
-#include "runtime/opencl/LibraryAhead.h"
 #include "runtime/support/Immortal.h"
 
 #include <algorithm>
@@ -31,10 +30,6 @@ struct Registry {
 Module *registerModule(const void *imageStart) {
   Registry &registry = immortal<Registry>();
   const auto module = std::make_shared<Module>(imageStart);
-  try {
-    noteDeviceCode(module->imageBytes());
-  } catch (const image::ImageError &) { // NOLINT(bugprone-empty-catch): its first use reports it.
-  }
   const std::lock_guard lock(registry.mutex);
   registry.modules.emplace(module.get(), module);
   return module.get();
