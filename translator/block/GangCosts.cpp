@@ -4,6 +4,8 @@
 #include "translator/block/WidenMemory.h"
 #include "translator/support/HelperCalls.h"
 
+#include <llvm/IR/Operator.h>
+
 #include <cmath>
 
 using namespace llvm;
@@ -19,7 +21,9 @@ constexpr Cost kDenseStore{25, 0.5};
 constexpr Cost kRegularAccess{20, 0.4};
 constexpr Cost kAtomic{40, 2};
 constexpr Cost kDivision{20, 5};
+/// Most 64-bit indices are small, and divide as vectors. Products do not.
 constexpr Cost kWideDivision{120, 8};
+constexpr Cost kDivisionOfProduct{280, 8};
 constexpr Cost kShortFunction{4, 1};
 constexpr Cost kRealDivision{12, 3};
 constexpr Cost kMathFunction{30, 15};
@@ -112,8 +116,10 @@ Cost costOf(const Instruction &instruction, const Divergence &divergence) {
   if (instruction.isAtomic()) return kAtomic;
   if (isa<PHINode>(instruction) || isGiven(instruction)) return {};
   if (!divergence.shapeOf(instruction).needsVector()) return kUniformOperation;
-  if (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)))
-    return instruction.getType()->isIntegerTy(64) ? kWideDivision : kDivision;
+  if (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1))) {
+    if (!instruction.getType()->isIntegerTy(64)) return kDivision;
+    return isa<MulOperator>(instruction.getOperand(0)) ? kDivisionOfProduct : kWideDivision;
+  }
   Cost cost = arithmeticCostOf(instruction);
   if (instruction.getType()->isDoubleTy()) cost.gang *= 2;
   return cost;
